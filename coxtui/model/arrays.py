@@ -1,0 +1,27 @@
+"""Names for the array types that the model passes around."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Array = TypeVar("Array", Floats, Ints)
+
+
+def few_values(values: Floats, most: int) -> Floats | None:
+    """The sorted distinct values, or None if there are more than `most`."""
+    if len(set(values[:1000].tolist())) > most:  # settles most continuous columns without a sort
+        return None
+    ordered = np.sort(values)
+    distinct = ordered[run_starts(ordered)]
+    return distinct if len(distinct) <= most else None
+
+
+def run_starts(ordered: Floats | Ints) -> Bools:
+    """Marks the first of each run of equal values."""
+    starts = np.ones(len(ordered), dtype=bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts

@@ -1,0 +1,151 @@
+"""The data of one Cox model: risk sets, covariates and the tie method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from coxtui.model.arrays import Bools, Floats, Ints, run_starts
+from coxtui.model.risk import RiskSets
+
+Ties = Literal["efron", "breslow"]
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """All arrays are in the risk sets' row order. `x` has one line for each term."""
+
+    risk: RiskSets
+    x: Floats
+    source: Ints  # the ledger row behind each row
+    owner: Ints | None  # equal for the rows of one case; None where each row is a case
+    ties: Ties = "efron"
+
+    @classmethod
+    def form(
+        cls,
+        time: Floats,
+        event: Bools,
+        x: Floats,
+        *,
+        entry: Floats | None = None,
+        stratum: Ints | None = None,
+        owner: Ints | None = None,
+        source: Ints | None = None,
+        ties: Ties = "efron",
+    ) -> Cohort:
+        risk = RiskSets.form(time, event, entry, stratum)
+        source = risk.rows if source is None else source[risk.rows]
+        return cls(risk, x.take(risk.rows, axis=1), source, None if owner is None else owner[risk.rows], ties)
+
+    def altered(
+        self,
+        *,
+        keep: Bools | None = None,
+        time: Floats | None = None,
+        event: Bools | None = None,
+        stratum: Ints | None = None,
+    ) -> Cohort:
+        """The same model on changed or fewer rows."""
+        risk = self.risk
+        rows = slice(None) if keep is None else keep
+        return Cohort.form(
+            (risk.time if time is None else time)[rows],
+            (risk.event if event is None else event)[rows],
+            self.x[:, rows],
+            entry=None if risk.entry is None else risk.entry[rows],
+            stratum=(risk.stratum if stratum is None else stratum)[rows],
+            owner=None if self.owner is None else self.owner[rows],
+            source=self.source[rows],
+            ties=self.ties,
+        )
+
+    @property
+    def size(self) -> int:
+        return self.x.shape[1]
+
+    @property
+    def terms(self) -> int:
+        return self.x.shape[0]
+
+    @cached_property
+    def centre(self) -> Floats:
+        """A typical value of each term in each stratum. It is one that occurs, so a constant centres to exactly 0."""
+        edges = np.searchsorted(self.risk.stratum, np.arange(self.risk.strata + 1))
+        picks = edges[:-1, None] + np.diff(edges)[:, None] * np.arange(1, 18, 2) // 18
+        return np.sort(self.x[:, np.minimum(picks, self.size - 1)], axis=2)[:, :, 4]
+
+    @cached_property
+    def centred(self) -> Floats:
+        return self.x - (self.centre if self.risk.strata == 1 else self.centre[:, self.risk.stratum])
+
+    @cached_property
+    def spread(self) -> Floats:
+        """Each term's standard deviation within strata, or 1 for a constant."""
+        deviation = np.array([line.std() for line in self.centred])
+        return np.where(deviation > 0, deviation, 1.0)
+
+    @cached_property
+    def cases(self) -> Cases:
+        return Cases.of(self.owner, self.size)
+
+    @cached_property
+    def censored(self) -> Bools:
+        """Rows with which a case's follow-up stops, short of the event."""
+        return self.last_rows & ~self.risk.event
+
+    @cached_property
+    def last_rows(self) -> Bools:
+        if self.owner is None:
+            return np.ones(self.size, dtype=bool)
+        latest = np.full(self.cases.count, -np.inf)
+        np.maximum.at(latest, self.cases.of_row, self.risk.time)
+        return self.risk.time == latest[self.cases.of_row]
+
+    @cached_property
+    def time_varying(self) -> bool:
+        """Whether any case's covariates change while it is followed."""
+        return self.owner is not None and bool((self.x != self.x[:, self.cases.first_rows[self.cases.of_row]]).any())
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Which rows make up each case. Cases are numbered in the order of their last rows."""
+
+    of_row: Ints
+    rows: Ints  # grouped by case
+    edges: Ints
+
+    @classmethod
+    def of(cls, owner: Ints | None, size: int) -> Cases:
+        if owner is None:
+            edges = np.arange(size + 1)
+            return cls(edges[:-1], edges[:-1], edges)
+        last = np.zeros(owner.max(initial=0) + 1, dtype=np.intp)
+        np.maximum.at(last, owner, np.arange(size))
+        of_row = (np.cumsum(last[owner] == np.arange(size)) - 1)[last[owner]]
+        rows = np.argsort(of_row, kind="stable")
+        return cls(of_row, rows, np.append(np.flatnonzero(run_starts(of_row[rows])), size))
+
+    @property
+    def count(self) -> int:
+        return len(self.edges) - 1
+
+    @cached_property
+    def first_rows(self) -> Ints:
+        return self.rows[self.edges[:-1]]
+
+    def rows_of(self, case: int) -> list[int]:
+        return self.rows[self.edges[case] : self.edges[case + 1]].tolist()
+
+
+def linear_predictor(x: Floats, beta: Floats) -> Floats:
+    """β·x, term by term: a matrix product may round equal rows differently, and they must stay tied."""
+    total = np.zeros(x.shape[1])
+    for line, coefficient in zip(x, beta, strict=True):
+        if coefficient:
+            total += coefficient * line
+    return total

@@ -1,0 +1,38 @@
+"""The normal and χ² figures that tests and intervals need."""
+
+import math
+from dataclasses import dataclass
+from typing import SupportsFloat
+
+Z95 = 1.959963984540054  # the normal distribution's 97.5th percentile
+PROFILE_DROP = Z95**2 / 2  # how far the log likelihood falls at the ends of a 95% interval
+
+
+@dataclass(frozen=True)
+class ChiSquared:
+    """A test. The statistic and p are NaN where the data cannot give one."""
+
+    statistic: float
+    df: int
+    p: float
+
+
+def chi_squared(statistic: SupportsFloat, df: int) -> ChiSquared:
+    if df < 1 or not math.isfinite(statistic):
+        return ChiSquared(math.nan, df, math.nan)
+    statistic = max(float(statistic), 0.0)
+    return ChiSquared(statistic, df, _upper_tail(statistic / 2, df))
+
+
+def _upper_tail(half: float, df: int) -> float:
+    """With whole degrees of freedom the tail is a finite sum, plus a normal tail if they are odd."""
+    if half == 0:
+        return 1.0
+    powers = (df % 2 / 2 + index for index in range(df // 2))
+    tail = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return min(1.0, tail + (math.erfc(math.sqrt(half)) if df % 2 else 0.0))
+
+
+def exp(value: float) -> float:
+    """math.exp, but infinite where that overflows."""
+    return math.inf if value > 709.78 else math.exp(value)

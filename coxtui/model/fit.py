@@ -1,0 +1,196 @@
+"""The maximum of the likelihood, with its standard errors and tests."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from coxtui.model.arrays import Floats
+from coxtui.model.cohort import Cohort
+from coxtui.model.distributions import Z95, ChiSquared, chi_squared, exp
+from coxtui.model.likelihood import Likelihood
+from coxtui.model.newton import Iterate, climb, measure
+from coxtui.model.separation import endless_direction, limit_strata
+
+Status = Literal["converged", "no finite estimate", "did not converge"]
+
+ALIASED = 1e-10  # a term with less than this share of its variation to itself is left out
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One coefficient. Without a finite estimate β is NaN, and `heading` is the sign that it runs off with."""
+
+    beta: float
+    se: float
+    heading: int = 0
+
+    @property
+    def finite(self) -> bool:
+        return bool(np.isfinite(self.beta))
+
+    @property
+    def hr(self) -> float:
+        return exp(self.beta)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wald's 95% interval for β."""
+        return self.beta - Z95 * self.se, self.beta + Z95 * self.se
+
+    @property
+    def wald(self) -> ChiSquared:
+        return chi_squared((self.beta / self.se) ** 2, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Peak:
+    """The maximum in the units that Newton's method used. With separation, it is that of the limiting model."""
+
+    cohort: Cohort
+    terms: list[int]
+    x: Floats
+    spread: Floats
+    top: Iterate
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return np.linalg.inv(self.top.information)
+
+    def likelihood(self) -> Likelihood:
+        return Likelihood(self.cohort, self.top.beta @ self.x)
+
+
+@dataclass(frozen=True, eq=False)
+class Iteration:
+    """One stop on Newton's way, in the terms' own units. `aim` is the top of its parabola."""
+
+    beta: Floats
+    log_likelihood: float
+    slope: Floats
+    information: Floats
+    aim: Floats
+    halvings: int
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Arrays have a place for every term, with NaN where there is no estimate."""
+
+    status: Status
+    beta: Floats
+    se: Floats
+    heading: Floats  # ±1 for a term along which the likelihood rises for ever
+    aliased: list[int]
+    null_log_likelihood: float
+    log_likelihood: float
+    wald: ChiSquared
+    score: ChiSquared
+    likelihood_ratio: ChiSquared
+    iterations: list[Iteration] = field(repr=False)
+    peak: Peak | None = field(repr=False)
+
+    @property
+    def converged(self) -> bool:
+        return self.status == "converged"
+
+    @property
+    def unbounded(self) -> list[int]:
+        return np.flatnonzero(self.heading).tolist()
+
+    @property
+    def held(self) -> Floats:
+        """A usable value for every term: its estimate, or else where Newton's method stopped."""
+        return np.where(np.isfinite(self.beta), self.beta, self.iterations[-1].beta)
+
+    def estimate(self, term: int) -> Estimate:
+        return Estimate(float(self.beta[term]), float(self.se[term]), int(self.heading[term]))
+
+
+NO_ESTIMATE = Estimate(np.nan, np.nan)
+
+
+def estimate(cohort: Cohort, term: int) -> Estimate:
+    """One coefficient of a refit, which may have been left with no events."""
+    return fit(cohort).estimate(term) if len(cohort.risk) else NO_ESTIMATE
+
+
+def fit(cohort: Cohort) -> Fit:
+    search = _search(cohort, list(range(cohort.terms)))
+    null, df = search.path[0], len(search.terms)
+    heading = np.zeros(cohort.terms)
+    last = search
+    while last.direction is not None:
+        fresh = heading[last.terms] == 0
+        heading[last.terms] += np.sign(last.direction) * fresh
+        limit = last.cohort.altered(stratum=limit_strata(last.cohort.risk, last.x, last.direction))
+        last = _search(limit, last.terms)
+    beta, se = np.full((2, cohort.terms), np.nan)
+    peak = None
+    if last.converged:
+        peak = Peak(last.cohort, last.terms, last.x, last.cohort.spread[last.terms], last.path[-1])
+        beta[peak.terms] = peak.top.beta / peak.spread
+        se[peak.terms] = np.sqrt(np.diag(peak.covariance)) / peak.spread
+    beta[heading != 0] = se[heading != 0] = np.nan
+    status: Status = "no finite estimate" if heading.any() else "converged" if peak else "did not converge"
+    top = last.path[-1]
+    fitted = top.log_likelihood if peak else np.nan
+    return Fit(
+        status=status,
+        beta=beta,
+        se=se,
+        heading=heading,
+        aliased=[term for term in range(cohort.terms) if term not in search.terms],
+        null_log_likelihood=null.log_likelihood,
+        log_likelihood=fitted,
+        wald=chi_squared(top.beta @ top.information @ top.beta if status == "converged" else np.nan, df),
+        score=chi_squared(null.score @ null.step, df),
+        likelihood_ratio=chi_squared(2 * (fitted - null.log_likelihood), df),
+        iterations=[search.iteration(iterate) for iterate in search.path],
+        peak=peak,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    cohort: Cohort
+    terms: list[int]
+    x: Floats
+    path: list[Iterate]
+    converged: bool = False
+    direction: Floats | None = None
+
+    def iteration(self, iterate: Iterate) -> Iteration:
+        beta, slope, aim = np.zeros((3, self.cohort.terms))
+        spread = self.cohort.spread[self.terms]
+        beta[self.terms], slope[self.terms] = iterate.beta / spread, iterate.score * spread
+        step = np.linalg.lstsq(iterate.information, iterate.score, rcond=1e-15)[0] if self.terms else 0.0
+        aim[self.terms] = (iterate.beta + step) / spread
+        information = np.zeros((len(beta), len(beta)))
+        information[np.ix_(self.terms, self.terms)] = iterate.information * np.outer(spread, spread)
+        return Iteration(beta, iterate.log_likelihood, slope, information, aim, iterate.halvings)
+
+
+def _search(cohort: Cohort, candidates: list[int]) -> _Search:
+    """Climb from β = 0 to the maximum, or until the way up is seen to have no end."""
+    x = cohort.centred[candidates]
+    x /= cohort.spread[candidates, None]
+    start = measure(Likelihood(cohort, np.zeros(cohort.size)), x, np.zeros(len(x)))
+    kept = start.informative(ALIASED)
+    if len(kept) < len(x):
+        x, start = x[kept], start.only(kept)
+    search = _Search(cohort, [candidates[index] for index in kept], x, [])
+    for iterate, converged in climb(cohort, x, start):
+        search.path.append(iterate)
+        if converged:
+            return replace(search, converged=True)
+        stuck = len(iterate.informative(1e-14)) < len(x)
+        # An ordinary fit has all but arrived after a few steps; a separated one is still striding.
+        if stuck or (len(search.path) > 5 and np.ptp(iterate.step @ x) > 0.5):
+            step = iterate.beta - search.path[-2].beta if stuck else iterate.step
+            if (direction := endless_direction(cohort.risk, x, step)) is not None:
+                return replace(search, direction=direction)
+    return search

@@ -1,0 +1,112 @@
+"""The profile likelihood: one coefficient is set, and the others are refitted around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coxtui.model import progress
+from coxtui.model.arrays import Floats
+from coxtui.model.distributions import PROFILE_DROP, Z95, ChiSquared, chi_squared
+from coxtui.model.fit import Fit, Peak
+from coxtui.model.likelihood import Likelihood
+from coxtui.model.newton import climb, measure
+
+
+class _Walk:
+    """Follows the likelihood's ridge away from the peak, along one term."""
+
+    def __init__(self, peak: Peak, term: int, slack: float) -> None:
+        self._peak = peak
+        self._slack = slack
+        self.index = peak.terms.index(term)
+        self._others = [index for index in range(len(peak.terms)) if index != self.index]
+        self.beta = peak.top.beta.copy()
+        self._information = peak.top.information
+
+    def _solve(self, values: Floats) -> Floats:
+        others = self._information[np.ix_(self._others, self._others)]
+        return np.linalg.lstsq(others, values[self._others], rcond=1e-15)[0] if self._others else np.zeros(0)
+
+    def go(self, to: float) -> tuple[float, float]:
+        """The profile's height and slope there."""
+        cohort, x, index, others = self._peak.cohort, self._peak.x, self.index, self._others
+        self.beta[others] -= self._solve(self._information[index]) * (to - self.beta[index])
+        self.beta[index] = to
+        progress.report()
+        likelihood = Likelihood(cohort, self.beta @ x)
+        score = likelihood.score(x)
+        # On a large ledger the last curvature puts the others almost on the ridge, and no refit is needed.
+        if score[others] @ self._solve(score) > self._slack:
+            *_, (top, _) = climb(cohort, x[others], measure(likelihood, x[others], self.beta[others]), to * x[index])
+            self.beta[others] = top.beta
+            likelihood = Likelihood(cohort, self.beta @ x)
+            here = measure(likelihood, x, self.beta)
+            score, self._information = here.score, here.information
+        nudge = self._solve(score)
+        self.beta[others] += nudge
+        height = likelihood.value + score[others] @ nudge / 2
+        return float(height), float(score[index] - self._information[index, others] @ nudge)
+
+
+def profile_interval(fit: Fit, term: int) -> tuple[float, float]:
+    """The β whose profile is within 1.92 of the maximum. NaN where there is no estimate."""
+    if fit.peak is None or not fit.estimate(term).finite:
+        return np.nan, np.nan
+    return _interval_end(fit.peak, term, -1), _interval_end(fit.peak, term, 1)
+
+
+def _interval_end(peak: Peak, term: int, side: int) -> float:
+    walk = _Walk(peak, term, 1e-4)
+    centre, se = peak.top.beta[walk.index], np.sqrt(peak.covariance[walk.index, walk.index])
+    inside, outside, distance = 0.0, np.inf, Z95 * se
+    for _ in range(200):
+        height, slope = walk.go(centre + side * distance)
+        excess = height - peak.top.log_likelihood + PROFILE_DROP
+        inside, outside = (distance, outside) if excess > 0 else (inside, distance)
+        move = excess / max(-side * slope, 1e-300)
+        if abs(move) < 5e-4 * distance and abs(excess) < 2e-3:
+            return float((centre + side * (distance + move)) / peak.spread[walk.index])
+        distance = min(distance + move, 2 * distance)
+        if not inside < distance < outside:
+            distance = (inside + outside) / 2
+    return np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The profile of one term at some points, with the tests of β = 0 that can be read off it."""
+
+    beta: Floats
+    height: Floats
+    slope: Floats
+    score: ChiSquared
+    likelihood_ratio: ChiSquared
+
+    def at(self, beta: Floats) -> Floats:
+        """Cubic interpolation, for drawing."""
+        left = np.clip(np.searchsorted(self.beta, beta) - 1, 0, len(self.beta) - 2)
+        width = self.beta[left + 1] - self.beta[left]
+        t = (beta - self.beta[left]) / width
+        rise = self.height[left + 1] - self.height[left]
+        bend = (1 - t) * (self.slope[left] * width - rise) - t * (self.slope[left + 1] * width - rise)
+        return self.height[left] + t * rise + t * (1 - t) * bend
+
+
+def profile(peak: Peak, term: int, low: float, high: float) -> Profile:
+    """The profile from `low` to `high`, which lie either side of the estimate and of 0."""
+    index = peak.terms.index(term)
+    spread, centre = peak.spread[index], peak.top.beta[index]
+    points = {float(centre): (peak.top.log_likelihood, 0.0)}
+    score = np.nan
+    for end in (low * spread, high * spread):
+        walk = _Walk(peak, term, 1e-10)
+        stops = {*np.linspace(centre, end, 6)[1:].tolist(), *([0.0] if centre * (centre - end) >= 0 else [])}
+        for stop in sorted(stops, key=lambda value: abs(value - centre)):
+            points[stop] = walk.go(stop)
+            if stop == 0:
+                null = measure(Likelihood(peak.cohort, walk.beta @ peak.x), peak.x, walk.beta)
+                score = float(null.score @ np.linalg.lstsq(null.information, null.score, rcond=1e-15)[0])
+    beta = np.array(sorted(points))
+    height, slope = np.array([points[value] for value in beta]).T
+    drop = peak.top.log_likelihood - points[0.0][0]
+    return Profile(beta / spread, height, slope * spread, chi_squared(score, 1), chi_squared(2 * drop, 1))

@@ -1,0 +1,74 @@
+"""Does one hazard ratio hold at all times?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coxtui.model.arrays import Floats
+from coxtui.model.cohort import Cohort
+from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.fit import Estimate, Peak, estimate
+from coxtui.model.kaplan_meier import kaplan_meier
+from coxtui.model.newton import independent
+
+
+@dataclass(frozen=True, eq=False)
+class Proportionality:
+    """Score tests for a β that drifts with time, and each event's own estimate of β, in time order."""
+
+    terms: dict[int, ChiSquared]
+    overall: ChiSquared
+    time: Floats
+    scale: Floats  # 1 − S(t−), which spreads the events evenly
+    residuals: dict[int, Floats]  # scaled Schoenfeld residuals, plus β
+
+    def trend(self, term: int) -> tuple[Floats, Floats]:
+        """A running mean of the residuals along `scale`, over about two fifths of the events at a time."""
+        count = len(self.scale)
+        centres = np.unique(np.linspace(0, count - 1, 60).astype(int))
+        reach = max(1, count // 5)
+        start, stop = np.maximum(centres - reach, 0), np.minimum(centres + reach + 1, count)
+        sums = np.append(0.0, np.cumsum(self.residuals[term]))
+        return self.scale[centres], (sums[stop] - sums[start]) / (stop - start)
+
+
+def proportionality(peak: Peak) -> Proportionality:
+    risk, x, likelihood = peak.cohort.risk, peak.x, peak.likelihood()
+    scale = 1 - kaplan_meier(risk.pooled()).just_before(risk.step_time)
+    drift = scale - np.average(scale, weights=risk.events)
+    moments = likelihood.moments(x)
+    schoenfeld = x[:, risk.event_rows] - (likelihood.expected_x(moments) / risk.events)[:, risk.event_step]
+    score = schoenfeld @ drift[risk.event_step]
+    cross, own = (likelihood.information(x, moments, weight) for weight in (drift, drift**2))
+    variance = own - cross @ peak.covariance @ cross
+
+    def test(lines: list[int]) -> ChiSquared:
+        block = variance[np.ix_(lines, lines)]
+        if len(independent(block, 1e-10 * np.diag(own)[lines] + 1e-20 * np.diag(peak.top.information)[lines])) < len(
+            lines
+        ):
+            return chi_squared(np.nan, len(lines))
+        return chi_squared(score[lines] @ np.linalg.solve(block, score[lines]), len(lines))
+
+    order = np.argsort(risk.time[risk.event_rows], kind="stable")
+    scaled = (peak.top.beta[:, None] + len(order) * peak.covariance @ schoenfeld[:, order]) / peak.spread[:, None]
+    return Proportionality(
+        terms={term: test([line]) for line, term in enumerate(peak.terms)},
+        overall=test(list(range(len(x)))),
+        time=risk.time[risk.event_rows][order],
+        scale=scale[risk.event_step][order],
+        residuals=dict(zip(peak.terms, scaled, strict=True)),
+    )
+
+
+def early_and_late(cohort: Cohort, term: int, split: float) -> tuple[Estimate, Estimate]:
+    """The model fitted to the events up to a time, and to those after it."""
+    early = cohort.risk.time <= split
+    before, after = (estimate(cohort.altered(event=cohort.risk.event & part), term) for part in (early, ~early))
+    return before, after
+
+
+def middle_event_time(cohort: Cohort) -> float:
+    """The event time that best halves the events, leaving some after it if there are two times."""
+    times = np.sort(cohort.risk.time[cohort.risk.event_rows])
+    return float(times[max(0, min((len(times) - 1) // 2, int(np.searchsorted(times, times[-1])) - 1))])

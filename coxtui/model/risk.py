@@ -1,0 +1,144 @@
+"""Who is at risk at each event time. Every other result sums over these sets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from coxtui.model.arrays import Bools, Floats, Ints, run_starts
+from coxtui.model.ranges import Ranges
+
+SAME_TIME = 1e-12  # as a share of the largest time
+
+
+def rank_times(*columns: Floats) -> tuple[Floats, list[Ints]]:
+    """The distinct times, with those that differ by rounding alone merged, and each column's place among them."""
+    values, place = np.unique(np.concatenate(columns), return_inverse=True)
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0.0)
+    fresh = np.ones(len(values), dtype=bool)
+    fresh[1:] = np.diff(values) >= SAME_TIME * largest
+    if not fresh.all():
+        values, place = values[fresh], (np.cumsum(fresh) - 1)[place]
+    return values, np.split(place, np.cumsum([len(column) for column in columns[:-1]], dtype=np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class RiskSets:
+    """Rows sorted by stratum and time, events first; a step is one event time in one stratum.
+
+    Steps are numbered stratum by stratum, so that a row is at risk for one run of them.
+    `in_time_order` lists them as people read them.
+    """
+
+    rows: Ints  # where each row stood in the input
+    time: Floats
+    event: Bools
+    entry: Floats | None
+    stratum: Ints
+    first: Ints  # a row is at risk at the steps first ≤ k < stop
+    stop: Ints
+    step_row: Ints  # the first of the rows that end at each step
+    events: Ints  # how many end there
+
+    @classmethod
+    def form(cls, time: Floats, event: Bools, entry: Floats | None = None, stratum: Ints | None = None) -> RiskSets:
+        times, ranks = rank_times(time) if entry is None else rank_times(time, entry)
+        stratum = np.zeros(len(time), dtype=np.intp) if stratum is None else stratum
+        key = (stratum * len(times) + ranks[0]) * 2 + ~event
+        rows = np.argsort(key.astype(np.min_scalar_type(key.max(initial=0))), kind="stable")
+        key, event, stratum = key[rows], event[rows], stratum[rows]
+        opens_step = event & run_starts(key)
+        step_row = np.flatnonzero(opens_step)
+        stop = np.cumsum(opens_step, dtype=np.intp)
+        if entry is None:
+            first = _origins(stratum, stratum[step_row])
+        else:
+            entry = times[ranks[1][rows]]
+            first = np.searchsorted(key[step_row] // 2, stratum * len(times) + ranks[1][rows], side="right")
+        events = np.bincount(stop[event] - 1, minlength=len(step_row))
+        return cls(rows, times[ranks[0][rows]], event, entry, stratum, first, stop, step_row, events)
+
+    def __len__(self) -> int:
+        return len(self.step_row)
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        return Ranges(self.first, self.stop, _origins(self.stratum, self.step_stratum), len(self))
+
+    @cached_property
+    def step_time(self) -> Floats:
+        return self.time[self.step_row]
+
+    @cached_property
+    def step_stratum(self) -> Ints:
+        return self.stratum[self.step_row]
+
+    @cached_property
+    def stratum_steps(self) -> Ints:
+        """Stratum s has the steps from stratum_steps[s] up to stratum_steps[s + 1]."""
+        return np.searchsorted(self.step_stratum, np.arange(self.strata + 1))
+
+    @cached_property
+    def strata(self) -> int:
+        return int(self.stratum.max(initial=0)) + 1
+
+    @cached_property
+    def in_time_order(self) -> Ints:
+        return np.argsort(self.step_time, kind="stable")
+
+    @cached_property
+    def event_rows(self) -> Ints:
+        return np.flatnonzero(self.event)
+
+    @cached_property
+    def event_step(self) -> Ints:
+        return self.stop[self.event_rows] - 1
+
+    @cached_property
+    def at_risk(self) -> Ints:
+        return self.ranges.by_step(np.ones(len(self.time))).astype(np.intp)
+
+    @cached_property
+    def tied(self) -> bool:
+        return len(self.event_rows) > len(self)
+
+    @cached_property
+    def last_time(self) -> float:
+        return float(self.time.max(initial=0.0))
+
+    def sum_events(self, event_values: Floats) -> Floats:
+        """For each step, the sum of a value given for each event."""
+        return np.add.reduceat(event_values, self._first_event) if self.tied else event_values
+
+    @cached_property
+    def _first_event(self) -> Ints:
+        return np.cumsum(self.events) - self.events
+
+    @cached_property
+    def efron_slots(self) -> tuple[Ints, Ints, Floats]:
+        """The tied steps, where each one's slots start, and the share of the tied weight gone at each slot."""
+        steps = np.flatnonzero(self.events > 1)
+        counts = self.events[steps]
+        starts = np.cumsum(counts) - counts
+        return steps, starts, (np.arange(counts.sum()) - starts.repeat(counts)) / counts.repeat(counts)
+
+    def members(self, step: int) -> Ints:
+        """The rows at risk at one step."""
+        start = int(self.step_row[step])
+        end = int(np.searchsorted(self.stratum, self.stratum[start], side="right"))
+        return start + np.flatnonzero(self.first[start:end] <= step)
+
+    def ending(self, step: int) -> range:
+        """The rows whose event makes this step."""
+        return range(self.step_row[step], self.step_row[step] + self.events[step])
+
+    def pooled(self, keep: Bools | Ints | slice = slice(None)) -> RiskSets:
+        """The risk sets of some rows, ignoring strata."""
+        return RiskSets.form(self.time[keep], self.event[keep], None if self.entry is None else self.entry[keep])
+
+
+def _origins(stratum: Ints, step_stratum: Ints) -> Ints:
+    """The first step of each row's stratum."""
+    return np.searchsorted(step_stratum, np.arange(stratum.max(initial=0) + 1))[stratum]
