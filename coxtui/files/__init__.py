@@ -1,0 +1,1 @@
+"""Files to ledgers and back: reading, column roles, checks, edits and saving."""

@@ -1,0 +1,93 @@
+"""Checks that compare rows and columns with one another. They look at the complete rows only."""
+
+import numpy as np
+
+from coxtui.files.cells import Levels
+from coxtui.files.faults import Faults, quoted
+from coxtui.files.settings import Settings
+from coxtui.files.table import Table
+from coxtui.files.values import Values
+from coxtui.model.arrays import Ints
+from coxtui.model.risk import rank_times
+
+
+def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
+    if settings.entry:
+        _check_intervals(table, settings, values, rows, faults)
+    if settings.id and values.owner is not None and (settings.strict or not settings.entry):
+        ids = table[settings.id]
+        later, earlier = _repeats(rows, values.owner[rows])
+        faults.in_rows(
+            later,
+            settings.id,
+            lambda row: (
+                f"{quoted(ids[row])} is a duplicate id, also on {_where(table, earlier[row])}; "
+                "give each case one row, or start–stop rows with --entry"
+            ),
+        )
+    if settings.strict:
+        _check_classroom(table, settings, values, rows, faults)
+
+
+def _where(table: Table, row: int) -> str:
+    return f"line {table.lines[row]}" if table.lines[row] else "a new row"
+
+
+def _repeats(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """The rows whose key came before, and for every table row the one that had it first."""
+    _, first, place = np.unique(keys, return_index=True, return_inverse=True)
+    earlier = np.zeros(rows.max(initial=0) + 1, dtype=np.intp)
+    earlier[rows] = rows[first[place]]
+    return rows[earlier[rows] != rows], earlier
+
+
+def _check_intervals(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
+    assert settings.entry and settings.time and values.entry is not None
+    rows = rows[np.isfinite(values.time[rows] - np.nan_to_num(values.entry[rows], nan=np.nan))]
+    _, (time, entry) = rank_times(values.time[rows], values.entry[rows])
+    entries, times = table[settings.entry], table[settings.time]
+    faults.in_rows(
+        rows[entry >= time],
+        settings.entry,
+        lambda row: (
+            f"the entry {quoted(entries[row])} is not before the time {quoted(times[row])}; correct one of them"
+        ),
+    )
+    if settings.id and values.owner is not None:
+        ids, order = table[settings.id], np.lexsort((entry, values.owner[rows]))
+        before, after = order[:-1], order[1:]
+        clash = (values.owner[rows[before]] == values.owner[rows[after]]) & (entry[after] < time[before])
+        other = dict(zip(rows[after[clash]].tolist(), rows[before[clash]].tolist(), strict=True))
+        faults.in_rows(
+            rows[after[clash]],
+            settings.entry,
+            lambda row: (
+                f"{quoted(ids[row])} enters at {entries[row]}, "
+                f"which overlaps its interval on {_where(table, other[row])}; "
+                "each must start at or after the end of the one before"
+            ),
+        )
+
+
+def _check_classroom(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
+    def refuse(bad: Ints, name: str, rule: str) -> None:
+        faults.in_rows(bad, name, lambda row: f"{quoted(table[name][row])} is refused: --strict needs {rule}")
+
+    time_column = settings.time or settings.closed or ""
+    refuse(rows[values.time[rows] == 0], time_column, "a time above 0")
+    if settings.event:
+        cells = table[settings.event].cells()
+        refuse(rows[[cells[row] not in ("0", "1", "0.0", "1.0") for row in rows]], settings.event, "an event of 0 or 1")
+    for name, column in values.covariates.items():
+        bad = rows if isinstance(column, Levels) else rows[(column[rows] != 0) & (column[rows] != 1)]
+        refuse(bad, name, "a covariate of 0 or 1")
+    events = rows[values.event[rows] & np.isfinite(values.time[rows])]
+    tied, earlier = _repeats(events, rank_times(values.time[events])[1][0])
+    faults.in_rows(
+        tied,
+        time_column,
+        lambda row: (
+            f"the event at {quoted(table[time_column][row])} is tied with that on {_where(table, earlier[row])}; "
+            "--strict allows no tied events"
+        ),
+    )

@@ -1,0 +1,135 @@
+"""Finds the header among a file's first records, and gathers the records below it into columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median_low
+
+import numpy as np
+
+from coxtui.files.faults import Fault, LedgerError, quoted
+from coxtui.files.table import Column, Style, Table, pack, tidy
+from coxtui.model.arrays import Ints
+
+MAX_ROWS = 5_000_000
+TOO_MANY_ROWS = f"it has more than {MAX_ROWS:,} rows, which is the limit; take a sample of it"
+HEAD = 80  # records in which the header is looked for
+
+Record = list[str]
+Batch = tuple[list[Record], Ints]  # records, and the line on which each starts
+
+_FIGURE = re.compile(r"[-+]?\d[-+\d.,:/TZe ]*")
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|summe|gesamt", re.IGNORECASE)
+
+
+def filled(record: Sequence[str]) -> int:
+    return sum(1 for cell in record if cell.strip())
+
+
+def _figures(record: Record) -> int:
+    return sum(1 for cell in record if _FIGURE.fullmatch(cell.strip()))
+
+
+def header_index(head: list[Record]) -> int | None:
+    """The fullest record above the data, which passes over titles and export details."""
+    counts = [filled(record) for record in head]
+    real = [count for count in counts if count]
+    if not real:
+        return None
+    usual = max(2, median_low(real[len(real) // 2 :]))
+    first_data = next((i for i, record in enumerate(head) if counts[i] >= usual and _figures(record)), len(head))
+    # A header may have a figure or two among its names.
+    above = [i for i in range(min(first_data + 1, len(head))) if counts[i] >= 2 and _figures(head[i]) * 2 < counts[i]]
+    clear = [i for i in above if i < first_data and counts[i] * 2 > usual]
+    return max(clear or above, key=counts.__getitem__, default=None)
+
+
+def gather(file: str, batches: Iterable[Batch], style: Style) -> Table:
+    """The first batch must hold the header."""
+    batches = iter(batches)
+    head, head_lines = next(batches, ([], np.zeros(0, dtype=np.intp)))
+    at = header_index(head[:HEAD])
+    if at is None:
+        if not any(map(filled, head)):
+            raise LedgerError(file, "the file is empty")
+        raise LedgerError(
+            file, "no header was found; the first row must name the columns, as in id,time,event,priority"
+        )
+    names = [tidy(name) for name in head[at]]
+    body = [record for record in head[at + 1 :] if filled(record)]
+    if body and all(len(record) == len(names) + 1 for record in body) and _starts_with_row_names(body):
+        names.insert(0, "")
+    columns = _Columns(file, len(names), style.delimiter)
+    columns.add(head[at + 1 :], head_lines[at + 1 :])
+    for records, lines in batches:
+        columns.add(records, lines)
+    if not columns.count:
+        raise LedgerError(file, "there are no rows below the header")
+    table = columns.table(names, replace(style, above_header=tuple(map(tuple, head[:at]))))
+    if _TOTAL.fullmatch(label := table.columns[0].packed[-40:-1].rpartition(b"\0")[2].decode(errors="replace").strip()):
+        raise LedgerError(file, Fault(f"{quoted(label)} starts a row of totals; delete it", int(table.lines[-1])))
+    return table
+
+
+def _starts_with_row_names(body: list[Record]) -> bool:
+    """R's write.table puts no name above its row numbers."""
+    first = [record[0].strip() for record in body]
+    return all(map(str.isdigit, first)) and len(set(first)) == len(first) and any(record[-1].strip() for record in body)
+
+
+class _Columns:
+    def __init__(self, file: str, width: int, delimiter: str) -> None:
+        self._file = file
+        self._width = width
+        self._delimiter = delimiter
+        self._parts: list[list[bytes]] = [[] for _ in range(width)]
+        self._lines: list[Ints] = []
+        self._short: list[int] = []
+        self._widest = width
+        self.count = 0
+
+    def add(self, records: list[Record], lines: Ints) -> None:
+        regular = set(map(len, records)) == {self._width}
+        columns = list(zip(*records, strict=True)) if regular else []
+        if not any(all(map(str.strip, column)) for column in columns[:3]):
+            kept = [index for index, record in enumerate(records) if any(map(str.strip, record))]
+            lines = lines[kept]
+            squared = (self._squared(records[index], int(line)) for index, line in zip(kept, lines, strict=True))
+            columns = list(zip(*squared, strict=True))
+        for parts, column in zip(self._parts, columns, strict=False):
+            parts.append(pack(column))
+        self._lines.append(lines)
+        self.count += len(lines)
+        if self.count > MAX_ROWS:
+            raise LedgerError(self._file, TOO_MANY_ROWS)
+
+    def _squared(self, record: Record, line: int) -> Record:
+        if extra := next((cell for cell in record[self._width :] if cell.strip()), None):
+            problem = (
+                f"this row has {len(record)} cells but the header has {self._width}, so {quoted(extra)} has no column; "
+                f"put quotes around any cell that holds a {self._delimiter!r}"
+            )
+            raise LedgerError(self._file, Fault(problem, line))
+        self._widest = max(self._widest, len(record))
+        if len(record) < self._width:
+            self._short.append(line)
+        return record[: self._width] + [""] * (self._width - len(record))
+
+    def table(self, names: list[str], style: Style) -> Table:
+        columns = [Column(name, b"".join(parts)) for name, parts in zip(names, self._parts, strict=True)]
+        for column in columns:
+            if column.packed.count(0) != self.count:
+                raise LedgerError(
+                    self._file, Fault("a cell holds a NUL byte, so the file is damaged", None, column.name)
+                )
+        while not columns[-1].name and not columns[-1].packed.strip(b"\0 "):
+            columns.pop()
+        notes = []
+        if self._short and len(columns) == self._width:
+            notes.append(
+                f"{len(self._short):,} of the rows stop short of the last column, first on line {self._short[0]}; "
+                "their last cells were read as empty"
+            )
+        return Table(
+            self._file, tuple(columns), np.concatenate(self._lines), replace(style, widest=self._widest), tuple(notes)
+        )

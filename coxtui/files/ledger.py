@@ -1,0 +1,110 @@
+"""A ledger: a table whose columns have roles, checked and ready to model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from coxtui.files.roles import unused_columns
+from coxtui.files.settings import Settings
+from coxtui.files.sidecar import About
+from coxtui.files.table import Table
+from coxtui.files.words import Words
+from coxtui.model import assignment
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.cohort import Cohort, Ties
+
+
+@dataclass(frozen=True)
+class Covariate:
+    """A column of the model. Text has `levels`, and a term for each but the reference."""
+
+    name: str
+    terms: range
+    levels: tuple[str, ...] = ()
+    reference: int = 0
+
+    def level_of(self, term: int) -> int:
+        place = term - self.terms.start
+        return min(place + (place >= self.reference), len(self.levels) - 1)
+
+    def term_name(self, term: int) -> str:
+        return f"{self.name}={self.levels[self.level_of(term)]}" if len(self.levels) > 1 else self.name
+
+    def coding(self, codes: Ints) -> Floats:
+        """The values of its terms for cases at these levels."""
+        return np.array(
+            [(codes == self.level_of(term)) & (codes != self.reference) for term in self.terms], dtype=float
+        )
+
+    def codes(self, x: Floats) -> Ints:
+        """The level of each case, from the values of all terms."""
+        codes = np.full(x.shape[1], self.reference)
+        for term in self.terms:
+            codes[x[term] > 0] = self.level_of(term)
+        return codes
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a ledger came from. `given` holds the settings that did not come from its TOML file."""
+
+    name: str
+    path: Path | None
+    bundled: bool
+    given: Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Ledger:
+    origin: Origin
+    table: Table
+    settings: Settings
+    about: About
+    covariates: tuple[Covariate, ...]  # an assigned column comes first
+    strata: tuple[str, ...]
+    recorded: Cohort  # the rows as the file has them, without the assigned term
+    assigned: Floats | None  # for each row of `recorded`; inf for never
+    notes: tuple[str, ...]
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        if self.assigned is None:
+            return self.recorded
+        if self.settings.landmark is None:
+            return assignment.time_varying(self.recorded, self.assigned)
+        return assignment.at_landmark(self.recorded, self.assigned, self.settings.landmark)
+
+    @property
+    def title(self) -> str:
+        return self.about.title or self.origin.name
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.settings, self.about.words)
+
+    @cached_property
+    def term_names(self) -> list[str]:
+        return [covariate.term_name(term) for covariate in self.covariates for term in covariate.terms]
+
+    @cached_property
+    def unused(self) -> list[str]:
+        return unused_columns(self.table, self.settings)
+
+    def covariate_of(self, term: int) -> Covariate:
+        return next(covariate for covariate in self.covariates if term in covariate.terms)
+
+    def row_id(self, row: int) -> str:
+        """The id in a table row, or else its number."""
+        return self.table[self.settings.id][row] if self.settings.id else str(row + 1)
+
+    def with_ties(self, ties: Ties) -> Ledger:
+        return replace(
+            self,
+            origin=replace(self.origin, given=replace(self.origin.given, ties=ties)),
+            settings=replace(self.settings, ties=ties),
+            recorded=replace(self.recorded, ties=ties),
+        )

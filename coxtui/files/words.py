@@ -1,0 +1,50 @@
+"""The words in which a ledger is talked about."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from coxtui.files.roles import plain_name
+from coxtui.files.settings import Settings
+
+# Event column → the event, what a case did, and what it was until then.
+_EVENTS = {
+    "resolved|solved": ("resolution", "resolved", "open"),
+    "closed": ("closure", "closed", "open"),
+    "died|dead|death": ("death", "died", "alive"),
+    "relapsed?": ("relapse", "relapsed", "in remission"),
+    "failed": ("failure", "failed", "working"),
+    "churn(ed)?": ("churn", "churned", "active"),
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    case: str = "case"
+    cases: str = "cases"
+    unit: str = "time"
+    units: str = "time units"
+    event: str = "the event"  # "the rate of …"
+    happened: str = "had the event"  # "P64 …"
+    at_risk: str = "at risk"  # "still …"
+    origin: str = "the start of follow-up"  # "time zero is …"
+
+    @classmethod
+    def of(cls, settings: Settings, given: dict[str, str]) -> Words:
+        """The given words, with the rest taken from the column names where those say."""
+        words: dict[str, str] = {}
+        if case := re.match("patient|subject|ticket|customer|issue", plain_name(settings.id or "")):
+            words["case"] = case[0]
+        time = "day" if settings.opened else plain_name(settings.time or "")
+        if unit := re.search(r"(?<![a-z])(minute|hour|day|week|month|year)s?(?![a-z])", time):
+            words["unit"] = unit[1]
+        if settings.opened:
+            words["origin"] = "when it was opened"
+        for names, phrases in _EVENTS.items():
+            named = re.fullmatch(rf"({names})(_at|_on|_date)?", plain_name(settings.event or settings.closed or ""))
+            if named and (settings.event_value or "1").casefold() in ("1", "yes", "true"):
+                words |= dict(zip(("event", "happened", "at_risk"), phrases, strict=True))
+        words |= given
+        plurals = {f"{name}s": f"{words[name]}s" for name in ("case", "unit") if name in words}
+        return cls(**plurals | words)
