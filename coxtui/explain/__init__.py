@@ -1,0 +1,1 @@
+"""From a state to sentences, tables and plots, as plain values."""

@@ -1,0 +1,112 @@
+"""Measuring and fitting text in terminal cells. Text is never markup: a tone sits beside it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Span = tuple[str, str]  # text and tone
+Line = list[Span]
+
+_HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
+_NARROW = frozenset(
+    [*map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25FD), *range(0x2800, 0x2900)]), *"βχΣ²₀×÷−–·…←↑→↓±∞✓✗"]
+)
+GLUE = "\xa0"  # a space at which a line does not break
+
+
+def visible(text: str) -> str:
+    """Control and direction characters become pictures, so that a ledger cannot command the terminal."""
+    return text if text.isprintable() else _HIDDEN.sub(_picture, text)
+
+
+def _picture(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() or _NARROW.issuperset(text) else cell_len(visible(text))
+
+
+def line_width(line: Line) -> int:
+    return width_of("".join([text for text, _ in line]))
+
+
+def clip(text: str, width: int) -> str:
+    if width_of(text) <= width:
+        return text
+    return set_cell_size(visible(text[: 4 * width]), width - 1) + "…" if width > 0 else ""
+
+
+def left(text: str, width: int) -> str:
+    spare = width - width_of(text)
+    return text + " " * spare if spare >= 0 else clip(text, width)
+
+
+def right(text: str, width: int) -> str:
+    spare = width - width_of(text)
+    return " " * spare + text if spare >= 0 else clip(text, width)
+
+
+def first_fitting(width: int, *texts: str) -> str:
+    return next((text for text in texts if width_of(text) <= width), clip(texts[-1], width))
+
+
+def fit_line(line: Line, width: int) -> Line:
+    """Exactly that wide."""
+    spare = width - line_width(line)
+    if spare >= 0:
+        return [*line, (" " * spare, "")] if spare else line
+    fitted: Line = []
+    for text, tone in line:
+        if width_of(text) >= width:
+            return [*fitted, (clip(text + "  ", width), tone)]
+        fitted.append((text, tone))
+        width -= width_of(text)
+    return fitted
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, width: int) -> tuple[str, ...]:
+    width = max(width, 2)
+    text = re.sub(r"(?<=β) (=) ", rf"{GLUE}\1{GLUE}", visible(text))
+    lines: list[str] = []
+    line, used = "", 0
+    for word in text.split(" "):
+        size = width_of(word := word.replace(GLUE, " "))
+        if line and used + 1 + size <= width:
+            line, used = f"{line} {word}", used + 1 + size
+            continue
+        lines += [line] * bool(line)
+        if size > width:
+            *whole, word = chop_cells(word, width)
+            lines += whole
+        line, used = word, width_of(word)
+    return (*lines, line)
+
+
+_ASCII = str.maketrans(
+    "βχΣ²₀×÷−–—·…←↑→↓±∞✓✗●○◆◇▲△▼▶◀■━─┄┊│┃┤├┬┴┼╋┌┐└┘╭╮╰╯█▆▉▊▋▌▍▎▏▐░▒▁▔▄▀═║’“”\xa0\ufffd",
+    'BXS20x/---*~<^>v+8+x*o#%^^v><#=-.:||+++++++++++++#####||||||.:_-__=|\'"" ?',
+)
+
+
+def to_ascii(text: str) -> str:
+    """As wide as it was, so that columns stay aligned."""
+    if text.isascii():
+        return text
+    text = text.replace(" · ", " | ").translate(_ASCII)
+    return text if text.isascii() else "".join(map(_ascii_character, text))
+
+
+@lru_cache(maxsize=1024)
+def _ascii_character(character: str) -> str:
+    if character.isascii():
+        return character
+    if 0x2800 <= (code := ord(character)) <= 0x28FF:
+        upper, lower = code & 0b00011011, code & 0b11100100
+        return ":" if upper and lower else "'" if upper else "." if lower else " "
+    base = unicodedata.normalize("NFKD", character)[0]
+    return (base if base.isascii() else "?") * cell_len(character)

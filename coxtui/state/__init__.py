@@ -1,0 +1,1 @@
+"""What the learner is looking at: a frozen state, pure actions on it, and cached results."""

@@ -1,0 +1,173 @@
+"""One ledger, and the cached results about its likelihood and fit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from coxtui.files.ledger import Ledger
+from coxtui.model import parabola, profile
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.fit import Estimate, Fit, estimate, fit
+from coxtui.model.grid import Grid, Scan, round_number, scan_running
+from coxtui.model.steps import Slice, Steps
+from coxtui.state.groups import Groups, groups_of
+from coxtui.state.jobs import Pending, result
+
+
+def fit_passes(count: float) -> Any:
+    """The cost of that many fits."""
+    return lambda analysis, *_: count * (20 + 6 * analysis.cohort.terms)
+
+
+class Analysis:
+    def __init__(self, ledger: Ledger, later: Ledger | None = None) -> None:
+        self.ledger = ledger
+        self.later = later
+        self.cohort = ledger.cohort
+        self.risk = self.cohort.risk
+        self.results: dict[str, dict[Hashable, Any]] = {}
+        self.pass_cost = self.cohort.size + 2000  # numpy's calls cost about that many rows
+
+    def prepared(self, term: int = 0) -> Analysis:
+        """Does now the one-off work that the first keys would otherwise wait for."""
+        _ = (
+            self.case_of_table_row,
+            self.censored_rows,
+            self.default_horizon,
+            self.risk.at_risk,
+            self.cohort.time_varying,
+        )
+        _ = (
+            self.default_grid(term),
+            self.groups(term),
+            self.ledger.row_id(0),
+            self.position_of_step,
+            self.risk.event_step,
+        )
+        return self
+
+    @cached_property
+    def case_of_table_row(self) -> Ints:
+        """−1 for a row that is not in the model."""
+        cases = np.full(len(self.ledger.table), -1)
+        cases[self.cohort.source] = self.cohort.cases.of_row
+        return cases
+
+    @cached_property
+    def position_of_step(self) -> Ints:
+        return np.argsort(self.risk.in_time_order, kind="stable")
+
+    @cached_property
+    def censored_rows(self) -> Ints:
+        """In time order."""
+        rows = np.flatnonzero(self.cohort.censored)
+        return rows[np.argsort(self.risk.time[rows], kind="stable")]
+
+    @cached_property
+    def censored_times(self) -> Floats:
+        return self.risk.time[self.censored_rows]
+
+    def last_row(self, case: int) -> int:
+        return max(self.cohort.cases.rows_of(case), key=self.risk.time.__getitem__)
+
+    def case_id(self, case: int) -> str:
+        return self.ledger.row_id(int(self.cohort.source[self.last_row(case)]))
+
+    @cached_property
+    def time_step(self) -> float:
+        """How far one key moves a horizon or landmark."""
+        step = round_number(max(self.typical_time / 8, self.risk.last_time / 400) or 1.0)
+        return max(step, 1.0) if (self.risk.step_time % 1 == 0).all() else step
+
+    @cached_property
+    def typical_time(self) -> float:
+        return float(np.median(self.risk.time[self.risk.event_rows]))
+
+    @cached_property
+    def default_horizon(self) -> float:
+        stated = self.ledger.about.horizon
+        if stated is None:
+            stated = float(f"{math.ceil(self.typical_time / self.time_step) * self.time_step:.12g}") or self.time_step
+        return min(stated, self.risk.last_time)
+
+    @result("", 0, keep=100)
+    def default_grid(self, term: int) -> Grid:
+        return Grid.default(self.cohort, term)
+
+    @result("", 0, keep=4)
+    def groups(self, term: int) -> Groups:
+        return groups_of(self.cohort, self.ledger.covariate_of(term))
+
+    @result("Fitting", fit_passes(1))
+    def fit(self) -> Fit:
+        return fit(self.cohort)
+
+    @result("Fitting by the other tie method", fit_passes(1))
+    def fit_with_other_ties(self) -> Fit:
+        return fit(replace(self.cohort, ties="breslow" if self.cohort.ties == "efron" else "efron"))
+
+    @result("Fitting", fit_passes(1), keep=4)
+    def adjusted_for(self, term: int, others: tuple[int, ...]) -> Estimate:
+        """The term's estimate beside only its own covariate's terms and these."""
+        terms = sorted({*self.ledger.covariate_of(term).terms, *others})
+        return estimate(replace(self.cohort, x=self.cohort.x[terms]), terms.index(term))
+
+    def held(self) -> Floats:
+        """Where the terms that the slider does not move stay."""
+        return self.fit().held if self.cohort.terms > 1 else np.zeros(1)
+
+    @result("Summing the risk sets", 5)
+    def along(self, term: int) -> Slice:
+        return Slice(self.cohort, self.held(), term)
+
+    @result("", 0, keep=3)
+    def steps(self, term: int, beta: float) -> Steps:
+        return self.along(term).steps(beta)
+
+    @result("Finding the slope", 3)
+    def observed_and_expected(self, term: int, beta: float) -> tuple[Floats, Floats, Floats]:
+        return self.along(term).observed_and_expected(beta)
+
+    @result(
+        "Scanning the grid", lambda self, term, grid, _: len(grid) * (0.2 if self.along(term).is_quick else 1), keep=3
+    )
+    def _running(self, term: int, grid: Grid, positions: range) -> Floats:
+        return scan_running(self.along(term), grid, positions)
+
+    def scan(self, term: int, grid: Grid, through: int | None = None, unfinished: bool = False) -> Scan:
+        """The grid's log likelihoods, of all events or those up to a position. `unfinished` accepts one under way."""
+        steps = len(self.risk)
+        positions = range(steps - 1, steps)
+        if through is not None and through < steps - 1:
+            block = max(1, 1_000_000 // len(grid))  # neighbouring events come from one scan
+            positions = range(through - through % block, min(steps, through - through % block + block))
+        line = 0 if through is None else through - positions.start
+        try:
+            return Scan(grid, self._running(term, grid, positions)[line])
+        except Pending as pending:
+            if not unfinished or pending.job.partial is None:
+                raise
+            return Scan(grid, pending.job.partial[line].copy())
+
+    @result("Finding the profile interval", fit_passes(2), keep=100)
+    def profile_interval(self, term: int) -> tuple[float, float]:
+        return profile.profile_interval(self.fit(), term)
+
+    @result("Tracing the profile likelihood", fit_passes(4))
+    def profile(self, term: int) -> profile.Profile:
+        """Wide enough for both intervals and for 0. The term must have an estimate."""
+        fitted = self.fit()
+        assert fitted.peak
+        ends = [0.0, *fitted.estimate(term).interval, *self.profile_interval(term)]
+        low, high = np.nanmin(ends), np.nanmax(ends)
+        return profile.profile(fitted.peak, term, low - (high - low) / 8, high + (high - low) / 8)
+
+    @result("Tracing Newton's step", 40, keep=20)
+    def parabola(self, term: int, iteration: int) -> parabola.Parabola:
+        return parabola.parabola(self.cohort, self.fit().iterations[iteration], term, self.default_grid(term).high)
