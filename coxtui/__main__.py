@@ -1,0 +1,3 @@
+from coxtui.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands and their output. Textual is imported only to open the app."""

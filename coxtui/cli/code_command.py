@@ -1,0 +1,21 @@
+"""coxtui code"""
+
+import click
+
+from coxtui.cli.options import refusing, with_ledger
+from coxtui.cli.output import write_utf8
+from coxtui.explain.scripts.lifelines import lifelines_script
+from coxtui.explain.scripts.r import r_script
+from coxtui.explain.scripts.recipe import recipe
+from coxtui.files.ledger import Ledger
+
+WRITERS = {"r": r_script, "lifelines": lifelines_script}
+
+
+@click.command("code")
+@click.option("--for", "target", type=click.Choice(list(WRITERS), case_sensitive=False), required=True)
+@with_ledger
+def command(ledger: Ledger, target: str) -> None:
+    """Print a script that fits the same model in R or lifelines."""
+    with refusing(ledger):
+        write_utf8([WRITERS[target](recipe(ledger))])

@@ -1,0 +1,84 @@
+"""coxtui [open]"""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from coxtui.cli import options
+from coxtui.cli.output import say, showing_progress, wants_ascii, write
+from coxtui.files.bundled import DEFAULT
+from coxtui.files.faults import LedgerError
+from coxtui.files.reading import Draft, bundled_origin, locate, read_draft
+from coxtui.files.settings import Settings
+from coxtui.state.opening import open_state, with_view
+from coxtui.state.pages import PAGES
+from coxtui.state.state import State
+
+if TYPE_CHECKING:
+    from coxtui.tui.app import CoxApp
+
+
+@click.command("open")
+@click.argument("name", metavar="[LEDGER]", required=False)
+@click.option("--beta", type=options.NUMBER, metavar="B", help="Where the slider starts.")
+@click.option("--step", type=int, metavar="N", help="The event to start at, from 1.")
+@click.option("--case", metavar="ID", help="The case to select.")
+@click.option("--page", type=click.Choice(PAGES), metavar="PAGE", help=f"One of: {', '.join(PAGES)}.")
+@options.term_option
+@options.grid_option
+@options.horizon_option
+@options.later_option
+@options.locked_option
+@options.with_settings
+def command(name: str | None, settings: Settings, later: str | None, locked: bool, **view: Any) -> None:
+    """Open the app. The word open may be left out."""
+    if name == "-":
+        raise LedgerError("standard input", "the app needs it for the keyboard; give a file, or use: coxtui steps -")
+    draft: Draft | None = None
+    try:
+        with showing_progress("Reading"):
+            draft = read_draft(bundled_origin(DEFAULT, settings) if name is None else locate(name, settings))
+            ledger = draft.build()
+            state = open_state(ledger, later, locked)
+    except LedgerError as error:
+        if draft is None or error.file != draft.table.file or locked or not has_terminal() or not error.is_question:
+            raise
+        from coxtui.tui.opening_flows import settle
+
+        unclear = draft
+        app = run_app(None, lambda app: settle(app.ask, unclear), until_opened=True)
+        if app.awaiting_ledger:
+            raise
+        return
+    with options.refusing(ledger):
+        state = with_view(state, **view)
+    run_app(state, instead=f"coxtui steps {name or DEFAULT}")
+
+
+def has_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def run_app(
+    state: State | None,
+    on_start: "Callable[[CoxApp], None] | None" = None,
+    instead: str = "",
+    until_opened: bool = False,
+) -> "CoxApp":
+    if not has_terminal():
+        say(f"the app needs a terminal (over SSH, use ssh -t). Without one, try: {instead}")
+        sys.exit(2)
+    from coxtui.tui.app import CoxApp
+    from coxtui.tui.terminal import forgive_stray_bytes
+
+    forgive_stray_bytes()
+    app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start)
+    app.awaiting_ledger = until_opened
+    app.run()
+    if app.return_code:
+        sys.exit(app.return_code)
+    if app.farewell:
+        write(app.farewell)
+    return app

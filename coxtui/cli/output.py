@@ -1,0 +1,143 @@
+"""Standard output and standard error: text, JSON, notes and progress."""
+
+import io
+import json
+import locale
+import math
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
+from itertools import islice
+from typing import Any
+
+import click
+
+from coxtui.model import progress
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def wants_ascii() -> bool:
+    context = click.get_current_context(silent=True)
+    if context and context.meta.get("ascii"):
+        return True
+    # Python turns the C locale into a UTF-8 one behind the terminal's back, and leaves these two signs of it.
+    coerced = (
+        sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and os.environ.get("LANG", "C") in ("C", "POSIX", "")
+    )
+    return sys.platform != "win32" and bool(coerced or locale.getencoding().lower().replace("-", "") != "utf8")
+
+
+def _shown(text: str) -> str:
+    from coxtui.explain.draw.text import GLUE, to_ascii, visible
+
+    text = visible(text).replace(GLUE, " ")
+    return to_ascii(text) if wants_ascii() else text
+
+
+def say(message: str) -> None:
+    _clear_progress()
+    print(f"coxtui: {_shown(message)}", file=sys.stderr)
+
+
+def write(text: str) -> None:
+    """Lines for people to read."""
+    write_raw("".join(_shown(line) + "\n" for line in text.split("\n")))
+
+
+def write_raw(text: str) -> None:
+    _clear_progress()
+    try:
+        sys.stdout.write(text)
+    except BrokenPipeError:  # caught before click can, which would exit with 1
+        os._exit(0)
+
+
+def write_utf8(parts: Iterable[str]) -> None:
+    """A file's contents, whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+    for part in parts:
+        write_raw(part)
+
+
+def write_json(value: object) -> None:
+    """Iterators are written as arrays while they are made, so that a long result needs no memory."""
+    for part in _json_parts(value):
+        write_raw(part)
+    write_raw("\n")
+
+
+def _json_parts(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        for index, (key, item) in enumerate(value.items()):
+            yield ("{" if index == 0 else ", ") + json.dumps(key) + ": "
+            yield from _json_parts(item)
+        yield "}" if value else "{}"
+    elif isinstance(value, Iterator):
+        yield "["
+        separator = ""
+        for batch in value:  # each is a list of finished items
+            if batch:
+                yield separator + json.dumps(batch, allow_nan=False)[1:-1]
+                separator = ", "
+        yield "]"
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield "[" if index == 0 else ", "
+            yield from _json_parts(item)
+        yield "]" if value else "[]"
+    elif is_dataclass(value) and not isinstance(value, type):
+        yield from _json_parts(asdict(value))
+    else:
+        yield json.dumps(None if isinstance(value, float) and not math.isfinite(value) else value)
+
+
+def records(columns: dict[str, Any], size: int = 20_000) -> Iterator[list[dict[str, Any]]]:
+    """Arrays of finite numbers, as batches of records."""
+    for start in range(0, len(next(iter(columns.values()))), size):
+        values = (column[start : start + size].tolist() for column in columns.values())
+        yield [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+_progress_shown = False
+
+
+def _clear_progress() -> None:
+    global _progress_shown
+    if _progress_shown:
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        _progress_shown = False
+
+
+@contextmanager
+def showing_progress(label: str) -> Iterator[None]:
+    """On a terminal, and only once the work has taken long enough to wonder about."""
+    due = time.monotonic() + 0.5
+    on_terminal = sys.stderr.isatty()
+
+    def watch(fraction: float | None, _partial: object) -> None:
+        global _progress_shown
+        nonlocal due
+        if on_terminal and time.monotonic() > due:
+            due, _progress_shown = time.monotonic() + 0.1, True
+            print(f"\r\x1b[K{label}..." + (f" {fraction:.0%}" if fraction else ""), end="", file=sys.stderr, flush=True)
+
+    try:
+        with progress.watched_by(watch):
+            yield
+    finally:
+        _clear_progress()

@@ -1,0 +1,162 @@
+"""coxtui steps"""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import numpy as np
+
+from coxtui import api
+from coxtui.cli.options import NUMBERS, described, json_option, refusing, with_ledger
+from coxtui.cli.output import batches, records, write, write_json, write_utf8
+from coxtui.files.faults import LedgerError
+from coxtui.files.ledger import Ledger
+from coxtui.files.table import as_spreadsheet_text
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.steps import Steps
+
+
+@click.command("steps")
+@click.option("--beta", type=NUMBERS, help="One value for each term. Default: 0.")
+@click.option("--cases", is_flag=True, help="List each risk set's cases too.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+@json_option
+@with_ledger
+def command(ledger: Ledger, beta: list[float] | None, cases: bool, as_csv: bool, as_json: bool) -> None:
+    """Print each event time's risk set and part in the likelihood."""
+    if as_csv and as_json:
+        raise LedgerError("--csv", "choose either --csv or --json")
+    with refusing(ledger):
+        steps = api.steps(ledger, beta)
+    if as_json:
+        listing = ([step] for step in _with_cases(ledger, steps)) if cases else records(_columns(ledger, steps))
+        head = {"terms": ledger.term_names, "beta": steps.beta.tolist(), "log_likelihood": steps.log_likelihood}
+        write_json(described(ledger) | head | {"steps": listing})
+    elif as_csv:
+        write_utf8(_csv(ledger, steps, cases))
+    else:
+        _print(ledger, steps, cases)
+
+
+def _columns(ledger: Ledger, steps: Steps) -> dict[str, Any]:
+    risk = ledger.cohort.risk
+    strata = (
+        {"stratum": np.array(ledger.strata, dtype=object)[risk.step_stratum[risk.in_time_order]]}
+        if ledger.strata
+        else {}
+    )
+    return {"time": steps.time, **strata} | {
+        "at_risk": steps.at_risk,
+        "events": steps.events,
+        "log_weight_sum": steps.log_weight_sum(),
+        "log_contribution": steps.log_contribution,
+        "running": steps.running,
+    }
+
+
+def _each_step(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
+    return (step for batch in records(_columns(ledger, steps)) for step in batch)
+
+
+def _members(ledger: Ledger, steps: Steps, position: int) -> tuple[list[str], list[bool], Floats, Floats]:
+    """In file order: ids, whether each ends now, and the logs of weights and shares."""
+    cohort = ledger.cohort
+    step = int(cohort.risk.in_time_order[position])
+    rows: Ints = cohort.risk.members(step)
+    rows = rows[np.argsort(cohort.source[rows])]
+    ids = [ledger.row_id(row) for row in cohort.source[rows].tolist()]
+    return (
+        ids,
+        (rows < cohort.risk.ending(step).stop).tolist(),
+        steps.log_weights(rows),
+        steps.log_shares(position, rows),
+    )
+
+
+def _with_cases(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
+    for position, step in enumerate(_each_step(ledger, steps)):
+        ids, ends, log_weights, log_shares = _members(ledger, steps, position)
+        with np.errstate(over="ignore"):
+            weights = [weight if weight < np.inf else None for weight in np.exp(log_weights).tolist()]
+        members = zip(ids, ends, weights, np.exp(log_shares).tolist(), strict=True)
+        yield step | {
+            "risk_set": [dict(zip(("id", "event", "weight", "share"), member, strict=True)) for member in members]
+        }
+
+
+def _csv(ledger: Ledger, steps: Steps, cases: bool) -> Iterator[str]:
+    rows = _each_step(ledger, steps)
+    if cases:
+        rows = (step | member for step in _with_cases(ledger, steps) for member in step.pop("risk_set"))
+    for index, batch in enumerate(batches(rows, 5000)):
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerows([list(batch[0])] * (index == 0))
+        writer.writerows([_cell(value) for value in row.values()] for row in batch)
+        yield text.getvalue()
+
+
+def _cell(value: object) -> object:
+    return as_spreadsheet_text(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+
+
+def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
+    from coxtui.cli.report import print_report
+    from coxtui.explain import numbers
+    from coxtui.explain.draw.blocks import table
+    from coxtui.explain.draw.text import clip, right
+
+    at = ", ".join(
+        f"{numbers.plain(beta)} for {name}" for name, beta in zip(ledger.term_names, steps.beta, strict=True)
+    )
+    print_report(
+        ledger, f"At β = {at}" + f", with ties by {ledger.cohort.ties.title()}'s method" * ledger.cohort.risk.tied + ":"
+    )
+    header = [
+        clip(ledger.words.unit, 9),
+        *["stratum"] * bool(ledger.strata),
+        "at risk",
+        "events",
+        "weight sum",
+        "chance",
+        "log",
+        "running",
+    ]
+    total = max(9, len(numbers.fixed(steps.log_likelihood)))
+    widths = [9, *[12] * bool(ledger.strata), 9, 6, 12, 11, total, total]
+
+    def line(cells: list[str]) -> str:
+        return " ".join(
+            cell.rjust(width) if cell.isascii() else right(cell, max(width, len(cell)))
+            for cell, width in zip(cells, widths, strict=True)
+        )
+
+    write("\n" + line(header))
+    for batch in batches(enumerate(_each_step(ledger, steps)), 1 if cases else 5000):
+        lines = []
+        for position, step in batch:
+            log = step["log_contribution"]
+            place = [numbers.plain(step["time"]), *([clip(step["stratum"], 12)] if ledger.strata else [])]
+            sums = [
+                numbers.from_log(step["log_weight_sum"]),
+                numbers.from_log(log),
+                numbers.fixed(log),
+                numbers.fixed(step["running"]),
+            ]
+            lines.append(line([*place, f"{step['at_risk']:,}", f"{step['events']:,}", *sums]))
+            if cases:
+                members = zip(*_members(ledger, steps, position), strict=True)
+                rows = [
+                    [
+                        " " * 10 + ("▶" if ends else " "),
+                        clip(name, 24),
+                        numbers.from_log(weight),
+                        numbers.from_log(share),
+                    ]
+                    for name, ends, weight, share in members
+                ]
+                lines += [table(["", ledger.words.case, "weight", "share"], rows, text_columns=2).text, ""]
+        write("\n".join(lines))
+    write(f"\nLog likelihood {numbers.fixed(steps.log_likelihood, 6)}")

@@ -1,0 +1,1 @@
+"""The course: lessons as data files, the checking of answers, and progress."""

@@ -1,0 +1,83 @@
+"""A learner's place in a lesson, and what their answers do to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from coxtui.lessons.formulas import Scope
+from coxtui.lessons.lesson import Lesson, Question
+from coxtui.state.actions import typed_number
+from coxtui.state.state import State
+
+TRY_AGAIN = "Not quite. Try again, press h for a hint, or k to see it."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    lesson: Lesson
+    index: int = 0
+    option: int = 0  # the one that the cursor is on
+    feedback: str = ""
+    revealed: bool = False
+    solved: bool = False  # rather than shown
+
+    @property
+    def question(self) -> Question:
+        return self.lesson.questions[self.index]
+
+    @property
+    def answered(self) -> int:
+        return self.index + self.revealed
+
+    def choose(self, option: int) -> Attempt:
+        chosen = self.question.options[option]
+        if chosen.right:
+            return self.reveal(solved=True)
+        return replace(self, option=option, feedback=f"Not quite. {chosen.reply}" if chosen.reply else TRY_AGAIN)
+
+    def answer(self, text: str) -> Attempt:
+        """Takes 0.25, 1/4 or 25%."""
+        question, text = self.question, text.strip()
+        top, slash, bottom = text.rstrip("%× ").partition("/")
+        value = typed_number(top)
+        if slash:
+            value /= typed_number(bottom) or float("nan")
+        if text.endswith("%") or (question.percent and value > 1):
+            value /= 100
+
+        def matches(target: float) -> bool:
+            return (
+                abs(value - target)
+                <= (
+                    question.within
+                    if target == question.answer
+                    else max(question.within, abs(target) * 0.025 * bool(target % 1))
+                )
+                + 1e-12
+            )
+
+        if matches(question.answer):
+            return self.reveal(solved=True)
+        reply = next((reply for wrong, reply in question.mistakes if matches(wrong)), "")
+        return replace(self, feedback=f"Not {text}. {reply}" if reply else TRY_AGAIN)
+
+    def watching(self, state: State) -> Attempt:
+        """A task is solved as soon as the screen meets its condition."""
+        question = self.question
+        try:
+            met = question.until and not self.revealed and Scope(state, question.shown).value(question.until)
+        except ValueError:  # a what-if edit can leave a quantity undefined
+            met = False
+        return self.reveal(solved=True) if met else self
+
+    def hinted(self) -> Attempt:
+        return replace(
+            self,
+            feedback=f"Hint: {self.question.hint}" if self.question.hint else "There is no hint; k shows the answer.",
+        )
+
+    def reveal(self, solved: bool = False) -> Attempt:
+        return replace(self, revealed=True, solved=solved, feedback="")
+
+    def following(self) -> Attempt | None:
+        return Attempt(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.questions) else None

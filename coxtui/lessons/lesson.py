@@ -1,0 +1,169 @@
+"""Reads a lesson file, and works out every answer from its ledger."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.faults import LedgerError, listed
+from coxtui.files.reading import open_ledger
+from coxtui.files.sidecar import Section, read_toml
+from coxtui.lessons.formulas import Scope
+from coxtui.state import keymap
+from coxtui.state.opening import open_bundled, open_state, with_view
+from coxtui.state.pages import PAGES
+from coxtui.state.state import State
+
+COURSE = Path(__file__).parent / "course"
+_QUESTION_KEYS = [
+    "show",
+    "ask",
+    "hint",
+    "answer",
+    "within",
+    "percent",
+    "mistakes",
+    "options",
+    "until",
+    "reveal",
+    "explain",
+]
+_VIEW_KEYS = ["page", "term", "step", "beta", "case", "horizon", "keys", "scroll"]
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    right: bool
+    reply: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """A choice has `options`, a task has `until`, and the rest ask for the number `answer`."""
+
+    shown: State
+    revealed: State
+    ask: str
+    hint: str
+    explain: str
+    options: tuple[Option, ...] = ()
+    until: str = ""
+    answer: float = 0.0
+    within: float = 0.0
+    percent: bool = False
+    mistakes: tuple[tuple[float, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # under which its progress is kept
+    title: str
+    questions: tuple[Question, ...]
+
+
+def course_files() -> dict[str, Path]:
+    """The bundled lessons in order. A name has no number, so that progress survives a reordering."""
+    return {path.stem.partition("-")[2]: path for path in sorted(COURSE.glob("*.toml"))}
+
+
+def find_lesson(wanted: str) -> tuple[str, Path]:
+    """By path, name or number."""
+    files, path = course_files(), Path(wanted)
+    if path.is_file():
+        return str(path.resolve()), path
+    name = dict(zip(map(str, range(1, len(files) + 1)), files, strict=True)).get(wanted, wanted)
+    if name not in files:
+        raise LedgerError(
+            wanted, f"no such file or lesson; the lessons are 1 to {len(files)}: {listed(list(files), 20)}"
+        )
+    return name, files[name]
+
+
+def read_lesson(name: str, path: Path, locked: bool = False) -> Lesson:
+    top = Section(str(path), "", read_toml(path), ["format", "title", "ledger", "question"])
+    if top.values.get("format", 1) != 1:
+        raise top.error(f"it has format {top.values['format']!r}, which needs a newer coxtui")
+    title, ledger = _required(top, "title"), _required(top, "ledger")
+    sections = top.sections("question", _QUESTION_KEYS)
+    if not sections:
+        raise top.error("a lesson needs at least one [[question]]")
+    if ledger in bundled_ledgers() and not (path.parent / ledger).is_file():
+        opening = open_bundled(ledger, locked)
+    else:
+        opening = open_state(open_ledger(path.parent.absolute() / ledger), locked=locked)
+    return Lesson(name, title, tuple(_question(section, replace(opening, notice="")) for section in sections))
+
+
+def _required(section: Section, key: str) -> str:
+    if not (text := section.text(key)):
+        raise section.error(f"{key} is missing")
+    return text
+
+
+def _question(section: Section, opening: State) -> Question:
+    if sum(kind in section.values for kind in ("answer", "options", "until")) != 1:
+        raise section.error("it needs exactly one of answer (a number), options (a choice) and until (a task)")
+    try:
+        shown = _view(section.section("show", _VIEW_KEYS), opening)
+        scope = Scope(_view(section.section("reveal", _VIEW_KEYS), shown), shown)
+        ask, explain = (scope.text(_required(section, key)) for key in ("ask", "explain"))
+        question = Question(shown, scope.now, ask, scope.text(section.text("hint") or ""), explain)
+        if "options" in section.values:
+            return replace(question, options=_options(section, scope))
+        if "until" in section.values:
+            until = _required(section, "until")
+            if not scope.value(until) or Scope(shown, shown).value(until):
+                raise ValueError(
+                    "until must be false in the state that show sets, and true in the one that reveal sets"
+                )
+            return replace(question, until=until)
+        return _numeric(section, scope, question)
+    except ValueError as error:
+        raise section.error(str(error)) from None
+
+
+def _options(section: Section, scope: Scope) -> tuple[Option, ...]:
+    options = tuple(
+        Option(
+            scope.text(_required(each, "text")),
+            bool(scope.value(_required(each, "when"))),
+            scope.text(each.text("reply") or ""),
+        )
+        for each in section.sections("options", ["text", "when", "reply"])
+    )
+    right = sum(option.right for option in options)
+    if not 2 <= len(options) <= 6 or right != 1:
+        raise ValueError(f"it needs 2 to 6 options of which one is true; on this ledger {right} of {len(options)} are")
+    return options
+
+
+def _numeric(section: Section, scope: Scope, question: Question) -> Question:
+    answer, within = scope.number(_required(section, "answer")), section.number("within", 0)
+    mistakes = section.sections("mistakes", ["value", "reply"])
+    return replace(
+        question,
+        answer=answer,
+        within=(0.0 if answer % 1 == 0 else abs(answer) * 0.025) if within is None else within,
+        percent=section.flag("percent"),
+        mistakes=tuple(
+            (scope.number(_required(each, "value")), scope.text(_required(each, "reply"))) for each in mistakes
+        ),
+    )
+
+
+def _view(section: Section, state: State) -> State:
+    state = with_view(state, page=section.text("page", PAGES), term=section.text("term"))
+    beta, step, horizon = (
+        None if (formula := section.text(key)) is None else Scope(state, state).number(formula)
+        for key in ("beta", "step", "horizon")
+    )
+    state = with_view(
+        state, beta=beta, step=None if step is None else int(step), case=section.text("case"), horizon=horizon
+    )
+    for key in section.texts("keys") or ():
+        command = keymap.bindings(state.page, True).get(keymap.KEY_NAMES.get(key, key))
+        if command is None or isinstance(command.run, str):
+            raise ValueError(f"a lesson cannot press {key!r} on the {state.page} page")
+        state = command.run(state)
+    scroll = {"top": 0, "bottom": keymap.FAR, None: state.scroll}[section.text("scroll", ("top", "bottom"))]
+    return replace(state, notice="", scroll=scroll, playing=False, sweep=None)

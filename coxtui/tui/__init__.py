@@ -1,0 +1,1 @@
+"""The Textual app. It shows frames and passes on keys; it does no arithmetic."""

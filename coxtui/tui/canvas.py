@@ -1,0 +1,93 @@
+"""The widget that shows a frame."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from coxtui.explain.draw.blocks import Zone
+from coxtui.explain.draw.text import Line, line_width
+from coxtui.explain.frame import Frame
+from coxtui.tui.tones import strip
+
+
+class Canvas(Widget):
+    """Repaints only the lines that changed, and each only as far as it changed."""
+
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Picked(Message):
+        zone: Zone
+        across: float
+
+    @dataclass
+    class Wheeled(Message):
+        lines: int
+
+    class Resized(Message):
+        pass
+
+    def __init__(self, colours: int) -> None:
+        super().__init__()
+        self.frame = Frame([], [])
+        self._colours = colours
+        self._dragging: Zone | None = None
+
+    def show(self, frame: Frame) -> None:
+        before, self.frame = self.frame.lines, frame
+        if len(before) != len(frame.lines):
+            self.refresh()
+            return
+        changed = [
+            Region(0, y, self.size.width - _same_ending(old, new), 1)
+            for y, (old, new) in enumerate(zip(before, frame.lines, strict=True))
+            if old != new
+        ]
+        if changed:
+            self.refresh(*changed)
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self.frame.lines):
+            return Strip.blank(self.size.width)
+        return strip(self.frame.lines[y], self._colours, self.frame.width)
+
+    def on_resize(self) -> None:
+        self.frame = Frame([], [])
+        self.post_message(self.Resized())
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == 1 and (zone := self.frame.zone_at(event.x, event.y)):
+            self._dragging = zone if zone.drags else None
+            self._pick(zone, event.x)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._dragging:
+            self._pick(self._dragging, event.x)
+
+    def on_mouse_up(self) -> None:
+        self._dragging = None
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Wheeled(1))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Wheeled(-1))
+
+    def _pick(self, zone: Zone, x: int) -> None:
+        self.post_message(self.Picked(zone, min(max((x - zone.x) / max(zone.width - 1, 1), 0.0), 1.0)))
+
+
+def _same_ending(old: Line, new: Line) -> int:
+    """How many cells at the end of a line are unchanged."""
+    same: Line = []
+    for before, after in zip(reversed(old), reversed(new), strict=False):
+        if before != after:
+            if before[1] == after[1] == "":
+                same.append((" " * min(len(text) - len(text.rstrip(" ")) for text, _ in (before, after)), ""))
+            break
+        same.append(after)
+    return line_width(same)

@@ -1,0 +1,145 @@
+"""The small questions that the app asks. Users' text reaches them as Content, never as markup."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from coxtui.explain.draw.blocks import Block
+from coxtui.explain.draw.text import visible
+from coxtui.tui.session import as_sentence
+from coxtui.tui.tones import strip
+
+Answer = TypeVar("Answer")
+
+
+def plain(text: str) -> Content:
+    return Content("\n".join(map(visible, text.split("\n"))))
+
+
+def rich_text(block: Block, colours: int) -> Text:
+    lines = (Text.assemble(*((text, style or "") for text, style, _ in strip(line, colours))) for line in block.lines)
+    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """Escape answers None."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer", "Cancel")]
+
+    def action_answer(self, answer: Answer | None = None) -> None:
+        if self.is_active:  # a held key can answer twice
+            self.dismiss(answer)
+
+
+class Prompt(Dialog[Answer]):
+    """Asks for a line of text, and stays open with the reason if `read` raises ValueError."""
+
+    def __init__(self, question: str, read: Callable[[str], Answer], value: str = "", *, select: bool = True) -> None:
+        super().__init__()
+        self._question = question
+        self._read = read
+        self._input = Input(visible(value), select_on_focus=select)
+        self._input.cursor_blink = False  # an idle app writes nothing
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield Static(plain(self._question), classes="question")
+            yield self._input
+            yield Static("Enter accept  Esc cancel", classes="keys")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self.action_answer(self._read(event.value))
+        except ValueError as error:
+            footer = self.query(Static).last()
+            footer.update(plain(as_sentence(error)))
+            footer.set_classes("problem")
+            self._input.select_all()
+
+
+class Choice(Dialog[int]):
+    """Asks for one of some options, and answers with its index. `shortcuts` has a key for each of the first few."""
+
+    def __init__(
+        self, question: str, options: Sequence[str], *, start: int = 0, shortcuts: str = "", above: Text | None = None
+    ) -> None:
+        super().__init__()
+        self._question = question
+        self._above = above
+        self._shortcuts = shortcuts
+        self._start = start
+        self._options = [
+            f"{shortcuts[index]}  {text}" if index < len(shortcuts) else text for index, text in enumerate(options)
+        ]
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            if self._above:
+                yield Static(self._above)
+            yield Static(plain(self._question), classes="question")
+            yield OptionList(*(Content(visible(option)) for option in self._options))
+            yield Static("↑↓ choose  Enter accept  Esc cancel", classes="keys")
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).highlighted = self._start
+
+    def on_resize(self) -> None:
+        box, options = self.query_one(".box"), self.query_one(OptionList)
+        others = sum(child.size.height for child in box.children if child is not options)
+        options.styles.max_height = max(2, self.size.height - others - 2)
+        options.call_after_refresh(options.scroll_to_highlight)
+
+    def on_key(self, event: events.Key) -> None:
+        if len(event.key) == 1 and event.key in self._shortcuts:
+            self.action_answer(self._shortcuts.index(event.key))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_answer(event.option_index)
+
+
+class Reader(Dialog[None]):
+    """A page to read. `write` is told the width that it has."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark,f1", "answer", "Close")]
+
+    def __init__(self, write: Callable[[int], Block], colours: int) -> None:
+        super().__init__()
+        self._write = write
+        self._colours = colours
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield VerticalScroll(Static(id="page"), classes="reading")
+            yield Static("↑↓ PgDn scroll  Esc close", classes="keys")
+
+    def on_resize(self) -> None:
+        self.query_one("#page", Static).update(
+            rich_text(self._write(max(24, min(self.size.width, 110) - 6)), self._colours)
+        )
+
+
+class Working(Dialog[Callable[[], None]]):
+    """Shows a long task's progress. Escape cancels it."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self._label = label
+        self._line = Static(plain(f"{label}…"), classes="question")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield self._line
+            yield Static("Esc cancel", classes="keys")
+
+    def show_progress(self, fraction: float) -> None:
+        filled = round(fraction * 20)
+        self._line.update(plain(f"{self._label}… {'█' * filled}{'░' * (20 - filled)} {fraction:.0%}"))

@@ -1,0 +1,154 @@
+"""Keys that open another ledger."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from coxtui.explain.draw.text import left
+from coxtui.files import edits
+from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.faults import LedgerError, os_reason
+from coxtui.files.ledger import Origin
+from coxtui.files.reading import Draft, open_later, read_draft
+from coxtui.files.saving import TEXT_SUFFIXES
+from coxtui.files.settings import Settings
+from coxtui.files.sidecar import read_sidecar
+from coxtui.state import actions, editing
+from coxtui.state.opening import open_bundled, open_state
+from coxtui.state.pages import EXAMPLES
+from coxtui.state.state import State
+from coxtui.tui.asking import QUICK_ROWS, Asker
+from coxtui.tui.picker import Picker, is_askable
+from coxtui.tui.saving_flows import leaving, typed_path
+
+OPENABLE = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+QUICK_BYTES = 500_000
+MOST_LISTED = 2000
+
+
+def show(ask: Asker, state: State) -> None:
+    ask.session.attempt, ask.app.awaiting_ledger = None, False
+    ask.session.replace(state)
+
+
+def _show_bundled(ask: Asker, name: str, page: str = "step") -> None:
+    show(ask, actions.show_page(open_bundled(name, ask.session.state.locked), page))
+
+
+def open_ledger(ask: Asker) -> None:
+    locked, first = ask.session.state.locked, ask.app.first_state
+    options: list[tuple[str, Callable[[], None]]] = []
+    if not locked:
+        options.append(
+            (
+                "Browse for a file…",
+                lambda: browse(ask, Path(), lambda path: load(ask, Origin(path.stem, path, False, Settings()))),
+            )
+        )
+    elif not first.ledger.origin.bundled:
+        options.append((first.ledger.origin.name, lambda: show(ask, first)))
+    for name, path in bundled_ledgers().items():
+        options.append((f"{left(name, 21)}{read_sidecar(path)[1].title}", partial(_show_bundled, ask, name)))
+    options.append(("Start a new ledger", lambda: _show_new(ask)))
+    leaving(ask, "open another", lambda: ask.choose("Open a ledger", options))
+
+
+def open_example(ask: Asker) -> None:
+    page = ask.session.state.page
+    if any(zone.act == "enter" for zone in ask.app.canvas.frame.zones):
+        leaving(ask, "open the example", lambda: _show_bundled(ask, EXAMPLES[page], page))
+
+
+def _show_new(ask: Asker) -> None:
+    state = actions.show_page(open_state(edits.new_ledger(), locked=ask.session.state.locked), "ledger")
+    show(ask, replace(state, notice="Four cases to start from: e edits a cell, i inserts a case, d removes one."))
+
+
+def browse(ask: Asker, folder: Path, chosen: Callable[[Path], None]) -> None:
+    def visit(path: Path) -> None:
+        browse(ask, path, chosen) if os.path.isdir(path) else chosen(path)  # noqa: PTH112 (never raises)
+
+    try:
+        with os.scandir(folder) as entries:
+            found = [(not entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith(".")]
+        here = folder.resolve()
+    except OSError as error:
+        ask.session.say(f"{folder} cannot be opened: {os_reason(error)}")
+        return
+    listed = sorted(
+        (each for each in found if not each[0] or each[1].lower().endswith(OPENABLE)),
+        key=lambda each: (not each[0], each[1].casefold()),
+    )
+    options: list[tuple[str, Callable[[], None]]] = [
+        (
+            "Type a path…",
+            lambda: ask.prompt("The path of a file or folder", typed_path, visit, f"{here}{os.sep}", select=True),
+        ),
+        (f"..{os.sep}", partial(visit, here.parent)),
+    ]
+    options += [
+        (name + os.sep * (not is_file), partial(visit, folder / name)) for is_file, name in listed[:MOST_LISTED]
+    ]
+    ask.choose(str(here), options, start=min(2, len(options) - 1))
+
+
+def load(ask: Asker, origin: Origin) -> None:
+    def unreadable(error: LedgerError) -> None:
+        if error.faults[0].setting != "sheet":
+            ask.show_faults(error)
+            return
+        question = f"{error.faults[0].problem.partition(';')[0].capitalize()}. Which sheet?"
+        ask.prompt(question, str, lambda sheet: load(ask, replace(origin, given=replace(origin.given, sheet=sheet))))
+
+    small = bool(origin.path and os.path.isfile(origin.path) and origin.path.stat().st_size < QUICK_BYTES)  # noqa: PTH113
+    ask.slowly(
+        f"Reading {origin.name}",
+        lambda: read_draft(origin),
+        lambda draft: settle(ask, draft),
+        quick=small,
+        failed=unreadable,
+    )
+
+
+def settle(ask: Asker, draft: Draft) -> None:
+    """Show the draft as a ledger, asking about whatever is unclear."""
+
+    def unclear(error: LedgerError) -> None:
+        if is_askable(error):
+            Picker(ask, draft, lambda ledger: show(ask, open_state(ledger))).resolve(error)
+        else:
+            ask.show_faults(error)
+
+    ask.slowly(
+        "Checking the rows",
+        lambda: open_state(draft.build()),
+        partial(show, ask),
+        quick=len(draft.table) <= QUICK_ROWS,
+        failed=unclear,
+    )
+
+
+def pick_columns(ask: Asker) -> None:
+    Picker(
+        ask,
+        editing.draft_of(ask.session.state.ledger),
+        lambda ledger: ask.rebuild(lambda state: editing.remodel(state, ledger)),
+    ).start()
+
+
+def choose_later(ask: Asker) -> None:
+    def chosen(path: Path) -> None:
+        ask.rebuild(lambda state: editing.with_later(state, open_later(path.absolute(), state.ledger)))
+
+    browse(ask, Path(), chosen)
+
+
+FLOWS: dict[str, Callable[[Asker], None]] = {
+    "open": open_ledger,
+    "open_example": open_example,
+    "new_ledger": lambda ask: leaving(ask, "start a new ledger", lambda: _show_new(ask)),
+    "pick_columns": pick_columns,
+    "choose_later": choose_later,
+}

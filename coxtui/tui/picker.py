@@ -1,0 +1,232 @@
+"""The column picker: one question at a time, beneath a preview of the rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from coxtui.explain.draw.blocks import gap, stack, table
+from coxtui.explain.draw.text import clip, left
+from coxtui.explain.roles import role_phrases
+from coxtui.explain.voice import and_list, counted
+from coxtui.files import saving
+from coxtui.files.cells import read_levels
+from coxtui.files.events import usual_event_levels
+from coxtui.files.faults import LedgerError
+from coxtui.files.ledger import Ledger
+from coxtui.files.reading import Draft
+from coxtui.files.roles import guess_roles, is_named, match_names, unused_columns
+from coxtui.files.settings import Settings
+from coxtui.files.sidecar import sidecar_path
+from coxtui.tui.asking import QUICK_ROWS, Asker
+from coxtui.tui.dialogs import rich_text
+
+Options = Sequence[tuple[str, Callable[[], None]]]
+
+_SETTLED_BY_CHOICE = {
+    "decimal": {"point": "A point is decimal: 1,234.5", "comma": "A comma is decimal: 1.234,5"},
+    "dates": {"dmy": "Day first: 31/03/2026", "mdy": "Month first: 03/31/2026", "ymd": "Year first: 26/03/31"},
+}
+
+
+def is_askable(error: LedgerError) -> bool:
+    return error.is_question or all(fault.setting for fault in error.faults)
+
+
+class Picker:
+    def __init__(self, ask: Asker, draft: Draft, done: Callable[[Ledger], None]) -> None:
+        self._ask = ask
+        self._draft = draft
+        self._done = done
+        try:
+            self._usual = guess_roles(draft.table, match_names(draft.table, draft.settings))
+        except LedgerError:
+            self._usual = guess_roles(draft.table, Settings())
+        self._settings = self._usual
+
+    def _set(self, then: Callable[[], None], **answers: object) -> Callable[[], None]:
+        def answer() -> None:
+            self._settings = self._settings.changed(**answers)
+            then()
+
+        return answer
+
+    def _choose(self, question: str, options: Options, start: int = 0) -> None:
+        source, size = self._draft.table, self._ask.app.size
+        columns = source.columns[:20]
+        rows = [
+            [clip(column[row], 20) for column in columns]
+            for row in range(min(len(source), max(1, (size.height - 14) // 2)))
+        ]
+        preview = table([clip(column.name, 20) for column in columns], rows, text_columns=len(columns))
+        self._ask.choose(question, options, start=start, above=rich_text(stack(preview, gap()), self._ask.app.colours))
+
+    def _column(self, question: str, role: str, then: Callable[[], None], more: Options = (), **also: object) -> None:
+        """Offers the columns that have no role yet, starting at the likeliest."""
+        names = unused_columns(self._draft.table, self._settings)
+        options = [(self._described(name), self._set(then, **{role: name}, **also)) for name in names]
+        usual = getattr(self._usual, role)
+        if not options and not more:
+            self._ask.session.say("no column is left for that")
+            return
+        self._choose(
+            question,
+            [*options, *more],
+            names.index(usual) if usual in names else 0 if role not in ("id", "entry") else len(names),
+        )
+
+    def _described(self, name: str) -> str:
+        column = self._draft.table[name]
+        return (
+            f"{left(name, 22)} "
+            f"{', '.join(clip(column[row], 20) or '(empty)' for row in range(min(4, len(self._draft.table))))}…"
+        )
+
+    def resolve(self, error: LedgerError) -> None:
+        """Ask what settles these faults."""
+        wanted = [fault.setting for fault in error.faults]
+        fault = error.faults[0]
+        problem = (
+            f"Line {fault.line}, column {fault.column}: " * bool(fault.line)
+            + fault.problem.split(";")[0].split(" Say so")[0]
+        )
+        if "roles" in wanted:
+            self.start()
+        elif "event_value" in wanted:
+            self._event_value(self._build)
+        elif fault.setting in _SETTLED_BY_CHOICE:
+            self._choose(
+                problem,
+                [
+                    (text, self._set(self._build, **{fault.setting: value}))
+                    for value, text in _SETTLED_BY_CHOICE[fault.setting].items()
+                ],
+            )
+        elif fault.setting == "as_of":
+            question = f"{problem}.\nWhen was the file made? Write it like 2026-03-31 or 2026-03-31T18:00"
+            self._ask.prompt(question, str, lambda text: self._set(self._build, as_of=text.strip())())
+        else:
+            drop = ("Leave out the rows with a missing value", self._set(self._build, drop_incomplete=True))
+            self._choose(problem, [("List the faults", lambda: self._ask.show_faults(error)), drop])
+
+    def start(self) -> None:
+        cleared = dict.fromkeys(("time", "event", "event_value", "opened", "closed", "assigned", "landmark"))
+        self._settings = self._settings.changed(entry="", covariates=(), **cleared)
+        if self._settings.id and not is_named(self._settings.id):
+            self._settings = replace(self._settings, id=None)
+        dates = [("None: it has opened and closed dates instead", self._opened)]
+        self._column(
+            "Which column is the time from the start to the event, or to when the case was last seen?",
+            "time",
+            self._event,
+            dates,
+        )
+
+    def _opened(self) -> None:
+        closed = partial(
+            self._column, "Which column is the date it closed? Empty means still open.", "closed", self._covariates
+        )
+        self._column("Which column is the date each case opened?", "opened", closed)
+
+    def _event(self) -> None:
+        self._column("Which column says whether the event happened?", "event", lambda: self._event_value(self._entry))
+
+    def _event_value(self, then: Callable[[], None]) -> None:
+        name = self._settings.event or ""
+        levels = read_levels(self._draft.table[name])
+        counts = np.bincount(levels.codes + 1, minlength=len(levels.labels) + 1)[1:]
+        usual = usual_event_levels(name, levels) or []
+        shown = np.sort(np.argsort(-counts, kind="stable")[:200]).tolist()
+        options = [
+            (
+                f"{left(levels.labels[n], 22)} {counted(int(counts[n]), 'row')}",
+                self._set(then, event_value=None if n in usual else levels.labels[n]),
+            )
+            for n in shown
+        ]
+        stated = levels.find(self._usual.event_value or "")
+        start = next((shown.index(n) for n in [*usual, stated] if n in shown), 0)
+        self._choose(
+            f"Which value of {name} means the event? All others mean censored.",
+            options or [("It is empty: start again", self.start)],
+            start,
+        )
+
+    def _entry(self) -> None:
+        if not self._usual.entry:
+            self._covariates()
+            return
+        none = [("None: every case is followed from time zero", self._covariates)]
+        self._column("Which column is the time from which each row is at risk?", "entry", self._covariates, none)
+
+    def _covariates(self) -> None:
+        chosen = [*filter(None, [self._settings.assigned]), *(self._settings.covariates or ())]
+        names = unused_columns(self._draft.table, self._settings)
+        options = [(self._described(name), partial(self._when_known, name)) for name in names]
+        if chosen:
+            self._choose("Add another covariate?", [(f"No, go on with {and_list(chosen)}", self._build), *options])
+        else:
+            usual = [
+                names.index(name) for name in (self._usual.assigned, *(self._usual.covariates or ())) if name in names
+            ]
+            self._choose(
+                "Which column is the covariate: the thing to compare cases by?",
+                options or [("None is left: start again", self.start)],
+                next(iter(usual), 0),
+            )
+
+    def _when_known(self, name: str) -> None:
+        question = "When was {} known? Something that arrived later cannot be copied back to time zero."
+        added = self._set(self._covariates, covariates=(*(self._settings.covariates or ()), name))
+        options = [
+            ("At time zero" + ", or at the start of each row" * bool(self._settings.entry), added),
+            ("Later: leave it out", self._covariates),
+        ]
+        if not self._settings.assigned:
+            when = partial(
+                self._column,
+                "Which column is the time at which each case got it? Empty means never.",
+                "assigned",
+                self._covariates,
+            )
+            options.append(("Later, and a column says when: let it switch on then", when))
+        self._choose(question.replace("{}", name), options)
+
+    def _build(self) -> None:
+        settings, draft = self._settings, self._draft
+        settings = replace(
+            settings, reference={k: v for k, v in settings.reference.items() if k in (settings.covariates or ())}
+        )
+        draft = replace(draft, settings=settings, origin=replace(draft.origin, given=settings))
+
+        def failed(error: LedgerError) -> None:
+            again = [fault.setting for fault in error.faults if fault.setting not in (None, "roles")]
+            self.resolve(error) if len(again) == len(error.faults) else self._ask.show_faults(error)
+
+        self._ask.slowly(
+            "Checking the rows", draft.build, self._confirm, quick=len(draft.table) <= QUICK_ROWS, failed=failed
+        )
+
+    def _confirm(self, ledger: Ledger) -> None:
+        cohort, origin = ledger.cohort, ledger.origin
+        counts = f"{counted(len(cohort.risk.event_rows), 'event')} and {np.count_nonzero(cohort.censored):,} censored"
+        options: list[tuple[str, Callable[[], None]]] = [("Go on", lambda: self._done(ledger))]
+        if origin.path and not origin.bundled and not self._ask.session.state.locked:
+            remember = partial(
+                self._ask.slowly,
+                "Saving",
+                lambda: saving.remember(ledger),
+                self._done,
+                quick=True,
+                failed=lambda error: self._not_remembered(ledger, error),
+            )
+            options.append((f"Go on, and remember these answers in {sidecar_path(origin.path).name}", remember))
+        self._choose(
+            f"{' · '.join(role_phrases(ledger, 6))}\nThat gives {counts}. Is that right?",
+            [*options, ("Start again", self.start)],
+        )
+
+    def _not_remembered(self, ledger: Ledger, error: LedgerError) -> None:
+        self._done(ledger)
+        self._ask.show_faults(error)

@@ -1,0 +1,100 @@
+"""Keys that write files, and the question that guards unsaved edits."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from coxtui.explain.voice import and_list
+from coxtui.files import saving
+from coxtui.files.atomic import write_files
+from coxtui.files.faults import LedgerError, os_reason
+from coxtui.files.ledger import Ledger
+from coxtui.state import editing
+from coxtui.tui.asking import Asker
+
+
+def typed_path(text: str) -> Path:
+    path = Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path.expanduser raises on an unknown ~user)
+    if not path.name or "\0" in text:
+        raise ValueError("type a file name")
+    return path
+
+
+def _nothing() -> None:
+    pass
+
+
+def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], None]) -> None:
+    if existing:
+        ask.choose(
+            f"Overwrite {and_list(list(map(str, existing)))}?",
+            [("No", _nothing), ("Yes, overwrite", write)],
+            shortcuts="ny",
+        )
+    else:
+        write()
+
+
+def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
+    state = ask.session.state
+
+    def target(text: str) -> tuple[Path, list[Path]]:
+        try:
+            return typed_path(text), saving.overwritten_by(state.ledger, typed_path(text))
+        except LedgerError as error:
+            raise ValueError(error.faults[0].problem) from None
+
+    def saved(ledger: Ledger) -> None:
+        ask.session.replace(editing.mark_saved(ask.session.state, ledger))
+        afterwards()
+
+    def failed(error: LedgerError) -> None:
+        ask.session.say(f"{error.faults[0].problem} ({error.file}). Your edits are still here; w tries again")
+
+    def chosen(answer: tuple[Path, list[Path]]) -> None:
+        path, existing = answer
+        _confirming_overwrite(
+            ask,
+            existing,
+            lambda: ask.slowly(
+                "Saving", lambda: saving.save(state.ledger, path), saved, quick=ask.is_small, failed=failed
+            ),
+        )
+
+    ask.prompt("Save the ledger as", target, chosen, str(saving.suggested_path(state.ledger)))
+
+
+def save_picture(ask: Asker) -> None:
+    state = ask.session.state
+    picture = ask.app.picture()
+
+    def write(path: Path) -> None:
+        try:
+            write_files({path: picture.encode(errors="replace")})
+            ask.session.say(f"saved {path}")
+        except OSError as error:
+            ask.session.say(f"not saved: {os_reason(error)} ({path})")
+
+    def chosen(path: Path) -> None:
+        _confirming_overwrite(ask, [path] * os.path.lexists(path), lambda: write(path))
+
+    ask.prompt("Save the screen as SVG", typed_path, chosen, f"{state.ledger.origin.name}-{state.page}.svg")
+
+
+def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
+    """Asks first if that would lose edits. A lesson's ledger is only ever borrowed."""
+    state = ask.session.state
+    if not state.unsaved or ask.session.attempt:
+        proceed()
+        return
+    options = [("Cancel, and keep working", _nothing), (f"Discard the edits and {doing}", proceed)]
+    if not state.locked:
+        options.append((f"Save, then {doing}", lambda: save(ask, proceed)))
+    ask.choose("You have edits that are not saved.", options, shortcuts="cds"[: len(options)])
+
+
+FLOWS: dict[str, Callable[[Asker], None]] = {
+    "save": save,
+    "save_picture": save_picture,
+    "quit": lambda ask: leaving(ask, "quit", ask.app.exit),
+}

@@ -1,0 +1,33 @@
+"""Makes the app safe to leave, and safe to send anything."""
+
+import asyncio
+import codecs
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+
+class _ForgivingDecoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(errors="replace")
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        if not data:  # the terminal has gone without a hangup signal, and Textual would spin on it
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().decode(data, final)
+
+
+def forgive_stray_bytes() -> None:
+    """Textual decodes input strictly and has no setting for it, so one byte that is not UTF-8 would end the app."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        linux_driver.getincrementaldecoder = lambda _: _ForgivingDecoder  # type: ignore[attr-defined,assignment]
+
+
+def on_termination(leave: Callable[[], None]) -> None:
+    """Leave through Textual, which restores the terminal."""
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, leave)
