@@ -102,7 +102,7 @@ def _print(state: State) -> None:
     if not fit.converged:
         model = f"The model's figures are left out: {fit_words.status(state)}."
     else:
-        model = horizon.model_sentence(state, "At the fitted β =") if state.beta else ""
+        model = horizon.model_sentence(state, fitted=True) if state.beta else ""
     print_report(
         state.ledger,
         observed.kaplan_meier_picture(state, math.inf, report_width(), 20),

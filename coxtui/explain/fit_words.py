@@ -16,7 +16,7 @@ def term_sentence(state: State, term: int) -> str:
     if not estimate.finite:
         return missing_estimate(state, term)
     low, high = estimate.interval
-    verdict = "includes 1, no difference" if low <= 0 <= high else "excludes 1"
+    verdict = "includes 1, so the direction is not settled" if low <= 0 <= high else "excludes 1"
     return (
         f"The model estimates that {voice.hazard_ratio(estimate.beta)}. "
         f"The 95% interval, {voice.ratio_range(estimate.interval)}, {verdict}."

@@ -64,7 +64,7 @@ def read_numbers(table: Table, name: str, decimal: str | None) -> Numbers:
 
 def _number(cell: str, kind: str, grouped: re.Pattern[str]) -> float:
     decimal, group = _MARKS[kind]
-    cell = cell.replace("−", "-")
+    cell = cell.replace("−", "-").replace("．", ".")
     if grouped.fullmatch(cell):
         cell = re.sub(rf"[^-+\d{decimal}]", "", cell)
     try:

@@ -26,6 +26,11 @@ def filled(record: Sequence[str]) -> int:
     return sum(1 for cell in record if cell.strip())
 
 
+def _is_filler(record: Record) -> bool:
+    """An empty row, or the fence around a table copied from a chat."""
+    return not any(map(str.strip, record)) or record == ["```"]
+
+
 def _figures(record: Record) -> int:
     return sum(1 for cell in record if _FIGURE.fullmatch(cell.strip()))
 
@@ -92,12 +97,15 @@ class _Columns:
         regular = set(map(len, records)) == {self._width}
         columns = list(zip(*records, strict=True)) if regular else []
         if not any(all(map(str.strip, column)) for column in columns[:3]):
-            kept = [index for index, record in enumerate(records) if any(map(str.strip, record))]
+            kept = [index for index, record in enumerate(records) if not _is_filler(record)]
             lines = lines[kept]
             squared = (self._squared(records[index], int(line)) for index, line in zip(kept, lines, strict=True))
             columns = list(zip(*squared, strict=True))
         for parts, column in zip(self._parts, columns, strict=False):
             parts.append(pack(column))
+            if parts[-1].count(0) != len(column):
+                line = next(line for line, cell in zip(lines, column, strict=True) if "\0" in cell)
+                raise LedgerError(self._file, Fault("a cell holds a NUL byte, so the file is damaged", int(line)))
         self._lines.append(lines)
         self.count += len(lines)
         if self.count > MAX_ROWS:
@@ -110,6 +118,9 @@ class _Columns:
                 f"put quotes around any cell that holds a {self._delimiter!r}"
             )
             raise LedgerError(self._file, Fault(problem, line))
+        if len(record) == 1 and self._width > 2:
+            problem = f"{quoted(record[0])} is alone on its line; if it is a note, or a row that was cut off, delete it"
+            raise LedgerError(self._file, Fault(problem, line))
         self._widest = max(self._widest, len(record))
         if len(record) < self._width:
             self._short.append(line)
@@ -117,11 +128,6 @@ class _Columns:
 
     def table(self, names: list[str], style: Style) -> Table:
         columns = [Column(name, b"".join(parts)) for name, parts in zip(names, self._parts, strict=True)]
-        for column in columns:
-            if column.packed.count(0) != self.count:
-                raise LedgerError(
-                    self._file, Fault("a cell holds a NUL byte, so the file is damaged", None, column.name)
-                )
         while not columns[-1].name and not columns[-1].packed.strip(b"\0 "):
             columns.pop()
         notes = []

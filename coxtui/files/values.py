@@ -16,6 +16,8 @@ LARGEST = 1e100  # a square of a larger number, summed over rows, could overflow
 
 # Amounts and dates written as text would otherwise become a category with a level for each.
 _DRESSED_NUMBER = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£]|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?")
+_WITH_UNIT = re.compile(r"-?[\d.,]+ ?[^\W\d]{1,8}")
+MOST_DOSES = 6  # a few values like 10mg and 20mg are meant as a category
 
 
 class Values:
@@ -94,10 +96,13 @@ class Values:
             self.missing[name] = numbers.missing
             return numbers.values
         levels = self._levels(name)
-        dressed = [label for label in levels.labels if _DRESSED_NUMBER.fullmatch(label)]
+        patterns = [_DRESSED_NUMBER, _WITH_UNIT][: 1 + (len(levels.labels) > MOST_DOSES)]
+        dressed = [label for label in levels.labels if any(pattern.fullmatch(label) for pattern in patterns)]
         if 2 * len(dressed) > len(levels.labels) and name not in self._settings.reference:
             row = int((levels.codes == levels.labels.index(dressed[0])).argmax())
-            problem = f"{quoted(dressed[0])} is not a plain number; remove the signs, or make the column a category"
+            problem = (
+                f"{quoted(dressed[0])} is not a plain number; remove the signs or units, or make the column a category"
+            )
             self._faults.add(Fault(f"{problem} with --reference COL=LEVEL", int(self._table.lines[row]), name))
         return levels
 

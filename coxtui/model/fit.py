@@ -167,8 +167,7 @@ class _Search:
         beta, slope, aim = np.zeros((3, self.cohort.terms))
         spread = self.cohort.spread[self.terms]
         beta[self.terms], slope[self.terms] = iterate.beta / spread, iterate.score * spread
-        step = np.linalg.lstsq(iterate.information, iterate.score, rcond=1e-15)[0] if self.terms else 0.0
-        aim[self.terms] = (iterate.beta + step) / spread
+        aim[self.terms] = (iterate.beta + iterate.step) / spread
         information = np.zeros((len(beta), len(beta)))
         information[np.ix_(self.terms, self.terms)] = iterate.information * np.outer(spread, spread)
         return Iteration(beta, iterate.log_likelihood, slope, information, aim, iterate.halvings)
@@ -187,10 +186,9 @@ def _search(cohort: Cohort, candidates: list[int]) -> _Search:
         search.path.append(iterate)
         if converged:
             return replace(search, converged=True)
-        stuck = len(iterate.informative(1e-14)) < len(x)
         # An ordinary fit has all but arrived after a few steps; a separated one is still striding.
-        if stuck or (len(search.path) > 5 and np.ptp(iterate.step @ x) > 0.5):
-            step = iterate.beta - search.path[-2].beta if stuck else iterate.step
+        if iterate.flat or (len(search.path) > 5 and np.ptp(iterate.step @ x) > 0.5):
+            step = iterate.beta - search.path[-2].beta if iterate.flat else iterate.step
             if (direction := endless_direction(cohort.risk, x, step)) is not None:
                 return replace(search, direction=direction)
     return search

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,9 +39,16 @@ class Iterate:
         """The terms that vary within risk sets in a way that the earlier ones do not."""
         return independent(self.information, self.magnitude * tolerance)
 
-    @property
+    @cached_property
+    def flat(self) -> bool:
+        """Whether, in some direction, the curvature is lost in rounding error."""
+        return len(independent(self.information, self.magnitude * 1e-14 + 1e-100)) < len(self.beta)
+
+    @cached_property
     def step(self) -> Floats:
-        return np.linalg.solve(self.information, self.score)
+        """To the top of the parabola. Where there is none, a little added curvature gives a long step uphill."""
+        added = np.diag(self.magnitude * 1e-10 + 1e-10) * self.flat
+        return np.linalg.solve(self.information + added, self.score)
 
 
 def independent(matrix: Floats, noise: Floats) -> list[int]:
@@ -60,10 +68,10 @@ def measure(likelihood: Likelihood, x: Floats, beta: Floats, halvings: int = 0) 
 
 
 def climb(cohort: Cohort, x: Floats, start: Iterate, offset: Floats | float = 0.0) -> Iterator[tuple[Iterate, bool]]:
-    """Yield each iterate from `start` on, and whether it is the maximum. Stops early if the curvature vanishes."""
+    """Yield each iterate from `start` on, and whether it is the maximum. Stops early on a plateau."""
     here, eta = start, start.beta @ x + offset
     for _ in range(MAX_ITERATIONS):
-        if len(here.informative(1e-14)) < len(x):
+        if here.flat and np.abs(here.score).max() < 1e-7:
             yield here, False
             return
         step = here.step
@@ -71,7 +79,7 @@ def climb(cohort: Cohort, x: Floats, start: Iterate, offset: Floats | float = 0.
         leap = float(np.ptp(change))
         # The second test is for a huge outlier, whose spread puts the first beneath rounding error.
         done = np.abs(step).max(initial=0.0) < TOLERANCE or (step @ here.score < 1e-20 and leap < 1e-3)
-        yield here, bool(done)
+        yield here, bool(done) and not here.flat
         if done:
             return
         longest = max(LONGEST_LEAP, float(np.ptp(eta)))

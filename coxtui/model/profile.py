@@ -27,10 +27,15 @@ class _Walk:
         others = self._information[np.ix_(self._others, self._others)]
         return np.linalg.lstsq(others, values[self._others], rcond=1e-15)[0] if self._others else np.zeros(0)
 
+    def _ridge(self) -> Floats:
+        """How far the others fall back as the term rises. Near separation that can be wild, and they stay put."""
+        ridge = self._solve(self._information[self.index])
+        return ridge if np.abs(ridge).max(initial=0.0) < 1e3 else np.zeros_like(ridge)
+
     def go(self, to: float) -> tuple[float, float]:
         """The profile's height and slope there."""
         cohort, x, index, others = self._peak.cohort, self._peak.x, self.index, self._others
-        self.beta[others] -= self._solve(self._information[index]) * (to - self.beta[index])
+        self.beta[others] -= self._ridge() * (to - self.beta[index])
         self.beta[index] = to
         progress.report()
         likelihood = Likelihood(cohort, self.beta @ x)

@@ -7,7 +7,7 @@ import numpy as np
 from coxtui.explain import numbers
 from coxtui.explain.draw.blocks import Block, beside, gap, heading, stack, table, when_ready
 from coxtui.explain.draw.plot import Plot
-from coxtui.explain.draw.text import clip, line_width
+from coxtui.explain.draw.text import clip, line_width, width_of
 from coxtui.explain.likelihood_plot import lone_slider
 from coxtui.explain.screens.horizon import no_model_curves, one_group
 from coxtui.explain.screens.layout import illustrated
@@ -65,7 +65,8 @@ def _hazards(state: State, width: int, height: int) -> Block:
         plot.curve(np.append(rate * factor, np.nan)[bins], tone, dotted=tone == "second", stairs=True)
     block = plot.with_y_axis(margin, labels)
     block.add([(plot.under(margin, clip(voice.words.unit, margin - 1), plot.ticks(), numbers.plain), "dim")])
-    first, second = (clip(voice.model_label(group), width // 2 - 4) for group in state.pair)
+    first, second = (voice.model_label(group) for group in state.pair)
+    second = second if width_of(first + second) + 8 <= width else second.rpartition("= ")[2]
     block.add([(f"⠒⠒ {first}  ", "first"), (f"⠂⠂ {second}", "second")])
     return stack(heading(width, "Model hazard h(t) = h₀(t)·exp(β·x)", "h(t) = h₀(t)·exp(β·x)"), block)
 

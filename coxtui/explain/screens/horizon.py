@@ -130,7 +130,7 @@ def _figures(state: State, pair: Sequence[Curve], labels: list[str], width: int)
     )
 
 
-def model_sentence(state: State, opening: str = "If β =") -> str:
+def model_sentence(state: State, fitted: bool = False) -> str:
     voice, horizon = Voice(state), state.horizon
     if state.analysis.cohort.time_varying:
         return no_model_curves(voice)
@@ -139,13 +139,14 @@ def model_sentence(state: State, opening: str = "If β =") -> str:
     first, second = (
         curve.probability(horizon) for curve in curves.modelled(state.analysis, state.term, state.beta, state.pair, 1.0)
     )
+    opening = f"At the fitted β = {voice.fitted(state.beta)}" if fitted else f"If β = {voice.beta(state.beta)}"
     between = (
         ""
         if voice.compares_two
         else f" between {voice.model_label(state.pair[0])} and {voice.model_label(state.pair[1]).rpartition(' ')[2]}"
     )
     hazard = (
-        f"{opening} {voice.beta(state.beta)}, the hazard ratio{between} is "
+        f"{opening}, the hazard ratio{between} is "
         f"{numbers.ratio(state.beta * state.groups.gap(state.term))} at every instant."
     )
     if not first or not second:

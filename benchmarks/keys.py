@@ -1,0 +1,100 @@
+"""Times the app's keys in a pseudo-terminal at 80×24, from the key to the last byte of its answer."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmarks.processes import COXTUI, peak_megabytes
+from benchmarks.terminal import Terminal
+
+FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
+
+# The key that opens each page from the one before, and two keys that change it.
+TOUR = [
+    ("slope", "2", "right", "left"),
+    ("newton", "tab", "n", "p"),
+    ("intervals", "tab", "right", "left"),
+    ("tests", "tab", "right", "left"),
+    ("terms", "tab", "right", "left"),
+    ("curves", "3", "n", "p"),
+    ("case", "tab", "down", "up"),
+    ("mistakes", "tab", "down", "up"),
+    ("assumption", "tab", "-", "+"),
+    ("horizon", "4", "right", "right"),
+    ("baseline", "tab", "right", "right"),
+    ("proportional", "5", "right", "left"),
+    ("assignment", "tab", "right", "left"),
+    ("mix", "tab", "right", "left"),
+    ("stability", "tab", "right", "left"),
+    ("later", "tab", "right", "left"),
+    ("ledger", "6", "down", "down"),
+]
+_WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")
+
+
+def _presses(terminal: Terminal, keys: list[str], count: int, pause: float = 0.06) -> tuple[float, float]:
+    """Median seconds and bytes."""
+    bursts = [terminal.answer(keys[index % len(keys)], pause=pause) for index in range(count)]
+    answered = [burst for burst in bursts if burst.data]
+    return median(burst.seconds for burst in answered), median(len(burst.data) for burst in answered)
+
+
+def _settle(terminal: Terminal) -> float:
+    done = terminal.until(lambda: not _WORKING.search(terminal.text), 600)
+    while (burst := terminal.listen(0.1, 0.3, terminal.started)).data:
+        done = burst.seconds
+    return done
+
+
+def _hundred(terminal: Terminal) -> float:
+    return median(terminal.answer(*[key] * 100, pause=0.3).seconds for key in ("right", "left", "right"))
+
+
+def floor() -> dict[str, float]:
+    with Terminal(FLOOR) as terminal:
+        first = terminal.until("Risk set")
+        _settle(terminal)
+        return {"first": first, "key": _presses(terminal, ["n"], 30)[0], "hundred": _hundred(terminal)}
+
+
+def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
+    """Cells for one ledger, each against a floor that is measured just before it."""
+    base = floor()
+    with Terminal([*COXTUI, *arguments]) as terminal:
+        yield f"{terminal.until('1 Step', 120) / base['first']:.1f}"
+        terminal.until("Risk set", 120)
+        busy = _presses(terminal, ["right"], 5)[0] if _WORKING.search(terminal.text) else None
+        _settle(terminal)
+        step, beta = _presses(terminal, list("nnpp"), 16), _presses(terminal, ["right"], 16, 0.15)
+        yield from (
+            f"{step[0] / base['key']:.1f}",
+            f"{beta[0] / base['key']:.1f}",
+            f"{busy / base['key']:.1f}" if busy else "–",
+        )
+        yield from (f"{max(step[1], beta[1]):,.0f}", f"{_hundred(terminal) / base['hundred']:.1f}")
+        if tour:
+            yield from _tour(terminal, base["key"])
+        else:
+            yield from "–" * 3
+        yield from (f"{peak_megabytes(terminal.process.pid):.0f}", f"{base['key'] * 1000:.1f}")
+
+
+def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
+    openings, keys, fills = {}, {}, {}
+    for page, opener, *changers in TOUR:
+        asked = terminal.until(lambda: True)
+        openings[page] = terminal.answer(opener, pause=0.015).seconds / floor_key
+        fills[page] = max(_settle(terminal) - asked, 0)
+        keys[page] = _presses(terminal, changers, 8, 0.015)[0] / floor_key
+        _settle(terminal)
+    for figures, unit in ((openings, ""), (keys, ""), (fills, " s")):
+        worst = max(figures, key=figures.__getitem__)
+        yield f"{median(figures.values()):.1f}, {figures[worst]:.1f}{unit} ({worst})"
+
+
+HEADER = [
+    "first frame", "step key", "β key", "β key mid-scan", "bytes a key", "100 keys",
+    "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst", "peak MB", "floor's key, ms",
+]  # fmt: skip

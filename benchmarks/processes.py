@@ -1,0 +1,55 @@
+"""Times whole processes: coxtui's commands, and the programs that it is compared with."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.ledgers import FIVE, Shape
+
+COXTUI = [sys.executable, "-m", "coxtui"]
+
+_R = """library(survival); d <- data.table::fread(commandArgs(TRUE)[1])
+print(summary(coxph({formula}, d))$coefficients)"""
+_LIFELINES = """import sys, pandas, lifelines
+d = pandas.read_csv(sys.argv[1]).drop(columns="id")
+print(lifelines.CoxPHFitter().fit(d, "time", "event", entry_col={entry!r}, strata={strata!r}).params_)"""
+_SURVIVAL = """import sys, polars
+from survival import r_api
+d = polars.read_csv(sys.argv[1]).drop("id")
+print(r_api.coef(r_api.coxph({formula!r}, data={{name: d[name].to_numpy() for name in d.columns}})))"""
+
+
+def peak_megabytes(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) / 1024 if found else float("nan")
+
+
+def run(command: list[str], repeats: int, limit: float = 600) -> tuple[float, float]:
+    """The least seconds of some runs, and the peak megabytes. Infinite if it fails, or passes `limit`."""
+    best = megabytes = float("inf")
+    for _ in range(repeats):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            ["timeout", str(limit), *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            return float("inf"), float("nan")
+        best, megabytes = min(best, time.perf_counter() - start), usage.ru_maxrss / 1024
+    return best, megabytes
+
+
+def peers(shape: Shape, python: str | None) -> dict[str, list[str]]:
+    """Commands that read a file and fit five covariates. `python` must have lifelines, survival and polars."""
+    formula = f"Surv({'entry, ' * shape.entry}time, event) ~ {' + '.join(FIVE)}{' + strata(site)' * shape.strata}"
+    found = {"R": ["Rscript", "-e", _R.format(formula=formula)]} if shutil.which("Rscript") else {}
+    if python:
+        roles = {"entry": "entry" if shape.entry else None, "strata": ["site"] if shape.strata else None}
+        found["survival"] = [python, "-c", _SURVIVAL.format(formula=formula)]
+        found["lifelines"] = [python, "-c", _LIFELINES.format(**roles)]
+    return found
