@@ -96,5 +96,6 @@ def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
 
 HEADER = [
     "first frame", "step key", "β key", "β key mid-scan", "bytes a key", "100 keys",
-    "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst", "peak MB", "floor's key, ms",
+    "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst",
+    "peak MB", "floor's key, ms",
 ]  # fmt: skip

@@ -1,5 +1,7 @@
 """The `coxtui` command. Each subcommand's module is imported only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -40,6 +42,9 @@ def coxtui() -> None:
 def main() -> None:
     # Our matrices are thin, so BLAS threads only add start-up time and memory. This must precede numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage. Searching them, now and at exit, was a quarter of a small fit's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from coxtui.cli.output import prepare_streams, say
     from coxtui.files.faults import LedgerError
 

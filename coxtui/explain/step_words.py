@@ -129,7 +129,8 @@ def hazard_ratio_panel(state: State) -> list[str]:
 
 
 def _against_probability(state: State) -> str:
-    if state.analysis.cohort.time_varying:
+    # On a large ledger this would come a moment after the key, and make the panel flicker.
+    if state.analysis.cohort.time_varying or state.analysis.cohort.size > 20_000:
         return ""
     voice = Voice(state)
     first, second = curves.pair_probabilities(state.analysis, state.term, state.beta, state.horizon)

@@ -139,8 +139,7 @@ class Voice:
     @property
     def compares_two(self) -> bool:
         """Whether exp(β) itself is the hazard ratio between two groups."""
-        groups = self._analysis.groups(self.term)
-        return bool(self.covariate.levels or (len(groups) == 2 and groups.cut is None)) and groups.gap(self.term) == 1
+        return self._analysis.is_indicator(self.term)
 
     @property
     def held_fixed(self) -> str:

@@ -47,6 +47,12 @@ def build(origin: Origin, table: Table, settings: Settings, about: About, like: 
         source=rows,
         ties=settings.ties or "efron",
     )
+    if (
+        recorded.risk.entry is not None
+    ):  # a chain of times, each within rounding of the next, can still close an interval
+        closed = recorded.source[recorded.risk.entry >= recorded.risk.time]
+        faults.in_rows(closed, settings.entry or "", lambda _: "the entry cannot be told from the time; correct one")
+        faults.check()
     assigned = None if values.assigned is None else np.nan_to_num(values.assigned[recorded.source], nan=np.inf)
     labels = tuple(strata.labels) if strata else ()
     ledger = Ledger(origin, table, settings, about, covariates, labels, recorded, assigned, tuple(notes))
@@ -75,12 +81,12 @@ def _complete_rows(table: Table, settings: Settings, values: Values, faults: Fau
 
 def _design(
     table: Table, settings: Settings, values: Values, rows: Ints, like: Ledger | None
-) -> tuple[tuple[Covariate, ...], Floats]:
+) -> tuple[tuple[Covariate, ...], list[Floats]]:
     """The covariates, and a line of values for each of their terms."""
     if stray := [name for name in settings.reference if name not in values.covariates]:
         raise LedgerError(table.file, f"--reference names {quoted(stray[0])}, which is not a covariate; add -x for it")
     covariates = [Covariate(settings.assigned, range(1))] if settings.assigned else []
-    lines: list[Floats] = [np.zeros((0, len(rows)))]
+    lines: list[Floats] = []
     for name, column in values.covariates.items():
         start = covariates[-1].terms.stop if covariates else 0
         model = like.covariates[len(covariates)] if like else None
@@ -91,12 +97,12 @@ def _design(
             terms = range(start, start + max(1, len(levels.labels) - 1))
             _check_terms(table, name, terms)
             covariates.append(Covariate(name, terms, tuple(levels.labels), _reference(table, settings, name, levels)))
-            lines.append(covariates[-1].coding(levels.codes))
+            lines.extend(covariates[-1].coding(levels.codes))
         else:
             covariates.append(Covariate(name, range(start, start + 1)))
             _check_terms(table, name, covariates[-1].terms)
-            lines.append(column[None, rows])
-    return tuple(covariates), np.concatenate(lines)
+            lines.append(column if len(rows) == len(column) else column[rows])
+    return tuple(covariates), lines
 
 
 def _check_terms(table: Table, name: str, terms: range) -> None:

@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import count
 
 import numpy as np
 
 from coxtui.files.faults import Fault, LedgerError, quoted
-from coxtui.files.table import Column, Table, tidy, unpack
+from coxtui.files.table import Column, Table, tidy
 from coxtui.model.arrays import Bools, Floats, Ints
 
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat", "."}
@@ -19,9 +23,10 @@ def _cell_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\0]) *[-+−]?(?:{pattern}) *(?=\0)")
 
 
-def _grouped(kind: str) -> str:
+@cache
+def _grouped(kind: str) -> re.Pattern[str]:
     decimal, group = map(re.escape, _MARKS[kind])
-    return rf"[1-9]\d{{0,2}}(?:[{group} \xa0\u202f'’]\d{{3}})+(?:{decimal}\d*)?"
+    return re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{group} \xa0\u202f'’]\d{{3}})+(?:{decimal}\d*)?")
 
 
 def _only_readable_with(kind: str) -> str:
@@ -49,23 +54,28 @@ class Numbers:
 
 
 def read_numbers(table: Table, name: str, decimal: str | None) -> Numbers:
-    text = table[name].packed.decode()
-    kind = decimal or _decimal_mark(table, name, text)
-    if kind == "point" and "_" not in text:  # float() reads 1_000
-        with suppress(ValueError):
-            values = np.array(unpack(text), dtype=float)
-            return Numbers(values, np.isnan(values))
-    distinct, codes = _distinct(unpack(text))
-    grouped = re.compile(rf"[-+]?{_grouped(kind)}")
+    column = table[name]
+    kind = decimal or _decimal_mark(table, name)
+    values, missing = zip(*(_piece_numbers(piece, kind) for piece in column.pieces()), strict=True)
+    return Numbers(np.concatenate(values), np.concatenate(missing))
+
+
+def _piece_numbers(piece: str, kind: str) -> tuple[Floats, Bools]:
+    plain = piece if kind == "point" else piece.replace(",", ".") * ("." not in piece)
+    if plain.strip() and "\n" not in plain and "\r" not in plain:
+        with suppress(ValueError):  # plain numbers throughout, as is usual
+            values = np.loadtxt([plain], delimiter="\0", comments=None, ndmin=1)
+            return values, np.isnan(values)
+    distinct, codes = _distinct(piece.split("\0"))
     cells = [tidy(cell) for cell in distinct]
-    values = np.array([_number(cell, kind, grouped) for cell in cells])
-    return Numbers(values[codes], np.array([cell.casefold() in MISSING for cell in cells])[codes])
+    values = np.array([_number(cell, kind) for cell in cells])
+    return values[codes], np.array([cell.casefold() in MISSING for cell in cells])[codes]
 
 
-def _number(cell: str, kind: str, grouped: re.Pattern[str]) -> float:
+def _number(cell: str, kind: str) -> float:
     decimal, group = _MARKS[kind]
     cell = cell.replace("−", "-").replace("．", ".")
-    if grouped.fullmatch(cell):
+    if _grouped(kind).fullmatch(cell):
         cell = re.sub(rf"[^-+\d{decimal}]", "", cell)
     try:
         return np.nan if group in cell or "_" in cell else float(cell.replace(decimal, "."))
@@ -75,14 +85,15 @@ def _number(cell: str, kind: str, grouped: re.Pattern[str]) -> float:
 
 def decimal_mark(table: Table, name: str, decimal: str | None) -> str:
     """The mark with which a number must be written to belong in this column."""
-    return _MARKS[decimal or _decimal_mark(table, name, table[name].packed.decode())][0]
+    return _MARKS[decimal or _decimal_mark(table, name)][0]
 
 
-def _decimal_mark(table: Table, name: str, text: str) -> str:
+def _decimal_mark(table: Table, name: str) -> str:
     """Whether 1,234 and 1.234 hold a fraction: the column decides if it can, then the file; else we ask."""
-    delimiter = table.style.delimiter
-    if "," not in text and (delimiter == "," or "." not in text):
+    delimiter, packed = table.style.delimiter, table[name].packed
+    if b"," not in packed and (delimiter == "," or b"." not in packed):
         return "point"
+    text = packed.decode()
     proofs = {kind: _cell_pattern(_only_readable_with(kind)) for kind in _MARKS}
     if len(shown := [kind for kind, proof in proofs.items() if proof.search(text)]) == 1:
         return shown[0]
@@ -143,6 +154,7 @@ def read_levels(column: Column) -> Levels:
     return Levels([spelling[key] for key in place], np.array([place.get(key, -1) for key in keys])[codes])
 
 
-def _distinct(cells: list[str]) -> tuple[list[str], Ints]:
-    place = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
-    return list(place), np.fromiter(map(place.__getitem__, cells), np.intp, len(cells))
+def _distinct(cells: Iterable[str]) -> tuple[list[str], Ints]:
+    place: dict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(place.__getitem__, cells), np.intp)
+    return list(place), codes

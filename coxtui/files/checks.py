@@ -8,7 +8,7 @@ from coxtui.files.settings import Settings
 from coxtui.files.table import Table
 from coxtui.files.values import Values
 from coxtui.model.arrays import Ints
-from coxtui.model.risk import rank_times
+from coxtui.model.risk import SAME_TIME, rank_times
 
 
 def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
@@ -43,11 +43,12 @@ def _repeats(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
 
 def _check_intervals(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
     assert settings.entry and settings.time and values.entry is not None
-    rows = rows[np.isfinite(values.time[rows] - np.nan_to_num(values.entry[rows], nan=np.nan))]
-    _, (time, entry) = rank_times(values.time[rows], values.entry[rows])
+    rows = rows[(np.isfinite(values.time) & np.isfinite(values.entry))[rows]]
+    time, entry = values.time[rows], values.entry[rows]
+    rounding = SAME_TIME * time.max(initial=0.0)
     entries, times = table[settings.entry], table[settings.time]
     faults.in_rows(
-        rows[entry >= time],
+        rows[time - entry <= rounding],
         settings.entry,
         lambda row: (
             f"the entry {quoted(entries[row])} is not before the time {quoted(times[row])}; correct one of them"
@@ -56,7 +57,7 @@ def _check_intervals(table: Table, settings: Settings, values: Values, rows: Int
     if settings.id and values.owner is not None:
         ids, order = table[settings.id], np.lexsort((entry, values.owner[rows]))
         before, after = order[:-1], order[1:]
-        clash = (values.owner[rows[before]] == values.owner[rows[after]]) & (entry[after] < time[before])
+        clash = (values.owner[rows[before]] == values.owner[rows[after]]) & (entry[after] < time[before] - rounding)
         other = dict(zip(rows[after[clash]].tolist(), rows[before[clash]].tolist(), strict=True))
         faults.in_rows(
             rows[after[clash]],
@@ -76,7 +77,7 @@ def _check_classroom(table: Table, settings: Settings, values: Values, rows: Int
     time_column = settings.time or settings.closed or ""
     refuse(rows[values.time[rows] == 0], time_column, "a time above 0")
     if settings.event:
-        cells = table[settings.event].cells()
+        cells = list(table[settings.event].cells())
         refuse(rows[[cells[row] not in ("0", "1", "0.0", "1.0") for row in rows]], settings.event, "an event of 0 or 1")
     for name, column in values.covariates.items():
         bad = rows if isinstance(column, Levels) else rows[(column[rows] != 0) & (column[rows] != 1)]

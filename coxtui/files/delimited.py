@@ -16,14 +16,15 @@ from coxtui.files.table import Style, Table
 from coxtui.model import progress
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_BATCH = 300  # small enough that records die before the garbage collector looks at them
+_BATCH = 300  # records at a time; few enough to stay in the processor's cache
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 csv.field_size_limit(1 << 24)
 
 
 def read_delimited(file: str, data: bytes) -> Table:
-    if _too_many_records(data):
+    line_count = data.count(b"\n")
+    if line_count > MAX_ROWS and _too_many_records(data):
         raise LedgerError(file, TOO_MANY_ROWS)
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
@@ -34,8 +35,8 @@ def read_delimited(file: str, data: bytes) -> Table:
         stream.seek(0)
         line_end = _LINE_END.search("".join(head[:1]))
         style = Style(_delimiter(head), encoding, line_end[0] if line_end else "\n")
-        lines = _without_padding_after_quotes(stream, style.delimiter) if b'" ' in data else stream
-        return gather(file, _batches(file, lines, style.delimiter, max(data.count(b"\n"), 1)), style)
+        lines = _without_padding_after_quotes(stream, style.delimiter) if b'"' in data and b'" ' in data else stream
+        return gather(file, _batches(file, lines, style.delimiter, max(line_count, 1)), style)
     except UnicodeError:
         raise LedgerError(file, "it is not UTF-8, UTF-16 or Windows-1252 text; save it as CSV UTF-8") from None
 
@@ -43,8 +44,6 @@ def read_delimited(file: str, data: bytes) -> Table:
 def _too_many_records(data: bytes) -> bool:
     """Counts line ends outside quotes, so that a file far past the limit is refused before it is decoded."""
     limit = MAX_ROWS + 1000
-    if len(data) <= limit or data.count(b"\n") <= limit:
-        return False
     records = quotes = 0
     for start in range(0, len(data), 1 << 24):
         block = np.frombuffer(data, np.uint8)[start : start + (1 << 24)]

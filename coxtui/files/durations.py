@@ -65,7 +65,7 @@ class _Dates:
     def __init__(self, table: Table, names: list[str], settings: Settings) -> None:
         self._table = table
         self._as_of = settings.as_of
-        self.cells = {name: table[name].cells() for name in names}
+        self.cells = {name: list(table[name].cells()) for name in names}
         distinct = list({cell: None for cells in self.cells.values() for cell in cells})
         distinct = [cell for cell in distinct if cell.casefold() not in MISSING | {"-"}]
         self._order = settings.dates or self._settled_order([*distinct, settings.as_of or ""])

@@ -49,7 +49,7 @@ def read_events(table: Table, name: str, event_value: str | None, faults: Faults
         meaning = [found]
         others = listed(tally[:found] + tally[found + 1 :], 40)
         notes.append(f"in column {name}, {tally[found]} is the event" + (f"; censored: {others}" if others else ""))
-    return Events(np.isin(levels.codes, meaning or []), levels.codes < 0, notes)
+    return Events(np.isin(np.arange(len(levels.labels) + 1), meaning or [])[levels.codes], levels.codes < 0, notes)
 
 
 def _unclear(table: Table, name: str, levels: Levels, tally: list[str]) -> Fault:

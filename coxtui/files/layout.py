@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from statistics import median_low
 
 import numpy as np
 
@@ -41,7 +41,8 @@ def header_index(head: list[Record]) -> int | None:
     real = [count for count in counts if count]
     if not real:
         return None
-    usual = max(2, median_low(real[len(real) // 2 :]))
+    later = sorted(real[len(real) // 2 :])
+    usual = max(2, later[(len(later) - 1) // 2])
     first_data = next((i for i, record in enumerate(head) if counts[i] >= usual and _figures(record)), len(head))
     # A header may have a figure or two among its names.
     above = [i for i in range(min(first_data + 1, len(head))) if counts[i] >= 2 and _figures(head[i]) * 2 < counts[i]]
@@ -94,9 +95,10 @@ class _Columns:
         self.count = 0
 
     def add(self, records: list[Record], lines: Ints) -> None:
-        regular = set(map(len, records)) == {self._width}
-        columns = list(zip(*records, strict=True)) if regular else []
-        if not any(all(map(str.strip, column)) for column in columns[:3]):
+        columns: list[tuple[str, ...]] = []
+        with suppress(ValueError):
+            columns = list(zip(*records, strict=True))
+        if len(columns) != self._width or not any(all(map(str.strip, column)) for column in columns[:3]):
             kept = [index for index, record in enumerate(records) if not _is_filler(record)]
             lines = lines[kept]
             squared = (self._squared(records[index], int(line)) for index, line in zip(kept, lines, strict=True))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -37,17 +38,25 @@ class Column:
 
     @cached_property
     def _edges(self) -> Ints:
-        return np.append(0, np.flatnonzero(np.frombuffer(self.packed, dtype=np.uint8) == 0) + 1)
+        return np.append(0, np.flatnonzero(np.frombuffer(self.packed, dtype=np.uint8) == 0) + 1).astype(np.uint32)
 
     def __getitem__(self, row: int) -> str:
         return tidy(self.packed[self._edges[row] : self._edges[row + 1] - 1].decode())
 
-    def raw(self) -> list[str]:
-        return unpack(self.packed.decode())
+    def pieces(self) -> Iterator[str]:
+        """Runs of cells with NULs between, short enough to be worked on inside the processor's cache."""
+        start = 0
+        while start < len(self.packed):
+            end = self.packed.index(0, min(start + 32768, len(self.packed) - 1))
+            yield self.packed[start:end].decode()
+            start = end + 1
 
-    def cells(self) -> list[str]:
+    def raw(self) -> Iterator[str]:
+        return chain.from_iterable(piece.split("\0") for piece in self.pieces())
+
+    def cells(self) -> Iterator[str]:
         plain = self.packed.isascii() and not any(mark in self.packed for mark in b" '\t\r\n")
-        return self.raw() if plain else list(map(tidy, self.raw()))
+        return self.raw() if plain else map(tidy, self.raw())
 
     def spliced(self, start: int, stop: int, cells: list[str]) -> Column:
         packed = self.packed[: self._edges[start]] + pack(cells) + self.packed[self._edges[stop] :]
@@ -56,12 +65,6 @@ class Column:
 
 def pack(cells: Iterable[str]) -> bytes:
     return "\0".join((*cells, "")).encode(errors="replace")
-
-
-def unpack(text: str) -> list[str]:
-    cells = text.split("\0")
-    cells.pop()
-    return cells
 
 
 @dataclass(frozen=True)

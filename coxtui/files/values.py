@@ -1,6 +1,7 @@
 """Reads each used column's values, noting the cells that cannot be used."""
 
 import re
+from itertools import chain, count
 
 import numpy as np
 
@@ -67,7 +68,7 @@ class Values:
             lambda row: f"{quoted(cells[row])} is a negative time; times count up from 0",
         )
         self.missing[name] = numbers.missing
-        return numbers.values + 0.0
+        return numbers.values + 0.0  # which turns −0 into 0
 
     def _events(self, name: str) -> Bools:
         events = read_events(self._table, name, self._settings.event_value, self._faults)
@@ -122,12 +123,13 @@ class Values:
     def _owners(self, name: str) -> Ints | None:
         """For each row, the first row with its id; None if no id repeats."""
         progress.report()
-        cells = self._table[name].cells()
-        distinct = set(cells)
-        blanks = distinct & {spelling for word in MISSING for spelling in (word, word.upper(), "NaN")}
-        if blanks:
-            self.missing[name] = np.fromiter(map(blanks.__contains__, cells), bool)
-        if len(distinct) == len(cells):
+        column = self._table[name]
+        blanks = {spelling for word in MISSING for spelling in (word, word.upper(), "NaN")}
+        # Hashes that all differ settle the usual case without holding a string for each row.
+        hashes = np.sort(np.fromiter(map(hash, chain(column.cells(), blanks)), np.int64))
+        if (hashes[1:] != hashes[:-1]).all():
             return None
+        self.missing[name] = np.fromiter(map(blanks.__contains__, column.cells()), bool)
         first: dict[str, int] = {}
-        return np.fromiter(map(first.setdefault, cells, range(len(cells))), np.intp)
+        owners = np.fromiter(map(first.setdefault, column.cells(), count()), np.intp)
+        return None if len(first) == len(owners) else owners

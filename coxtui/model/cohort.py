@@ -29,7 +29,7 @@ class Cohort:
         cls,
         time: Floats,
         event: Bools,
-        x: Floats,
+        x: Floats | list[Floats],
         *,
         entry: Floats | None = None,
         stratum: Ints | None = None,
@@ -39,7 +39,10 @@ class Cohort:
     ) -> Cohort:
         risk = RiskSets.form(time, event, entry, stratum)
         source = risk.rows if source is None else source[risk.rows]
-        return cls(risk, x.take(risk.rows, axis=1), source, None if owner is None else owner[risk.rows], ties)
+        ordered = np.empty((len(x), len(time)))
+        for line, values in zip(ordered, x, strict=True):
+            np.take(values, risk.rows, out=line, mode="clip")  # the default mode works on a copy
+        return cls(risk, ordered, source, None if owner is None else owner[risk.rows], ties)
 
     def altered(
         self,

@@ -91,7 +91,8 @@ class Likelihood:
     def _share_out(self, to_all: Floats, not_to_ending: Floats) -> Floats:
         shared = self.weights.share_out(to_all)
         if self._tied_share is not None:
-            shared[self._risk.event_rows] -= self.weights.event_shares * not_to_ending.take(self._risk.event_step)
+            forgone = self.weights.event_shares * not_to_ending.repeat(self._risk.events)
+            np.subtract.at(shared, self._risk.event_rows, forgone)
         return shared
 
     @cached_property
@@ -102,8 +103,8 @@ class Likelihood:
     @cached_property
     def _surplus(self) -> Floats:
         """Observed minus expected events for each row: its martingale residual."""
-        surplus = -self.expected
-        surplus[self._risk.event_rows] += self._uncertain.take(self._risk.event_step)
+        surplus = self._risk.event - self.expected
+        surplus[self._risk.step_row[self._uncertain == 0]] -= 1  # such a step has one event
         return surplus
 
     def score(self, x: Floats) -> Floats:

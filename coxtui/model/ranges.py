@@ -2,41 +2,61 @@
 
 Adding a weight when a row enters and subtracting it when the row leaves is simpler, but a huge
 weight then takes the other rows' digits with it. So each run is cut at an anchor, as in a disjoint
-sparse table, and the pieces that share an anchor form a fan that one running sum serves.
+sparse table, and the pieces that share an anchor form a fan that one running sum serves. On a large
+ledger, the whole blocks of steps in the middle of a long run are summed the same way, a block at a time.
 """
 
 import numpy as np
 
-from coxtui.model.arrays import Floats, Ints
+from coxtui.model.arrays import Floats, Ints, run_starts
 
 _NOTHING: dict[np.ufunc, float] = {np.add: 0.0, np.logaddexp: -np.inf, np.maximum: -np.inf}
+_BLOCKS = 1024
 
 
 class Ranges:
     """Row i covers the steps first[i] ≤ k < stop[i]; origin[i] is a start that many rows share."""
 
-    def __init__(self, first: Ints, stop: Ints, origin: Ints, steps: int) -> None:
-        anchor = first.copy()
-        cut = np.flatnonzero((first != origin) & (stop - first > 1))
-        last = stop[cut] - 1
-        shared_bits = np.frexp(first[cut] ^ last)[1] - 1
-        anchor[cut] = last >> shared_bits << shared_bits
-        self._cut = cut
+    def __init__(self, first: Ints, stop: Ints, origin: Ints | int, steps: int) -> None:
+        self._steps, self._block = steps, steps // _BLOCKS + 1
+        self._cut = cut = np.flatnonzero((first != origin) & (stop - first > 1))
+        self._backward: _Fans | None = None
+        self._middle: Ranges | None = None
+        anchor = first
+        if len(cut):
+            start, last = first[cut], stop[cut] - 1
+            shared_bits = np.frexp(start ^ last)[1] - 1
+            low = high = last >> shared_bits << shared_bits
+            if self._block > 2:
+                blocks = -(-start // self._block), stop[cut] // self._block
+                self._middle = Ranges(*blocks, -1, _BLOCKS)
+                long = blocks[0] <= blocks[1]
+                low, high = (np.where(long, edge * self._block, low) for edge in blocks)
+            anchor = first.copy()
+            anchor[cut] = high
+            self._backward = _Fans(low - 1, low - start, -1, steps)
         self._onward = _Fans(anchor, np.maximum(stop - anchor, 0), 1, steps)
-        self._backward = _Fans(anchor[cut] - 1, anchor[cut] - first[cut], -1, steps) if len(cut) else None
 
     def by_step(self, row_values: Floats, add: np.ufunc = np.add) -> Floats:
         """For each step, the sum over the rows that cover it."""
         sums = self._onward.by_step(row_values, add)
         if self._backward:
-            add(sums, self._backward.by_step(row_values[self._cut], add), out=sums)
+            row_values = row_values.take(self._cut)
+            add(sums, self._backward.by_step(row_values, add), out=sums)
+        if self._middle:
+            add(sums, self._middle.by_step(row_values, add).repeat(self._block)[: self._steps], out=sums)
         return sums
 
     def by_row(self, step_values: Floats, add: np.ufunc = np.add) -> Floats:
         """For each row, the sum over the steps that it covers."""
         sums = self._onward.by_piece(step_values, add)
         if self._backward:
-            sums[self._cut] = add(sums[self._cut], self._backward.by_piece(step_values, add))
+            rest = self._backward.by_piece(step_values, add)
+            if self._middle:
+                blocks = add.reduceat(step_values, np.arange(0, self._steps, self._block))
+                blocks = np.append(blocks, np.full(_BLOCKS - len(blocks), _NOTHING[add]))
+                add(rest, self._middle.by_row(blocks, add), out=rest)
+            sums[self._cut] = add(sums.take(self._cut), rest)
         return sums
 
 
@@ -68,14 +88,14 @@ class _Fans:
             self._blocks.append((slice(cells, cells + covered.size), width))
             cells += covered.size
         line_end[steps] = cells
-        self._steps = steps
         self._piece_cell = line_end[anchor] - length
         self._cell_step = np.concatenate([*cell_steps, [steps]])
+        self._into_cells, self._into_steps = _Scatter(self._piece_cell, cells + 1), _Scatter(self._cell_step, steps + 1)
 
     def by_step(self, values: Floats, add: np.ufunc) -> Floats:
-        cells = _gather(self._piece_cell, values, len(self._cell_step), add)
+        cells = self._into_cells(values, add)
         self._accumulate(cells, add, 1)
-        return _gather(self._cell_step, cells, self._steps + 1, add)[:-1]
+        return self._into_steps(cells, add)[:-1]
 
     def by_piece(self, values: Floats, add: np.ufunc) -> Floats:
         cells = np.append(values, _NOTHING[add]).take(self._cell_step)
@@ -88,7 +108,16 @@ class _Fans:
             add.accumulate(lines, axis=1, out=lines)
 
 
-def _gather(slots: Ints, values: Floats, size: int, add: np.ufunc) -> Floats:
-    sums = np.full(size, _NOTHING[add])
-    add.at(sums, slots, values)
-    return sums
+class _Scatter:
+    """Adds values into slots. Tied times put long runs in one slot, and those are summed first."""
+
+    def __init__(self, slots: Ints, size: int) -> None:
+        starts = np.flatnonzero(run_starts(slots))
+        self._runs = starts if 16 * len(starts) < len(slots) else None
+        self._slots = slots if self._runs is None else slots[starts]
+        self._size = size
+
+    def __call__(self, values: Floats, add: np.ufunc) -> Floats:
+        sums = np.full(self._size, _NOTHING[add])
+        add.at(sums, self._slots, values if self._runs is None else add.reduceat(values, self._runs))
+        return sums

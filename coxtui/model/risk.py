@@ -15,13 +15,37 @@ SAME_TIME = 1e-12  # as a share of the largest time
 
 def rank_times(*columns: Floats) -> tuple[Floats, list[Ints]]:
     """The distinct times, with those that differ by rounding alone merged, and each column's place among them."""
-    values, place = np.unique(np.concatenate(columns), return_inverse=True)
+    values, place = _unique(np.concatenate(columns))
     largest = np.abs(values[np.isfinite(values)]).max(initial=0.0)
     fresh = np.ones(len(values), dtype=bool)
     fresh[1:] = np.diff(values) >= SAME_TIME * largest
     if not fresh.all():
         values, place = values[fresh], (np.cumsum(fresh) - 1)[place]
     return values, np.split(place, np.cumsum([len(column) for column in columns[:-1]], dtype=np.intp))
+
+
+def _unique(times: Floats) -> tuple[Floats, Ints]:
+    if (
+        len(times)
+        and times.min() >= 0
+        and times.max() < len(times)
+        and ((whole := times.astype(np.intp)) == times).all()
+    ):
+        present = np.bincount(whole) > 0  # whole days can be counted, which is quicker than sorting them
+        return np.flatnonzero(present).astype(float), (np.cumsum(present) - 1)[whole]
+    above = times > times.min(initial=np.inf)  # entry times are often all at the start, and equal keys slow the sort
+    values, ranks = np.unique(times[above], return_inverse=True)
+    place = np.zeros(len(times), dtype=np.intp)
+    place[above] = ranks + 1
+    return np.append(times[~above][:1], values), place
+
+
+def _stable_order(keys: Ints) -> Ints:
+    """numpy's stable sort is slow on wide integers, so where it fits, each key is made distinct by its own index."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 62:
+        return np.argsort(keys, kind="stable")
+    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +71,7 @@ class RiskSets:
         times, ranks = rank_times(time) if entry is None else rank_times(time, entry)
         stratum = np.zeros(len(time), dtype=np.intp) if stratum is None else stratum
         key = (stratum * len(times) + ranks[0]) * 2 + ~event
-        rows = np.argsort(key.astype(np.min_scalar_type(key.max(initial=0))), kind="stable")
+        rows = _stable_order(key)
         key, event, stratum = key[rows], event[rows], stratum[rows]
         opens_step = event & run_starts(key)
         step_row = np.flatnonzero(opens_step)
@@ -55,8 +79,11 @@ class RiskSets:
         if entry is None:
             first = _origins(stratum, stratum[step_row])
         else:
-            entry = times[ranks[1][rows]]
-            first = np.searchsorted(key[step_row] // 2, stratum * len(times) + ranks[1][rows], side="right")
+            entered = ranks[1][rows]
+            entry, entry_key = times[entered], stratum * len(times) + entered
+            by_entry = _stable_order(entry_key)  # a search is far quicker for keys in order
+            first = np.empty_like(stop)
+            first[by_entry] = np.searchsorted(key[step_row] // 2, entry_key[by_entry], side="right")
         events = np.bincount(stop[event] - 1, minlength=len(step_row))
         return cls(rows, times[ranks[0][rows]], event, entry, stratum, first, stop, step_row, events)
 

@@ -27,7 +27,7 @@ class Weights:
     @cached_property
     def event_shares(self) -> Floats:
         """Each event's share of the weight in its risk set."""
-        return self._weight.take(self._risk.event_rows) / self._total.take(self._risk.event_step)
+        return self._weight.take(self._risk.event_rows) / self._total.repeat(self._risk.events)
 
     def mean(self, values: Floats) -> Floats:
         """The weighted mean of a row value in each risk set."""

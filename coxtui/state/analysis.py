@@ -12,7 +12,7 @@ import numpy as np
 
 from coxtui.files.ledger import Ledger
 from coxtui.model import parabola, profile
-from coxtui.model.arrays import Floats, Ints
+from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.fit import Estimate, Fit, estimate, fit
 from coxtui.model.grid import Grid, Scan, round_number, scan_running
 from coxtui.model.steps import Slice, Steps
@@ -46,7 +46,7 @@ class Analysis:
         _ = (
             self.default_grid(term),
             self.groups(term),
-            self.ledger.row_id(0),
+            [column[0] for column in self.ledger.table.columns[:30]],
             self.position_of_step,
             self.risk.event_step,
         )
@@ -99,6 +99,12 @@ class Analysis:
     @result("", 0, keep=100)
     def default_grid(self, term: int) -> Grid:
         return Grid.default(self.cohort, term)
+
+    @result("", 0, keep=100)
+    def is_indicator(self, term: int) -> bool:
+        """Whether the term has just two values, one apart."""
+        values = few_values(self.cohort.x[term], 2)
+        return values is not None and bool(values[-1] - values[0] == 1)
 
     @result("", 0, keep=4)
     def groups(self, term: int) -> Groups:
