@@ -9,6 +9,7 @@ from pathlib import Path
 
 import coxtui
 from benchmarks import keys
+from benchmarks.classroom import time_classroom
 from benchmarks.ledgers import FIVE, SHAPES, ledger_file
 from benchmarks.processes import COXTUI, peers, run
 from benchmarks.scan import scan_seconds
@@ -89,9 +90,8 @@ def main() -> None:
         if "scan" in options.only:
             time_scan(folder, options.seed)
         if "classroom" in options.only:
-            from benchmarks.classroom import time_classroom
-
             time_classroom(folder)
 
 
-main()
+if __name__ == "__main__":
+    main()

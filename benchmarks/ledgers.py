@@ -1,5 +1,6 @@
 """Generated ledgers of any size."""
 
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,8 +33,14 @@ SHAPES = [
 
 def ledger_file(folder: Path, shape: Shape, rows: int, seed: int) -> Path:
     path = folder / f"{rows}-{'days' if shape.tied else 'exact'}{'-entry' * shape.entry}{'-strata' * shape.strata}.csv"
-    if path.exists():
-        return path
+    if not path.exists():
+        # In another process, as a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_write, path, shape, rows, seed).result()
+    return path
+
+
+def _write(path: Path, shape: Shape, rows: int, seed: int) -> None:
     random = np.random.default_rng([seed, rows])
     group, others = random.permutation(rows) % 2, random.normal(size=(4, rows)).round(3)
     time = random.exponential(30, rows) / np.exp(0.5 * group + 0.2 * others[0] - 0.3 * others[3]) + 0.001
@@ -50,4 +57,3 @@ def ledger_file(folder: Path, shape: Shape, rows: int, seed: int) -> Path:
         columns["site"] = random.integers(0, 10 if rows > 100 else 2, rows)
     lines = map(",".join, zip(*(map(str, column.tolist()) for column in columns.values()), strict=True))
     path.write_text("\n".join([",".join(columns), *lines, ""]))
-    return path

@@ -24,6 +24,7 @@ def command(ledger: Ledger, horizon: float | None, term: str | None, as_json: bo
     with refusing(ledger):
         state = with_view(State.of(ledger), term=term, horizon=horizon)
     state = replace(state, beta=float(state.analysis.fit().held[state.term]))
+    curves.treatments(state.analysis, state.term)  # refits need the most memory, so go before the curves are held
     if as_json:
         write_json(_as_json(state))
     else:

@@ -45,13 +45,18 @@ def main() -> None:
     # Imports make many objects and no garbage. Searching them, now and at exit, was a quarter of a small fit's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Always ends by raising SystemExit."""
     from coxtui.cli.output import prepare_streams, say
     from coxtui.files.faults import LedgerError
 
     prepare_streams()
     try:
         try:
-            coxtui(prog_name="coxtui")
+            coxtui(arguments, prog_name="coxtui")
         finally:
             sys.stdout.flush()
     except LedgerError as error:

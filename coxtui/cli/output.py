@@ -28,28 +28,27 @@ def wants_ascii() -> bool:
     context = click.get_current_context(silent=True)
     if context and context.meta.get("ascii"):
         return True
-    # Python turns the C locale into a UTF-8 one behind the terminal's back, and leaves these two signs of it.
-    coerced = (
-        sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and os.environ.get("LANG", "C") in ("C", "POSIX", "")
-    )
-    return sys.platform != "win32" and bool(coerced or locale.getencoding().lower().replace("-", "") != "utf8")
+    # Python swaps the C locale for a UTF-8 one, which says nothing about the terminal. These are the signs of that.
+    swapped = sys.flags.utf8_mode and not {"PYTHONUTF8", "LC_ALL"} & set(os.environ)
+    encoding = os.environ.get("LANG", "") if swapped else locale.getencoding()
+    return sys.platform != "win32" and "utf8" not in encoding.lower().replace("-", "")
 
 
 def _shown(text: str) -> str:
     from coxtui.explain.draw.text import GLUE, to_ascii, visible
 
-    text = visible(text).replace(GLUE, " ")
+    text = "\n".join(map(visible, text.split("\n"))).replace(GLUE, " ")
     return to_ascii(text) if wants_ascii() else text
 
 
 def say(message: str) -> None:
     _clear_progress()
-    print(f"coxtui: {_shown(message)}", file=sys.stderr)
+    print("coxtui:", _shown(message.replace("\n", "␊")), file=sys.stderr)
 
 
 def write(text: str) -> None:
     """Lines for people to read."""
-    write_raw("".join(_shown(line) + "\n" for line in text.split("\n")))
+    write_raw(_shown(text) + "\n")
 
 
 def write_raw(text: str) -> None:

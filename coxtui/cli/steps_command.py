@@ -116,7 +116,7 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
     )
     header = [
         clip(ledger.words.unit, 9),
-        *["stratum"] * bool(ledger.strata),
+        *["stratum".rjust(12)] * bool(ledger.strata),
         "at risk",
         "events",
         "weight sum",
@@ -125,20 +125,17 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
         "running",
     ]
     total = max(9, len(numbers.fixed(steps.log_likelihood)))
-    widths = [9, *[12] * bool(ledger.strata), 9, 6, 12, 11, total, total]
+    widths = [9, *[0] * bool(ledger.strata), 9, 6, 12, 11, total, total]
 
     def line(cells: list[str]) -> str:
-        return " ".join(
-            cell.rjust(width) if cell.isascii() else right(cell, max(width, len(cell)))
-            for cell, width in zip(cells, widths, strict=True)
-        )
+        return " ".join(map(str.rjust, cells, widths))
 
     write("\n" + line(header))
     for batch in batches(enumerate(_each_step(ledger, steps)), 1 if cases else 5000):
         lines = []
         for position, step in batch:
             log = step["log_contribution"]
-            place = [numbers.plain(step["time"]), *([clip(step["stratum"], 12)] if ledger.strata else [])]
+            place = [numbers.plain(step["time"]), *([right(step["stratum"], 12)] if ledger.strata else [])]
             sums = [
                 numbers.from_log(step["log_weight_sum"]),
                 numbers.from_log(log),

@@ -87,7 +87,7 @@ def tie_methods(state: State) -> str:
     if not analysis.risk.tied or not analysis.fit().estimate(state.term).finite:
         return ""
     used, other = ("Efron", "Breslow")[:: 1 if analysis.cohort.ties == "efron" else -1]
-    betas = [voice.fitted(fit.beta[state.term]) for fit in (analysis.fit(), analysis.fit_with_other_ties())]
+    betas = [voice.fitted(beta[state.term]) for beta in (analysis.fit().beta, analysis.betas_by_other_ties())]
     return f"Ties: β is {betas[0]} by {used}'s method, in use, and {betas[1]} by {other}'s; t switches."
 
 

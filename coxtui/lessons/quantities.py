@@ -92,7 +92,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "hr_high": lambda s: exp(s.analysis.fit().estimate(s.term).interval[1]),
     "profile_high": lambda s: s.analysis.profile_interval(s.term)[1],
     "p": lambda s: s.analysis.fit().likelihood_ratio.p,
-    "other_ties_beta": lambda s: s.analysis.fit_with_other_ties().estimate(s.term).beta,
+    "other_ties_beta": lambda s: float(s.analysis.betas_by_other_ties()[s.term]),
     # By the horizon, for the slider's group and for the one that it is compared with
     "horizon": lambda s: s.horizon,
     "baseline_scale": lambda s: s.baseline_scale,

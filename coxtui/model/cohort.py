@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -81,14 +82,24 @@ class Cohort:
         picks = edges[:-1, None] + np.diff(edges)[:, None] * np.arange(1, 18, 2) // 18
         return np.sort(self.x[:, np.minimum(picks, self.size - 1)], axis=2)[:, :, 4]
 
+    def _centred_line(self, term: int) -> Floats:
+        return self.x[term] - self.centre[term, 0 if self.risk.strata == 1 else self.risk.stratum]
+
+    def scaled(self, terms: Sequence[int], by: Floats) -> Floats:
+        """Some terms, centred and divided by their entries in `by`."""
+        lines = np.empty((len(terms), self.size))
+        for line, term in zip(lines, terms, strict=True):
+            np.divide(self._centred_line(term), by[term], out=line)
+        return lines
+
     @cached_property
     def centred(self) -> Floats:
-        return self.x - (self.centre if self.risk.strata == 1 else self.centre[:, self.risk.stratum])
+        return self.scaled(range(self.terms), np.ones(self.terms))
 
     @cached_property
     def spread(self) -> Floats:
         """Each term's standard deviation within strata, or 1 for a constant."""
-        deviation = np.array([line.std() for line in self.centred])
+        deviation = np.array([self._centred_line(term).std() for term in range(self.terms)])
         return np.where(deviation > 0, deviation, 1.0)
 
     @cached_property

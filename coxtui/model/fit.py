@@ -175,8 +175,7 @@ class _Search:
 
 def _search(cohort: Cohort, candidates: list[int]) -> _Search:
     """Climb from β = 0 to the maximum, or until the way up is seen to have no end."""
-    x = cohort.centred if len(candidates) == cohort.terms else cohort.centred[candidates]
-    x = x / cohort.spread[candidates, None]
+    x = cohort.scaled(candidates, cohort.spread)
     start = measure(Likelihood(cohort, np.zeros(cohort.size)), x, np.zeros(len(x)))
     kept = start.informative(ALIASED)
     if len(kept) < len(x):

@@ -92,7 +92,8 @@ class KaplanMeier(Curve):
 
 
 def kaplan_meier(pooled: RiskSets) -> KaplanMeier:
-    return KaplanMeier(pooled.step_time, np.cumprod(1 - pooled.events / pooled.at_risk), pooled)
+    survival = np.cumprod(1 - pooled.events / pooled.at_risk)
+    return KaplanMeier(pooled.step_time, survival, pooled)
 
 
 def log_rank(risk: RiskSets, group: Ints, groups: int) -> ChiSquared:

@@ -91,3 +91,4 @@ def climb(cohort: Cohort, x: Floats, start: Iterate, offset: Floats | float = 0.
         eta = eta + change
         progress.report()
         here = measure(likelihood, x, here.beta + step, halvings)
+        del likelihood, change  # or they would be held while the next ones are made

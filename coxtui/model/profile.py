@@ -15,9 +15,8 @@ from coxtui.model.newton import climb, measure
 class _Walk:
     """Follows the likelihood's ridge away from the peak, along one term."""
 
-    def __init__(self, peak: Peak, term: int, slack: float) -> None:
+    def __init__(self, peak: Peak, term: int) -> None:
         self._peak = peak
-        self._slack = slack
         self.index = peak.terms.index(term)
         self._others = [index for index in range(len(peak.terms)) if index != self.index]
         self.beta = peak.top.beta.copy()
@@ -32,8 +31,8 @@ class _Walk:
         ridge = self._solve(self._information[self.index])
         return ridge if np.abs(ridge).max(initial=0.0) < 1e3 else np.zeros_like(ridge)
 
-    def go(self, to: float) -> tuple[float, float]:
-        """The profile's height and slope there."""
+    def go(self, to: float, slack: float = 1e-4) -> tuple[float, float]:
+        """The profile's height and slope there. The others are refitted if that would gain more than about `slack`."""
         cohort, x, index, others = self._peak.cohort, self._peak.x, self.index, self._others
         self.beta[others] -= self._ridge() * (to - self.beta[index])
         self.beta[index] = to
@@ -41,7 +40,7 @@ class _Walk:
         likelihood = Likelihood(cohort, self.beta @ x)
         score = likelihood.score(x)
         # On a large ledger the last curvature puts the others almost on the ridge, and no refit is needed.
-        if score[others] @ self._solve(score) > self._slack:
+        if score[others] @ self._solve(score) > slack:
             *_, (top, _) = climb(cohort, x[others], measure(likelihood, x[others], self.beta[others]), to * x[index])
             self.beta[others] = top.beta
             likelihood = Likelihood(cohort, self.beta @ x)
@@ -61,7 +60,7 @@ def profile_interval(fit: Fit, term: int) -> tuple[float, float]:
 
 
 def _interval_end(peak: Peak, term: int, side: int) -> float:
-    walk = _Walk(peak, term, 1e-4)
+    walk = _Walk(peak, term)
     centre, se = peak.top.beta[walk.index], np.sqrt(peak.covariance[walk.index, walk.index])
     inside, outside, distance = 0.0, np.inf, Z95 * se
     for _ in range(200):
@@ -104,10 +103,11 @@ def profile(peak: Peak, term: int, low: float, high: float) -> Profile:
     points = {float(centre): (peak.top.log_likelihood, 0.0)}
     score = np.nan
     for end in (low * spread, high * spread):
-        walk = _Walk(peak, term, 1e-10)
+        walk = _Walk(peak, term)
         stops = {*np.linspace(centre, end, 6)[1:].tolist(), *([0.0] if centre * (centre - end) >= 0 else [])}
         for stop in sorted(stops, key=lambda value: abs(value - centre)):
-            points[stop] = walk.go(stop)
+            depth = (stop - centre) ** 2 / peak.covariance[index, index]  # a picture needs only relative precision
+            points[stop] = walk.go(stop, 1e-10 if stop == 0 else 1e-3 * depth)
             if stop == 0:
                 null = measure(Likelihood(peak.cohort, walk.beta @ peak.x), peak.x, walk.beta)
                 score = float(null.score @ np.linalg.lstsq(null.information, null.score, rcond=1e-15)[0])

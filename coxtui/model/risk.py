@@ -125,7 +125,8 @@ class RiskSets:
 
     @cached_property
     def at_risk(self) -> Ints:
-        return self.ranges.by_step(np.ones(len(self.time))).astype(np.intp)
+        steps = len(self) + 1  # whole numbers lose nothing by subtraction
+        return np.cumsum(np.bincount(self.first, minlength=steps) - np.bincount(self.stop, minlength=steps))[:-1]
 
     @cached_property
     def tied(self) -> bool:

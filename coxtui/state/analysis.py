@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
@@ -31,7 +32,7 @@ class Analysis:
         self.later = later
         self.cohort = ledger.cohort
         self.risk = self.cohort.risk
-        self.results: dict[str, dict[Hashable, Any]] = {}
+        self.results: dict[str, OrderedDict[Hashable, Any]] = {}
         self.pass_cost = self.cohort.size + 2000  # numpy's calls cost about that many rows
 
     def prepared(self, term: int = 0) -> Analysis:
@@ -115,8 +116,8 @@ class Analysis:
         return fit(self.cohort)
 
     @result("Fitting by the other tie method", fit_passes(1))
-    def fit_with_other_ties(self) -> Fit:
-        return fit(replace(self.cohort, ties="breslow" if self.cohort.ties == "efron" else "efron"))
+    def betas_by_other_ties(self) -> Floats:
+        return fit(replace(self.cohort, ties="breslow" if self.cohort.ties == "efron" else "efron")).beta
 
     @result("Fitting", fit_passes(1), keep=4)
     def adjusted_for(self, term: int, others: tuple[int, ...]) -> Estimate:
@@ -132,11 +133,11 @@ class Analysis:
     def along(self, term: int) -> Slice:
         return Slice(self.cohort, self.held(), term)
 
-    @result("", 0, keep=3)
+    @result("", 0)
     def steps(self, term: int, beta: float) -> Steps:
         return self.along(term).steps(beta)
 
-    @result("Finding the slope", 3)
+    @result("Finding the slope", 3, bulky=True)
     def observed_and_expected(self, term: int, beta: float) -> tuple[Floats, Floats, Floats]:
         return self.along(term).observed_and_expected(beta)
 

@@ -14,7 +14,7 @@ from coxtui.state.analysis import Analysis, fit_passes
 from coxtui.state.jobs import result
 
 
-@result("Testing proportional hazards", fit_passes(1))
+@result("Testing proportional hazards", fit_passes(1), bulky=True)
 def proportionality(analysis: Analysis) -> proportional.Proportionality:
     peak = analysis.fit().peak
     assert peak

@@ -20,7 +20,7 @@ class Observed:
     censored: list[np.ndarray]  # each group's censoring times
 
 
-@result("Building Kaplan–Meier curves", 30)
+@result("Building Kaplan–Meier curves", 30, bulky=True)
 def observed(analysis: Analysis, term: int) -> Observed:
     groups, risk = analysis.groups(term), analysis.risk
     curves = [kaplan_meier(risk.pooled(groups.of_row == group)) for group in range(len(groups))]
@@ -31,7 +31,7 @@ def observed(analysis: Analysis, term: int) -> Observed:
     return Observed(curves, log_rank(risk, groups.of_row, len(groups)), censored)
 
 
-@result("Finding the baseline hazard", 3)
+@result("Finding the baseline hazard", 3, bulky=True)
 def baseline(analysis: Analysis, term: int, beta: float) -> Baseline:
     return Baseline.of(analysis.cohort, analysis.along(term).coefficients(beta))
 
@@ -40,11 +40,14 @@ def _averaging_passes(analysis: Analysis, *_: object) -> float:
     return 3 if analysis.cohort.terms == 1 and analysis.risk.strata == 1 else 20 + 2 * analysis.risk.strata
 
 
-@result("Working out the model's curves", _averaging_passes, keep=4)
+@result("Working out the model's curves", _averaging_passes, keep=4, bulky=True)
 def modelled(analysis: Analysis, term: int, beta: float, groups: tuple[int, ...], scale: float) -> list[Curve]:
     """The model's curve for some groups, with the baseline hazard multiplied by `scale`."""
     hazard, grouping = baseline(analysis, term, beta).scaled(scale), analysis.groups(term)
-    return [hazard.average_curve(grouping.covariate.terms, grouping.values[group]) for group in groups]
+    curves = [hazard.average_curve(grouping.covariate.terms, grouping.values[group]) for group in groups]
+    for curve in curves:
+        curve.restricted_mean(0)  # cached while off the keys' path
+    return curves
 
 
 @result("Working out the model's probabilities", 5)

@@ -6,8 +6,9 @@ raises `Pending` and is queued for a worker. Anywhere else, as in a command, it 
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
@@ -15,7 +16,9 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from coxtui.model import progress
 
-INLINE_WORK = 400_000  # rows visited; about a frame's worth
+INLINE_WORK = 250_000  # rows visited; about a frame's worth
+LARGE = 200_000  # rows, above which bulky results are not all kept
+MOST_BULKY = 4  # more than any one page needs
 
 _wanted: ContextVar[dict[Hashable, Job] | None] = ContextVar("wanted", default=None)
 _running: ContextVar[Job | None] = ContextVar("running", default=None)
@@ -40,7 +43,7 @@ class Cancelled(Exception):
 
 
 class Cache(Protocol):
-    results: dict[str, dict[Hashable, Any]]
+    results: dict[str, OrderedDict[Hashable, Any]]
     pass_cost: int  # rows visited by one pass over the ledger
 
 
@@ -50,18 +53,22 @@ Value = TypeVar("Value")
 
 
 def result(
-    label: str, passes: float | Callable[..., float], keep: int = 2
+    label: str, passes: float | Callable[..., float], keep: int = 2, bulky: bool = False
 ) -> Callable[[Callable[Concatenate[Owner, Args], Value]], Callable[Concatenate[Owner, Args], Value]]:
-    """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger."""
+    """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger.
+
+    A `bulky` value is as large as the ledger. On a large one, only the few last used are kept, of all kinds together.
+    """
 
     def decorate(compute: Callable[Concatenate[Owner, Args], Value]) -> Callable[Concatenate[Owner, Args], Value]:
         @wraps(compute)
         def cached(owner: Owner, /, *args: Args.args, **kwargs: Args.kwargs) -> Value:
-            values = owner.results.setdefault(compute.__qualname__, {})
-            try:
-                return values[args]
-            except KeyError:
-                pass
+            shared = bulky and owner.pass_cost > LARGE
+            values = owner.results.setdefault("bulky" if shared else compute.__qualname__, OrderedDict())
+            entry: Any = (compute, args)
+            with suppress(KeyError):
+                values.move_to_end(entry)
+                return values[entry]
             wanted = _wanted.get()
             if (
                 wanted is not None
@@ -75,8 +82,8 @@ def result(
                     else Job(key, label, lambda: cached(owner, *args, **kwargs))
                 )
                 raise Pending(wanted.setdefault(key, job))
-            values[args] = value = compute(owner, *args, **kwargs)
-            for stale in list(values)[:-keep]:
+            values[entry] = value = compute(owner, *args, **kwargs)
+            for stale in list(values)[: -MOST_BULKY if shared else -keep]:
                 values.pop(stale, None)
             return value
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -79,7 +80,8 @@ class CoxApp(App[None]):
     def picture(self) -> str:
         """The screen as SVG."""
         self._draw()
-        return self.export_screenshot(title=visible(f"coxtui {self.state.ledger.origin.name}"), simplify=True)
+        svg = self.export_screenshot(title=visible(f"coxtui {self.state.ledger.origin.name}"), simplify=True)
+        return re.sub(r"@font-face \{.*?\}\s*", "", svg, count=2, flags=re.DOTALL)  # or opening it would fetch a font
 
     # Dialogs are imported on first use, to keep the first frame quick.
 

@@ -1,0 +1,39 @@
+"""Draws the docs' pictures from the app itself."""
+
+import asyncio
+from pathlib import Path
+
+from coxtui import api
+from coxtui.lessons.attempt import Attempt
+from coxtui.lessons.lesson import find_lesson, read_lesson
+from coxtui.tui.app import CoxApp
+
+FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+PICTURES = {
+    "step": ("support-queue", "n n b"),
+    "fit": ("support-queue", "b 2 tab tab"),
+    "censoring": ("leukemia", "3 end"),
+    "hazard-ratio": ("support-queue", "b 4"),
+    "checks": ("heart-waiting", "5 tab"),
+    "ledger": ("support-queue", "6 end d"),
+    "lesson": ("support-queue", "down"),
+}
+
+
+async def draw(name: str, ledger: str, keys: str) -> None:
+    app = CoxApp(api.load(ledger))
+    if name == "lesson":
+        app.session.attempt = Attempt(read_lesson(*find_lesson("at-risk")), 2)
+        app.session.replace(app.session.attempt.question.shown)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press(*keys.split())
+        await app.workers.wait_for_complete()
+        await pilot.pause()
+        (FOLDER / f"{name}.svg").write_text(app.picture(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for name, (ledger, keys) in PICTURES.items():
+        asyncio.run(draw(name, ledger, keys))
