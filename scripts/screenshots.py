@@ -1,6 +1,7 @@
 """Draws the docs' pictures from the app itself."""
 
 import asyncio
+import os
 from pathlib import Path
 
 from coxtui import api
@@ -34,6 +35,8 @@ async def draw(name: str, ledger: str, keys: str) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["COLORTERM"] = "truecolor"
+    os.environ["TERM"] = "xterm-256color"
     FOLDER.mkdir(exist_ok=True)
     for name, (ledger, keys) in PICTURES.items():
         asyncio.run(draw(name, ledger, keys))

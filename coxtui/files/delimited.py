@@ -15,7 +15,7 @@ from coxtui.files.layout import HEAD, MAX_ROWS, TOO_MANY_ROWS, Batch, Record, fi
 from coxtui.files.table import Style, Table
 from coxtui.model import progress
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _BATCH = 300  # records at a time; few enough to stay in the processor's cache
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -26,9 +26,8 @@ def read_delimited(file: str, data: bytes) -> Table:
     line_count = data.count(b"\n")
     if line_count > MAX_ROWS and _too_many_records(data):
         raise LedgerError(file, TOO_MANY_ROWS)
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise LedgerError(file, "it is not a text file or a workbook; save it as CSV")
+    # chardet names no encoding for a small file with a few control characters in its cells.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"] or "utf-8"
     stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     try:
         head = list(islice(stream, HEAD))
@@ -38,7 +37,9 @@ def read_delimited(file: str, data: bytes) -> Table:
         lines = _without_padding_after_quotes(stream, style.delimiter) if b'"' in data and b'" ' in data else stream
         return gather(file, _batches(file, lines, style.delimiter, max(line_count, 1)), style)
     except UnicodeError:
-        raise LedgerError(file, "it is not UTF-8, UTF-16 or Windows-1252 text; save it as CSV UTF-8") from None
+        raise LedgerError(
+            file, "it is not a text file in UTF-8, UTF-16 or Windows-1252, nor a workbook; save it as CSV"
+        ) from None
 
 
 def _too_many_records(data: bytes) -> bool:

@@ -27,7 +27,7 @@ def read_workbook(file: str, data: bytes, sheet_name: str | None) -> Table:
     try:
         if data.startswith(b"PK"):
             _check_size(file, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheet = _sheet(file, book, sheet_name)
         return replace(gather(file, _batches(sheet), Style()), sheet=sheet.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError) as error:

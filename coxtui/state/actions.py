@@ -69,7 +69,7 @@ def move_beta(state: State, steps: int) -> State:
 
 
 def drag_beta(state: State, beta: float) -> State:
-    return set_beta(state, state.grid.moved(beta + state.grid.step / 2, 0))
+    return set_beta(state, state.grid.moved(beta - state.grid.step / 2, 0))
 
 
 def best_beta(state: State) -> State:

@@ -81,6 +81,7 @@ class CoxApp(App[None]):
         """The screen as SVG."""
         self._draw()
         svg = self.export_screenshot(title=visible(f"coxtui {self.state.ledger.origin.name}"), simplify=True)
+        svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)  # or some viewers drop leading spaces
         return re.sub(r"@font-face \{.*?\}\s*", "", svg, count=2, flags=re.DOTALL)  # or opening it would fetch a font
 
     # Dialogs are imported on first use, to keep the first frame quick.
@@ -238,9 +239,9 @@ class CoxApp(App[None]):
             self._animation[1].stop()
             self._animation = None
         if period and not self._animation:
-            self._animation = (period, self.set_interval(period, self._tick))
+            self._animation = (period, self.set_interval(period, self.tick))
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
         if len(self.screen_stack) == 1:
             self.session.apply(actions.tick)
         self.changed()

@@ -48,7 +48,7 @@ def _hazards(state: State, width: int, height: int) -> Block:
     risk, stratum = analysis.risk, int(analysis.risk.step_stratum[state.step])
     hazard = curves.baseline(analysis, state.term, state.beta)
     # The last few events are too sparse to show a rate.
-    end = float(risk.step_time[risk.in_time_order[int(len(risk) * 0.9)]]) or 1.0
+    end = float(risk.step_time[risk.in_time_order[int((len(risk) - 1) * 0.85)]]) or 1.0
     edges = np.linspace(0, end, min(8, max(2, round(math.sqrt(len(risk)) * 1.8))) + 1)
     rates = []
     for group in state.pair:

@@ -34,7 +34,7 @@ def _read(recipe: Recipe) -> str:
     encoding = style.encoding.lower()
     decoding = (
         'encoding = "UTF-8"'
-        if encoding == "utf-8"
+        if encoding in ("ascii", "utf-8")
         else f"fileEncoding = {_string(_ENCODINGS.get(encoding, encoding.upper()))}"
     )
     return (

@@ -1,0 +1,109 @@
+import errno
+import os
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+from pytest import approx
+
+from coxtui import api
+from coxtui.cli import open_command
+from coxtui.tui.app import CoxApp
+from tests.support import QUEUE, beta_of, opened, write
+
+
+async def test_edits_move_every_screen_and_can_be_undone():
+    async with opened(write(QUEUE)) as app:
+        await app.press("6 end d")
+        app.shows("HR 1.70 → 0.71", "7 cases")
+        await app.press("2")
+        app.shows("HR 1.70 → 0.71", "HR 0.71, 95% interval")
+        await app.press("u")
+        assert "Edited" not in app.words()
+        await app.press("r")
+        app.shows("HR 1.70 → 0.71")
+    assert Path("cases.csv").read_text() == QUEUE
+
+
+async def test_one_key_edits_on_the_step_screen():
+    async with opened() as app:
+        await app.press("f")
+        app.shows("Select a case first")
+        await app.press("down down down f")
+        app.shows("event 1 of 6")
+        await app.press("e")
+        await app.answer("-1")
+        app.shows("negative time")
+        await app.answer("1")
+        app.shows("The chance that it was P63")
+        await app.press("v")
+        await app.answer("1")
+        app.shows("▶P63 1")
+
+
+async def test_the_last_event_cannot_be_removed():
+    async with opened(write("time,event,x\n1,1,0\n2,0,1\n")) as app:
+        await app.press("6 f")
+        app.shows("Not changed", "no events")
+
+
+async def test_sorting_inserting_and_a_new_ledger():
+    async with opened() as app:
+        await app.press("6 right s s home")
+        app.shows("day ↓", "▶ 9 P68")
+        await app.press("i enter")
+        await app.answer("12")
+        app.shows("▶ new new1 12")
+        await app.press("ctrl+n")
+        app.shows("edits that are not saved")
+        await app.press("d")
+        app.shows("new-ledger", "4 cases")
+
+
+async def test_saving_asks_before_it_overwrites():
+    async with opened(write(QUEUE)) as app:
+        await app.press("6 end d w enter")
+        app.shows("Overwrite cases.csv?")
+        await app.press("enter")
+        assert Path("cases.csv").read_text() == QUEUE
+        await app.press("w enter y")
+        app.shows("Saved cases.csv")
+        assert "not saved" not in app.words()
+    assert beta_of("cases.csv") == approx([-0.3395748], abs=1e-6)
+
+
+async def test_quitting_asks_and_a_failed_save_keeps_the_edits(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    async with opened() as app:
+        await app.press("6 d q")
+        app.shows("edits that are not saved")
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            await app.press("s enter")
+        app.shows("no space left on device", "7 cases", "not saved")
+        await app.press("ctrl+c s")
+        await app.pilot.press("enter")
+    assert app.app.return_code == 0
+    assert api.load("support-queue.csv").cohort.size == 7
+
+
+async def test_the_screen_as_svg_holds_users_text_as_text():
+    async with opened(write(QUEUE.replace("P61", "<a>&\x07"))) as app:
+        await app.press("S enter")
+    picture = Path("cases-step.svg").read_text(encoding="utf-8")
+    assert "<a>&␇" in "".join(ElementTree.fromstring(picture).itertext())
+    assert 'url("http' not in picture
+
+
+async def test_the_command_line_reopens_the_view(cli, monkeypatch):
+    async with opened("veterans") as app:
+        await app.press("t x N b down down 4 + y escape")
+        before, command = app.app.text, app.app.farewell
+    states = []
+    monkeypatch.setattr(open_command, "run_app", lambda state, **_: states.append(state))
+    assert cli(*shlex.split(command)[1:]).code == 0
+    async with opened(CoxApp(states[0])) as again:
+        assert again.app.text == before
+        assert (again.app.state.position, again.app.state.row) == (app.app.state.position, app.app.state.row)

@@ -1,0 +1,147 @@
+import csv
+import io
+import random
+import resource
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+from coxtui import api
+from coxtui.state.opening import open_state
+from tests.support import QUEUE, write
+
+
+@pytest.mark.parametrize(
+    ("row", "mentions"),
+    [
+        ("P69,-3,1,0", ["line 10", "column day", '"-3"']),
+        ("P69,soon,1,0", ["line 10", '"soon"']),
+        ("P69,1_0,1,0", ['"1_0"']),
+        ("P69,3,1,inf", ["column priority", "infinite"]),
+        ("P69,3,1,high", ["line 10", '"high"']),
+        ("P69,3,NA,0", ["column resolved", "--drop-incomplete"]),
+        ("P69,3,2,0", ['"2"', "--event-value"]),
+        ("P62,3,1,0", ["line 10", "line 3", '"P62"']),
+        ("P69,3,5,1,0", ["line 10", "5 cells"]),
+        ('P69,"3,1,0\nP70,4,1,0', ["line 10", "quote"]),
+        ("Total,44,5,4", ["line 10", "totals"]),
+        ("Exported on Monday", ["line 10", "alone on its line"]),
+        ("P69,-1,1,0\nP70,x,1,0\nP61,1,1,", ["line 10", "line 11", "line 12"]),
+    ],
+)
+def test_a_fault_is_named_with_its_place(row, mentions, cli):
+    message = cli("steps", write(QUEUE + row)).refusal
+    assert [text for text in ["cases.csv", *mentions] if text not in message] == []
+
+
+def test_lines_are_counted_as_an_editor_counts(cli):
+    text = 'Title\n\ntime,event,priority,note\n1,1,0,"two\nlines"\n\n' + "2,1,1,\n" * 700 + "-1,1,0,\n"
+    assert "line 707," in cli("fit", write(text)).refusal
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("time,event,x\n", "no rows"),
+        ("1,1,0\n2,1,1\n", "no header"),
+        (bytes(range(256)) * 9, "not a text file"),
+    ],
+)
+def test_a_file_that_is_no_ledger(content, message, cli):
+    assert message in cli("fit", write(content)).refusal
+
+
+def test_a_missing_file_or_a_folder(cli):
+    assert "bundled ledgers are support-queue" in cli("fit", "nowhere.csv").refusal
+    assert "directory" in cli("fit", ".").refusal
+
+
+def test_amounts_with_units_are_not_taken_for_levels(cli):
+    text = "time,event,cost\n" + "".join(f"{n},1,${n * 7 % 5}.50\n" for n in range(1, 9))
+    assert "not a plain number" in cli("fit", write(text)).refusal
+
+
+@pytest.mark.parametrize(
+    ("row", "rule"),
+    [("P69,0,0,0", "above 0"), ("P69,1,0,2", "0 or 1"), ("P69,1,no,0", "0 or 1"), ("P69,5,1,0", "tied")],
+)
+def test_strict(row, rule, cli):
+    assert cli("steps", write(QUEUE), "--strict").code == cli("steps", write(QUEUE + row)).code == 0
+    assert rule in cli("steps", "cases.csv", "--strict").refusal
+
+
+def test_notes_count_what_was_dropped_and_censored(cli):
+    path = write("time,state,priority\n0,won,1\n2,lost,0\n3,Open,1\n4,open,0\n5,won,\n")
+    notes = cli("fit", path, "--event", "state", "--event-value", "WON", "--drop-incomplete").err
+    assert all(text in notes for text in ['"won" (2)', '"lost" (1)', '"Open" (2)', "dropped 1 of 5", "time is 0 in 1"])
+
+
+def damaged(chance, data):
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(data) + 1)
+        junk = chance.choice([b'"', b",", b"\n", b"\r", b";", b"\0", b"\xff", b"-", b"9", b"e999", b" ", b".", b""])
+        data = data[:at] + junk + data[at + chance.choice([0, 0, 1, 5, 500]) :]
+    return data
+
+
+def test_damaged_files_are_refused_or_read_as_they_stand():
+    chance, accepted = random.Random(1), 0
+    for _ in range(1500):
+        data = damaged(chance, QUEUE.encode())
+        try:
+            ledger = open_state(api.load(write(data), time="day", event="resolved", covariates="priority")).ledger
+        except api.LedgerError:
+            continue
+        accepted += 1
+        header, *rows = (
+            row
+            for row in csv.reader(io.StringIO(data.decode("cp1252"), newline=""), skipinitialspace=True)
+            if "".join(row).strip()
+        )
+        if header[1:] == ["day", "resolved", "priority"]:
+            cohort = ledger.cohort
+            read = sorted(zip(cohort.risk.time.tolist(), cohort.risk.event.tolist(), strict=True))
+            assert read == sorted((float(row[1]), float(row[2]) == 1) for row in rows), data
+    assert accepted > 100
+
+
+def too_large(path):
+    with path.open("wb") as file:
+        file.truncate(1_000_000_001)
+
+
+def too_many_cells(path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "time"
+    book.save(path)
+
+
+@pytest.mark.parametrize(
+    ("make", "flags", "limit"),
+    [
+        (too_large, [], "1 GB"),
+        (lambda path: path.write_bytes(b"time,event,x\n" + b"1,1,0\n" * 5_000_001), [], "5,000,000 rows"),
+        (lambda path: path.write_bytes(b"time,event,x\n" + b'1,1,"0"\n' * 12_000_000), [], "5,000,000 rows"),
+        (
+            lambda path: path.write_text("time,event,x\n" + "".join(f"1,1,v{n}\n" for n in range(200_000))),
+            [],
+            "100 terms",
+        ),
+        (lambda path: path.write_text(QUEUE), ["--grid=0:1:1e-9"], "100,001 points"),
+        (too_many_cells, [], "30,000,000 cells"),
+    ],
+)
+def test_input_past_a_limit_is_refused_within_2_gb(make, flags, limit, tmp_path):
+    make(path := tmp_path / "large")
+    run = subprocess.run(
+        [sys.executable, "-m", "coxtui", "scan", path, *flags],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9)),
+    )
+    path.unlink()
+    assert (run.returncode, run.stdout) == (2, "")
+    assert limit in run.stderr

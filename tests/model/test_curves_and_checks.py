@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from pytest import approx
+
+from coxtui import api
+from coxtui.model import influence, prediction
+from coxtui.model.concordance import concordance
+from coxtui.model.fit import fit
+from coxtui.model.kaplan_meier import kaplan_meier
+from coxtui.model.prediction import Baseline
+from coxtui.model.proportional import early_and_late, proportionality
+from tests.model.plain import Rows, generate, ledgers
+
+
+@given(ledgers())
+def test_concordance_counts_each_pair(rows):
+    score = rows.x[0].round(1)
+    pairs = [
+        np.sign(score[i] - score[j]) / 2 + 0.5
+        for members, ending in rows.risk_sets()
+        for i in ending
+        for j in members
+        if j not in ending
+    ]
+    risk = rows.cohort().risk
+    assert concordance(risk, score[risk.rows]) == approx(np.mean(pairs) if pairs else np.nan, nan_ok=True)
+
+
+def test_without_censoring_kaplan_meier_is_the_share_left():
+    rows = generate(1, 41, tied=True)
+    curve = kaplan_meier(rows.cohort(event=np.ones(41, bool)).risk)
+    assert curve.survival == approx([(rows.time > time).mean() for time in curve.time])
+    assert curve.median == np.median(rows.time)
+    assert curve.restricted_mean(6.5) == approx(np.minimum(rows.time, 6.5).mean())
+
+
+def test_figures_past_follow_up_are_undefined():
+    curve = kaplan_meier(Rows(np.array([1.0, 2, 3]), np.array([True, False, False]), np.zeros((1, 3))).cohort().risk)
+    assert curve.probability(3) == approx(1 / 3)
+    assert np.isnan([curve.probability(3.1), curve.restricted_mean(3.1), curve.median]).all()
+
+
+def test_the_band_of_the_6_mp_arm_is_rs():
+    cohort = api.load("leukemia").cohort
+    lower, upper = kaplan_meier(cohort.risk.pooled(cohort.x[0] == 0)).band
+    assert (lower.at(23), upper.at(23)) == approx((0.249, 0.807), abs=5e-4)
+
+
+@pytest.mark.parametrize("strata", [1, 3])
+def test_averaged_curves_are_the_mean_of_each_cases_with_or_without_interpolation(strata, monkeypatch):
+    cohort = generate(5, 300, terms=3, strata=strata).cohort()
+    baseline, setting = Baseline.of(cohort, np.array([0.5, 2.0, -1.0])), (range(1), np.ones(1))
+    exact = baseline.average_curve(*setting)
+    assert exact.probability(6) == approx(baseline.average_probability(*setting, 6))
+    monkeypatch.setattr(prediction, "_EXACT_PAIRS", 0)
+    assert baseline.average_curve(*setting).survival == approx(exact.survival, abs=1e-9)
+
+
+def test_score_residuals_give_rs_dfbeta(monkeypatch):
+    result = api.fit(api.load("leukemia"))
+    monkeypatch.setattr(influence, "MOST_REFITS", 0)
+    by_row = np.empty(42)
+    by_row[result.peak.cohort.source] = result.beta[0] - influence.influence(result.peak, 0).beta
+    assert by_row[:4] == approx([0.02805998, -0.09379611, -0.07087805, -0.11286477], abs=1e-7)
+
+
+def test_scaled_schoenfeld_residuals_are_rs():
+    residuals = proportionality(api.fit(api.load("support-queue")).peak).residuals[0]
+    assert residuals == approx([2.1229852, -1.8790414, 1.7420045, -1.4449091, 2.1229852], abs=1e-6)
+
+
+def test_a_late_ratio_is_the_fit_of_those_who_outlast_the_split():
+    rows = generate(7, 200)
+    late = early_and_late(rows.cohort(), 0, 4.0)[1]
+    assert late.beta == approx(fit(rows.take(rows.time > 4).cohort()).beta[0])

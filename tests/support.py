@@ -1,0 +1,81 @@
+"""Helpers that several test modules share."""
+
+import re
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from textual.worker import WorkerCancelled
+
+from coxtui import api
+from coxtui.files.bundled import bundled_ledgers
+from coxtui.state.keymap import KEY_NAMES
+from coxtui.tui.app import CoxApp
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "reference" / "data"
+QUEUE = bundled_ledgers()["support-queue"].read_text()
+QUEUE_BETA = 0.532805
+
+
+def write(content, name="cases.csv"):
+    path = Path(name)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def beta_of(path, **settings):
+    return api.fit(api.load(path, **settings)).beta.tolist()
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def settle(self):
+        await self.pilot.pause(0)
+        while any(not worker.is_finished for worker in self.app.workers):
+            with suppress(WorkerCancelled):  # the palette cancels its own searches
+                await self.app.workers.wait_for_complete()
+            await self.pilot.pause(0)
+        await self.pilot.pause(0)
+
+    async def press(self, keys):
+        for key in keys.split():
+            await self.pilot.press(KEY_NAMES.get(key, key))
+            await self.settle()
+
+    async def answer(self, text):
+        await self.pilot.press(*text, "enter")
+        await self.settle()
+
+    async def pick(self, text):
+        """Chooses the option that has this text."""
+        options = self.app.screen.query_one("OptionList")
+        options.highlighted = next(n for n, option in enumerate(options.options) if text in str(option.prompt))
+        await self.press("enter")
+
+    async def click(self, text, offset=0):
+        y, line = next((y, line) for y, line in enumerate(self.app.text.splitlines()) if text in line)
+        await self.pilot.click(offset=(line.index(text) + offset, y))
+        await self.settle()
+
+    def words(self, left=0, right=None):
+        """The text in some columns, with lines joined, so that a wrapped sentence can be found."""
+        return " ".join(" ".join(line[left:right] for line in self.app.text.splitlines()).replace("│", " ").split())
+
+    def shows(self, *texts, left=0):
+        assert not [text for text in texts if text not in self.words(left)], self.app.text
+
+
+@asynccontextmanager
+async def opened(ledger="support-queue", size=(80, 24), **settings):
+    app = ledger if isinstance(ledger, CoxApp) else CoxApp(api.load(ledger, **settings))
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver

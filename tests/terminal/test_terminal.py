@@ -1,0 +1,103 @@
+"""The app in a real pseudo-terminal."""
+
+import re
+import signal
+import sys
+import termios
+
+import pytest
+
+from benchmarks.terminal import Terminal
+from tests.support import write
+
+COXTUI = [sys.executable, "-m", "coxtui"]
+
+
+def stepped(terminal):
+    terminal.until("q quit")
+    terminal.send(*"nnb")
+    terminal.until("7.097 = 0.239")
+    terminal.until("0.28 to 10.5")
+
+
+@pytest.mark.parametrize("leave", ["q", "\x03", signal.SIGTERM])
+def test_leaving_restores_the_terminal(leave):
+    with Terminal(COXTUI) as terminal:
+        stepped(terminal)
+        terminal.send(leave) if isinstance(leave, str) else terminal.process.send_signal(leave)
+        assert terminal.exit_code() == 0
+        assert termios.tcgetattr(terminal.slave) == terminal.modes_before
+        modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", terminal.output))
+        assert [modes[mode] for mode in (b"1049", b"1000", b"25")] == [b"l", b"l", b"h"]
+
+
+def test_stray_bytes_do_no_harm():
+    with Terminal(COXTUI) as terminal:
+        terminal.until("q quit")
+        terminal.send(b"\xff\xfe\xc3")
+        stepped(terminal)
+        assert terminal.process.poll() is None
+
+
+def test_a_hundred_keys_at_once_are_all_applied_and_a_key_writes_little():
+    with Terminal(COXTUI) as terminal:
+        terminal.until("q quit")
+        terminal.send(*["right"] * 100)
+        terminal.until("β 1.00;")
+        terminal.listen(0.2, 0.2)
+        assert all(0 < len(terminal.answer(key).data) < 3000 for key in ("n", "right", "n"))
+
+
+def test_keys_typed_ahead_reach_a_dialog():
+    with Terminal(COXTUI) as terminal:
+        terminal.until("q quit")
+        terminal.send("=1.25\r")
+        terminal.until("β 1.25;")
+        assert "event 1 of 5" in terminal.text
+
+
+@pytest.mark.parametrize("keys", ["", "="])
+def test_an_idle_app_writes_nothing(keys):
+    with Terminal(COXTUI) as terminal:
+        stepped(terminal)
+        terminal.send(keys)
+        terminal.until("Enter accept" if keys else "q quit")
+        terminal.listen(0.6, 0.6)
+        assert terminal.listen(0.1, 1.2).data == b""
+
+
+@pytest.mark.parametrize(("flags", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"LANG": "C"})])
+def test_ascii_by_flag_or_by_locale(flags, env, monkeypatch):
+    monkeypatch.delenv("PYTHONUTF8")
+    with Terminal([*COXTUI, *flags], env=env) as terminal:
+        stepped(terminal)
+        assert terminal.output.isascii()
+
+
+@pytest.mark.parametrize(
+    ("env", "colours"), [({"NO_COLOR": "1"}, set()), ({"TERM": "xterm"}, {"red", "cyan", "green", "magenta"})]
+)
+def test_fewer_colours(env, colours):
+    with Terminal(COXTUI, env=env) as terminal:
+        stepped(terminal)
+        cells = [cell for line in terminal.screen.buffer.values() for cell in line.values()]
+        assert {cell.fg for cell in cells} == {"default", *colours}
+        assert {cell.bg for cell in cells} == {"default"}
+
+
+def test_partial_repaints_add_up_to_a_fresh_screen():
+    with Terminal([*COXTUI, "leukemia"]) as moved, Terminal([*COXTUI, "leukemia", "--step=9", "--beta=1.57"]) as fresh:
+        for terminal in (moved, fresh):
+            terminal.until("q quit")
+        for key in "4]3?q1nnnnbnnnn":
+            moved.answer(key)
+        moved.until(lambda: moved.text == fresh.text, 10)
+        assert "event 9 of 17" in moved.text
+
+
+def test_giving_up_on_the_picker_leaves_with_the_refusal():
+    with Terminal([*COXTUI, str(write("a,b,c\n1,1,0\n2,1,1\n"))]) as terminal:
+        terminal.until("Which column is the time")
+        terminal.send("\x1b")
+        assert terminal.exit_code() == 2
+        assert b"--time COL" in terminal.output
