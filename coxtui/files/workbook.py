@@ -10,7 +10,7 @@ from datetime import timedelta
 from itertools import islice
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum, load_workbook
 
 from coxtui.files.faults import Fault, LedgerError, listed, quoted
 from coxtui.files.layout import Batch, gather
@@ -27,7 +27,7 @@ def read_workbook(file: str, data: bytes, sheet_name: str | None) -> Table:
     try:
         if data.startswith(b"PK"):
             _check_size(file, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = load_workbook(io.BytesIO(data), load_merged_cells=False)
         sheet = _sheet(file, book, sheet_name)
         return replace(gather(file, _batches(sheet), Style()), sheet=sheet.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError) as error:

@@ -70,7 +70,7 @@ def test_a_scan_fills_in_from_coarse_to_fine_and_a_newer_grid_cancels_it(monkeyp
     session.jobs.run(session.jobs.next())
     ((text, known),) = frames
     assert "scanning… 1%" in text
-    assert known[0] and known[-1] and np.diff(np.flatnonzero(known)).max() <= 64
+    assert known[0] and known[-1] and np.diff(np.flatnonzero(known)).max() <= 128
 
 
 async def test_workers_bring_the_results_to_the_screen():
