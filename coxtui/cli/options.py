@@ -78,6 +78,7 @@ _LEDGER_OPTIONS = [
     click.option("--time", metavar="COL", help="The time of the event, or when the case was last seen."),
     click.option("--event", metavar="COL", help="Whether the event happened: 0/1, yes/no or true/false."),
     click.option("--event-value", metavar="V", help="The value that means the event; all others mean censored."),
+    click.option("--empty-censored", is_flag=True, help="An empty cell in the event column means censored."),
     click.option("--id", metavar="COL", help="The case's name."),
     click.option("-x", "covariates", metavar="COL", multiple=True, help="A covariate. Repeat for more."),
     click.option("--reference", type=Parsed("col=level", _reference), multiple=True, help="The level to compare with."),

@@ -38,7 +38,7 @@ def missing_estimate(state: State, term: int) -> str:
         if len(together) > 1:
             what = f"most extreme combination of {and_list(together)}"
         return (
-            f"{name} has no finite estimate. Every event fell to a {voice.words.case} with the {what} in its risk set, "
+            f"{name} has no finite estimate. Every event fell to {voice.words.a_case} with the {what} in its risk set, "
             f"so the likelihood rises for ever as β {'grows' if heading > 0 else 'falls'}. This is called separation."
         )
     if fit.peak:

@@ -56,6 +56,7 @@ PAGES: dict[str, tuple[Page, str]] = {
     "later": (later.later_page, "+- horizon|h type a horizon|o open"),
     "ledger": (ledger.ledger_page, "e edit|f flip|i insert|d remove|u undo|s sort|w save|r redo|o open|m columns"),
 }
+_SHORT_TITLES = {"proportional": "Drift", "assignment": "Late", "later": "New cases", "assumption": "Assumption"}
 _EVENT_PAGES = ("step", "slope", "curves", "case", "baseline")
 
 
@@ -84,8 +85,7 @@ def frame(state: State, width: int, height: int, aside: Block | None = None, key
     aside = Block((aside or Block()).lines[: height - len(top) - 2], (aside or Block()).zones)
     room = max(0, height - len(top) - len(aside) - (len(notice) if notice else 1))
     draw, own_keys = PAGES[state.page]
-    # Beside a lesson in a short terminal, the picture gets the room and the page's own sentences are a scroll away.
-    page = when_ready(lambda: draw(state, inner, room + 5 * (bool(aside) and room < 20 and state.page != "ledger")))
+    page = when_ready(lambda: draw(state, inner, room))
     if any(zone.act == "enter" for zone in page.zones):
         own_keys = "Enter open the example|o open a ledger"
     hidden = max(0, len(page) - room)
@@ -150,7 +150,7 @@ def _header(state: State, width: int) -> Block:
     if state.page in _EVENT_PAGES:
         status = (
             f"{'playing · ' * state.playing}{voice.time(state.time)} · "
-            f"event {state.position + 1:,} of {state.last_position + 1:,}"
+            f"{'step' if state.analysis.risk.tied else 'event'} {state.position + 1:,} of {state.last_position + 1:,}"
         )
     for line in _packed(facts, width - width_of(status) - 2, width):
         spans: Line = [(line, "dim")]
@@ -163,7 +163,7 @@ def _header(state: State, width: int) -> Block:
     if len(pages := SCREENS[screen]) > 1:
         roomy = sum(len(title) + 3 for title in pages.values()) <= width + 1
         titles = {
-            page: f"[{title}]" if page == state.page else f" {title if roomy else title[:4]} "
+            page: f"[{title}]" if page == state.page else f" {title if roomy else _SHORT_TITLES.get(page, title)} "
             for page, title in pages.items()
         }
         block = stack(

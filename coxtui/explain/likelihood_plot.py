@@ -92,6 +92,8 @@ def scan_verdict(state: State, scan: Scan) -> list[str]:
     """What the slider's β is, in versions from the fullest to the shortest."""
     voice, count = Voice(state), f"{len(scan.grid):,}"
     here, best = f"β {voice.beta(state.beta)}", voice.beta(scan.best)
+    if state.bare:
+        return [here]
     if not scan.complete:
         return [f"{here}; scanning… {np.isfinite(scan.log_likelihood).mean():.0%}"]
     if state.sweep is not None:

@@ -27,7 +27,7 @@ def censoring_rule(voice: Voice) -> str:
 
 
 def censoring_assumption(voice: Voice) -> str:
-    return f"The model assumes that being censored says nothing about a {voice.words.case}'s prospects."
+    return f"The model assumes that being censored says nothing about {voice.words.a_case}'s prospects."
 
 
 def censoring_panel(state: State) -> list[str]:
@@ -124,7 +124,7 @@ def hazard_ratio_panel(state: State) -> list[str]:
     )
     contrast = if_ready(lambda: _against_probability(state)) or ""
     spelled_out = contrast.replace("the model gives", f"the model's probability of {words.event} is", 1)
-    versions = [brief, full] + [f"{text} {contrast}" for text in (brief, full) if contrast]
+    versions = [brief, full] + [f"{brief} {contrast}", f"{full} {contrast}", f"{brief} {spelled_out}"] * bool(contrast)
     return versions + growing(f"{full} {spelled_out}".strip(), meaning, ASSOCIATION)
 
 

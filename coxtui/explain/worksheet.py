@@ -57,7 +57,7 @@ def worksheet(state: State, answers: bool) -> str:
         _ledger_table(state),
         _text(
             f"Work at β = {betas if held else voice.beta(state.beta)}. "
-            f"A {words.case}'s weight is exp(β·x). At each event time, list everyone still "
+            f"{capital(words.a_case)}'s weight is exp(β·x). At each event time, list everyone still "
             f"{words.at_risk} just before it, and divide the weight of "
             f"the one that {words.happened} by the sum of their weights."
         ),

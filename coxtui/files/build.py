@@ -24,6 +24,7 @@ def build(origin: Origin, table: Table, settings: Settings, about: About, like: 
     faults = Faults(table.file, table.lines)
     values = Values(table, settings, faults)
     notes = [*table.notes, *values.notes]
+    notes += ["--as-of is ignored, as the time is not from dates"] * bool(settings.as_of and settings.time)
     rows = _complete_rows(table, settings, values, faults, notes)
     check_rows(table, settings, values, rows, faults)
     faults.check()
@@ -70,7 +71,8 @@ def _complete_rows(table: Table, settings: Settings, values: Values, faults: Fau
             def problem(row: int, name: str = name) -> str:
                 cell = table[name][row]
                 found = f"{quoted(cell)} is a missing value" if cell else "the value is missing"
-                return f"{found}; fill it in, or leave such rows out with --drop-incomplete"
+                censored = "say that it means censored with --empty-censored, " * (name == settings.event)
+                return f"{found}; fill it in, {censored}or leave such rows out with --drop-incomplete"
 
             faults.in_rows(missing, name, problem, "drop_incomplete")
     elif incomplete.any():

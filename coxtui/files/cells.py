@@ -105,7 +105,9 @@ def _decimal_mark(table: Table, name: str) -> str:
         shown = [kind for kind, proof in proofs.items() if any(map(proof.search, others))]
         if len(shown) == 1:
             return shown[0]
-        if not shown and ("," in doubtful[0]) == (delimiter == ";"):
+        # Beside whole numbers, as in 950 and 1,200, the mark may well be for thousands.
+        grouping = delimiter != "," and _cell_pattern(r"[1-9]\d{0,2}").search(text)
+        if not shown and not grouping and ("," in doubtful[0]) == (delimiter == ";"):
             return "comma" if delimiter == ";" else "point"
     problem = (
         f"{quoted(doubtful[0].strip())} can be read in two ways, and the file does not settle which mark is decimal; "

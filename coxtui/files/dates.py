@@ -67,7 +67,7 @@ def _day(text: str, order: str) -> date | None:
         if re.search(r"[A-Za-z]{3}", text):
             # dateutil fills in what is missing, so a whole date is one that no default changes.
             one, other = (
-                parser.parse(text, default=default, dayfirst=True, ignoretz=True)
+                parser.parse(text, default=default, dayfirst=order != "ymd", yearfirst=order == "ymd", ignoretz=True)
                 for default in (datetime(2001, 1, 1), datetime(2004, 3, 2))
             )
             return one.date() if one == other and one.time() == _EPOCH.time() else None

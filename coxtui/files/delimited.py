@@ -33,7 +33,8 @@ def read_delimited(file: str, data: bytes) -> Table:
         head = list(islice(stream, HEAD))
         stream.seek(0)
         line_end = _LINE_END.search("".join(head[:1]))
-        style = Style(_delimiter(head), encoding, line_end[0] if line_end else "\n")
+        quoted = sum(line.startswith('"') for line in head) * 2 > len(head)
+        style = Style(_delimiter(head), encoding, line_end[0] if line_end else "\n", rows_open_quoted=quoted)
         lines = _without_padding_after_quotes(stream, style.delimiter) if b'"' in data and b'" ' in data else stream
         return gather(file, _batches(file, lines, style.delimiter, max(line_count, 1)), style)
     except UnicodeError:

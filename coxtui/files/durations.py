@@ -12,6 +12,8 @@ from coxtui.files.table import Table
 from coxtui.model import progress
 from coxtui.model.arrays import Bools, Floats
 
+NEVER = 47_117 * DAY  # from 2099 on, a closed date is a placeholder such as 9999-12-31
+
 
 @dataclass(frozen=True, eq=False)
 class Durations:
@@ -31,6 +33,7 @@ def read_durations(table: Table, settings: Settings, faults: Faults) -> Duration
         dates.report_unreadable(name, faults)
     faults.check()
     opened, closed = dates.instants(settings.opened), dates.instants(settings.closed)
+    closed[closed >= NEVER] = np.nan
     still_open = np.isnan(closed)
     as_of = dates.as_of(np.append(opened, closed))
     if as_of == np.inf and still_open.any():

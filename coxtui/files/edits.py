@@ -30,11 +30,14 @@ def new_ledger() -> Ledger:
 def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
     settings, text = ledger.settings, text.strip().replace("\0", "")
     used = column in {name for _, name in settings.columns}
-    if used and text.casefold() in MISSING and column not in (settings.assigned, settings.closed):
+    may_be_empty = (settings.assigned, settings.closed, settings.empty_censored and settings.event)
+    if used and text.casefold() in MISSING and column not in may_be_empty:
         raise EditError(f"{column} needs a value")
     numeric = [settings.time, settings.entry, *(each.name for each in ledger.covariates if not each.levels)]
     if column in numeric and re.fullmatch(r"[-+]?\d*\.\d+", text):
-        text = text.replace(".", decimal_mark(ledger.table, column, settings.decimal))
+        text = (text + "0" * (text[-4:-3] == "." and ledger.table.style.delimiter != ",")).replace(
+            ".", decimal_mark(ledger.table, column, settings.decimal)
+        )
     return _rebuilt(ledger, ledger.table.with_cell(row, column, text))
 
 
@@ -91,8 +94,9 @@ def _with_durations(ledger: Ledger) -> Ledger:
     for role, (name, numbers) in made.items():
         while name in table.names:
             name += "_"
-        # Exponent form reads the same whichever decimal mark the other columns have.
-        cells = ("" if np.isnan(n) else f"{n:.0f}" if n % 1 == 0 else f"{n:.16e}" for n in numbers.tolist())
+        # A fourth decimal keeps 1.234 from being taken for thousands.
+        texts = ("" if np.isnan(number) else repr(number).removesuffix(".0") for number in numbers.tolist())
+        cells = (re.sub(r"\.\d{3}$", r"\g<0>0", text) for text in texts)
         mark = "," if settings.decimal == "comma" else "."
         table, roles[role] = table.with_column(Column.of(name, (cell.replace(".", mark) for cell in cells))), name
     settings = replace(settings, opened=None, closed=None, as_of=None, dates=None, event_value=None, entry="")

@@ -63,7 +63,7 @@ def gather(file: str, batches: Iterable[Batch], style: Style) -> Table:
         )
     names = [tidy(name) for name in head[at]]
     body = [record for record in head[at + 1 :] if filled(record)]
-    if body and all(len(record) == len(names) + 1 for record in body) and _starts_with_row_names(body):
+    if body and all(len(record) == len(names) + 1 for record in body) and _has_row_names(file, names, body, style):
         names.insert(0, "")
     columns = _Columns(file, len(names), style.delimiter)
     columns.add(head[at + 1 :], head_lines[at + 1 :])
@@ -77,10 +77,19 @@ def gather(file: str, batches: Iterable[Batch], style: Style) -> Table:
     return table
 
 
-def _starts_with_row_names(body: list[Record]) -> bool:
-    """R's write.table puts no name above its row numbers."""
-    first = [record[0].strip() for record in body]
-    return all(map(str.isdigit, first)) and len(set(first)) == len(first) and any(record[-1].strip() for record in body)
+def _has_row_names(file: str, names: list[str], body: list[Record], style: Style) -> bool:
+    """R's write.table puts no name above its row names, so that every row is a cell longer than the header."""
+    first = {record[0].strip() for record in body}
+    numbered = all(map(str.isdigit, first))
+    # Between commas, an unquoted extra cell is as likely to be half of a decimal.
+    if len(first) < len(body) or not (style.rows_open_quoted or (numbered and style.delimiter != ",")):
+        return False
+    if any(record[-1].strip() for record in body):
+        return True
+    if numbered and not re.search(r"id$|^(case|patient|subject|ticket)", names[0], re.IGNORECASE):
+        problem = "every row has a cell more than the header: either row names first, or an empty cell last"
+        raise LedgerError(file, f"{problem}; add a name for it to the header")
+    return False
 
 
 class _Columns:

@@ -56,6 +56,7 @@ class Origin:
     path: Path | None
     bundled: bool
     given: Settings
+    modified: int | None = None  # when the file had last changed, as it was read or saved
 
 
 @dataclass(frozen=True, eq=False)

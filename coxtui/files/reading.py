@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 from coxtui.files.build import build
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.faults import LedgerError, listed, os_reason
+from coxtui.files.faults import Fault, LedgerError, listed, os_reason
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.settings import Settings
-from coxtui.files.sidecar import About, read_sidecar
+from coxtui.files.sidecar import About, read_sidecar, sidecar_path
 from coxtui.files.table import Table
 
 MAX_BYTES = 1_000_000_000
@@ -32,10 +32,20 @@ class Draft:
             return build(self.origin, self.table, self.settings, self.about, like)
         except MemoryError:
             raise LedgerError(self.table.file, "there is not enough memory to model it") from None
-
-    def answered(self, answers: Settings) -> "Draft":
-        origin = replace(self.origin, given=answers.over(self.origin.given))
-        return replace(self, origin=origin, settings=answers.over(self.settings))
+        except LedgerError as error:
+            path, stored = self.origin.path, set(self.settings.columns) - set(self.origin.given.columns)
+            if (
+                path
+                and not like
+                and any(name not in self.table.names for _, name in stored)
+                and "is not a column" in str(error)
+            ):
+                raise LedgerError(
+                    error.file,
+                    *error.faults,
+                    Fault(f"see the columns that {sidecar_path(path)} names", setting="roles"),
+                ) from None
+            raise
 
 
 def locate(name: str | Path, given: Settings) -> Origin:
@@ -64,6 +74,7 @@ def open_later(name: str | Path, ledger: Ledger) -> Ledger:
 def read_draft(origin: Origin) -> Draft:
     file = str(origin.path) if origin.path and not origin.bundled else origin.name
     try:
+        origin = replace(origin, modified=origin.path.stat().st_mtime_ns if origin.path else None)
         data = _read_bytes(file, origin.path)
         stored, about = read_sidecar(origin.path) if origin.path else (Settings(), About())
         settings = origin.given.over(stored)

@@ -30,19 +30,28 @@ def suggested_path(ledger: Ledger) -> Path:
 
 def overwritten_by(ledger: Ledger, path: Path) -> list[Path]:
     """The existing files that saving there would change."""
-    _check_target(path)
+    _check_target(ledger, path)
     targets = [path] if _sidecar(ledger, path) is None else [path, sidecar_path(path)]
     return [target for target in targets if os.path.lexists(target)]
 
 
+def changed_on_disk(ledger: Ledger, path: Path) -> bool:
+    """Whether that is the ledger's own file, and something else has written to it since."""
+    origin = ledger.origin
+    try:
+        return bool(origin.path and path.samefile(origin.path) and path.stat().st_mtime_ns != origin.modified)
+    except OSError:
+        return False
+
+
 def save(ledger: Ledger, path: Path) -> Ledger:
     """Returns the ledger as it now stands in that file."""
-    _check_target(path)
+    _check_target(ledger, path)
     contents = {path: _csv_bytes(ledger.table)}
     if (sidecar := _sidecar(ledger, path)) is not None:
         contents[sidecar_path(path)] = sidecar
     _write(path, contents)
-    return replace(ledger, origin=Origin(path.stem, path, False, Settings()))
+    return replace(ledger, origin=Origin(path.stem, path, False, Settings(), path.stat().st_mtime_ns))
 
 
 def remember(ledger: Ledger) -> Ledger:
@@ -54,9 +63,11 @@ def remember(ledger: Ledger) -> Ledger:
     return replace(ledger, origin=replace(ledger.origin, given=Settings()))
 
 
-def _check_target(path: Path) -> None:
+def _check_target(ledger: Ledger, path: Path) -> None:
     if path.suffix.lower() not in TEXT_SUFFIXES:
         raise LedgerError(str(path), "a ledger is saved as text; end the name with .csv")
+    if path.suffix.lower() in (".tsv", ".tab") and ledger.table.style.delimiter != "\t" and path != ledger.origin.path:
+        raise LedgerError(str(path), "a ledger keeps its delimiter, which is not a tab; end the name with .csv")
     if Path(os.path.realpath(path)).parent == FOLDER:
         raise LedgerError(str(path), "that folder holds the bundled ledgers; save it somewhere else")
 

@@ -15,6 +15,7 @@ class Settings:
     time: str | None = None
     event: str | None = None
     event_value: str | None = None
+    empty_censored: bool = False
     id: str | None = None
     covariates: tuple[str, ...] | None = None
     reference: dict[str, str] = field(default_factory=dict)
@@ -44,7 +45,7 @@ class Settings:
     def over(self, stored: Settings) -> Settings:
         """These settings, with stored ones where they are silent and the stored ones still apply."""
         if self.event is not None and self.event.casefold() != (stored.event or self.event).casefold():
-            stored = replace(stored, event_value=None)
+            stored = replace(stored, event_value=None, empty_censored=False)
         if self.time:
             stored = replace(stored, opened=None, closed=None, as_of=None)
         if self.opened or self.closed:

@@ -116,8 +116,7 @@ def read_sidecar(ledger: Path) -> tuple[Settings, About]:
         "covariates": model.texts("covariates"),
         "reference": model.section("reference").all_text(),
         "landmark": model.number("landmark", 0),
-        "drop_incomplete": model.flag("drop_incomplete"),
-        "strict": model.flag("strict"),
+        **{key: model.flag(key) for key in ("empty_censored", "drop_incomplete", "strict")},
     }
     plain: dict[str, Any] = {key: model.text(key, CHOICES.get(key, ())) for key in model.values if key not in special}
     labels = top.section("labels")

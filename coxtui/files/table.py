@@ -75,6 +75,7 @@ class Style:
     encoding: str = "utf-8"
     line_end: str = "\n"
     above_header: tuple[tuple[str, ...], ...] = ()
+    rows_open_quoted: bool = False
     widest: int = 0  # cells in the longest row, empty ones included
 
 

@@ -16,7 +16,7 @@ from coxtui.model.arrays import Bools, Floats, Ints
 LARGEST = 1e100  # a square of a larger number, summed over rows, could overflow
 
 # Amounts and dates written as text would otherwise become a category with a level for each.
-_DRESSED_NUMBER = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£]|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?")
+_DRESSED_NUMBER = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£]?|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?")
 _WITH_UNIT = re.compile(r"-?[\d.,]+ ?[^\W\d]{1,8}")
 MOST_DOSES = 6  # a few values like 10mg and 20mg are meant as a category
 
@@ -73,6 +73,9 @@ class Values:
     def _events(self, name: str) -> Bools:
         events = read_events(self._table, name, self._settings.event_value, self._faults)
         self.missing[name] = events.missing
+        if self._settings.empty_censored and events.missing.any():
+            self.missing[name] = np.zeros_like(events.missing)
+            self.notes.append(f"{events.missing.sum():,} empty cells in column {name} count as censored")
         self.notes += events.notes
         return events.happened
 
@@ -102,7 +105,8 @@ class Values:
         if 2 * len(dressed) > len(levels.labels) and name not in self._settings.reference:
             row = int((levels.codes == levels.labels.index(dressed[0])).argmax())
             problem = (
-                f"{quoted(dressed[0])} is not a plain number; remove the signs or units, or make the column a category"
+                f"{quoted(dressed[0])} is not a plain number; "
+                "remove any signs or units, check --decimal, or make the column a category"
             )
             self._faults.add(Fault(f"{problem} with --reference COL=LEVEL", int(self._table.lines[row]), name))
         return levels

@@ -30,6 +30,10 @@ class Words:
     at_risk: str = "at risk"  # "still …"
     origin: str = "the start of follow-up"  # "time zero is …"
 
+    @property
+    def a_case(self) -> str:
+        return f"{'an' if self.case[:1].lower() in 'aeio' else 'a'} {self.case}"
+
     @classmethod
     def of(cls, settings: Settings, given: dict[str, str]) -> Words:
         """The given words, with the rest taken from the column names where those say."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from coxtui.lessons.formulas import Scope
-from coxtui.lessons.lesson import Lesson, Question
+from coxtui.lessons.lesson import Lesson, Question, usual_tolerance
 from coxtui.state.actions import typed_number
 from coxtui.state.state import State
 
@@ -44,22 +44,14 @@ class Attempt:
             value /= typed_number(bottom) or float("nan")
         if text.endswith("%") or (question.percent and value > 1):
             value /= 100
-
-        def matches(target: float) -> bool:
-            return (
-                abs(value - target)
-                <= (
-                    question.within
-                    if target == question.answer
-                    else max(question.within, abs(target) * 0.025 * bool(target % 1))
-                )
-                + 1e-12
-            )
-
-        if matches(question.answer):
+        miss = abs(value - question.answer)
+        if miss <= question.within + 1e-12:
             return self.reveal(solved=True)
-        reply = next((reply for wrong, reply in question.mistakes if matches(wrong)), "")
-        return replace(self, feedback=f"Not {text}. {reply}" if reply else TRY_AGAIN)
+        for wrong, reply in question.mistakes:
+            if abs(value - wrong) <= max(question.within, usual_tolerance(wrong)) + 1e-12:
+                return replace(self, feedback=f"Not {text}. {reply}")
+        close = question.answer % 1 and miss < 0.15 * abs(question.answer)
+        return replace(self, feedback="Close. Try again with another digit." if close else TRY_AGAIN)
 
     def watching(self, state: State) -> Attempt:
         """A task is solved as soon as the screen meets its condition."""

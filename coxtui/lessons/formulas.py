@@ -57,13 +57,15 @@ class Scope:
 
     def text(self, template: str) -> str:
         """Fills in {formula}, {formula:2} for two decimals, and {formula:%}."""
-        return re.sub(r"\{([^{}:]+)(?::(\d|%))?\}", self._fill, " ".join(template.split()))
+        return re.sub(r"\{([^{}:]+)(?::([^{}]*))?\}", self._fill, " ".join(template.split()))
 
     def _fill(self, match: re.Match[str]) -> str:
+        if not re.fullmatch(r"\d|%", match[2] or "0"):
+            raise ValueError(f"in {match[0]}, only a digit or % can follow the colon")
         value = self.value(match[1])
         if isinstance(value, str):
             return value
-        if match[2] is None:
+        if not match[2]:
             return numbers.plain(value, 4)
         return numbers.percent(value) if match[2] == "%" else numbers.fixed(value, int(match[2]))
 

@@ -1,5 +1,6 @@
 """Reads a lesson file, and works out every answer from its ledger."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,6 +62,11 @@ class Lesson:
     questions: tuple[Question, ...]
 
 
+def usual_tolerance(value: float) -> float:
+    """A count must be exact; anything else may be rounded."""
+    return abs(value) * 0.025 if value % 1 else 0.0
+
+
 def course_files() -> dict[str, Path]:
     """The bundled lessons in order. A name has no number, so that progress survives a reordering."""
     return {path.stem.partition("-")[2]: path for path in sorted(COURSE.glob("*.toml"))}
@@ -69,7 +75,7 @@ def course_files() -> dict[str, Path]:
 def find_lesson(wanted: str) -> tuple[str, Path]:
     """By path, name or number."""
     files, path = course_files(), Path(wanted)
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113 (never raises)
         return str(path.resolve()), path
     name = dict(zip(map(str, range(1, len(files) + 1)), files, strict=True)).get(wanted, wanted)
     if name not in files:
@@ -143,7 +149,7 @@ def _numeric(section: Section, scope: Scope, question: Question) -> Question:
     return replace(
         question,
         answer=answer,
-        within=(0.0 if answer % 1 == 0 else abs(answer) * 0.025) if within is None else within,
+        within=usual_tolerance(answer) if within is None else within,
         percent=section.flag("percent"),
         mistakes=tuple(
             (scope.number(_required(each, "value")), scope.text(_required(each, "reply"))) for each in mistakes
@@ -157,6 +163,8 @@ def _view(section: Section, state: State) -> State:
         None if (formula := section.text(key)) is None else Scope(state, state).number(formula)
         for key in ("beta", "step", "horizon")
     )
+    if step and step % 1:
+        raise ValueError(f"step must be a whole number, not {step:g}")
     state = with_view(
         state, beta=beta, step=None if step is None else int(step), case=section.text("case"), horizon=horizon
     )

@@ -21,8 +21,8 @@ def lesson_panel(attempt: Attempt, width: int) -> Block:
     parts = [title, paragraph(question.ask, width, "bold")]
     for index, option in enumerate(question.options):
         current = index == attempt.option
-        label = Block([[(f"{'▶' if current else ' '}{index + 1}", "key")]], [Zone(0, 0, width, str(index + 1))])
-        parts.append(beside(label, 2, paragraph(option.text, width - 3, "key" * current), 1))
+        label = Block([[(f"{'▶' if current else ' '}{index + 1})", "key")]], [Zone(0, 0, width, str(index + 1))])
+        parts.append(beside(label, 3, paragraph(option.text, width - 4, "key" * current), 1))
     return stack(*parts, paragraph(attempt.feedback, width, "notice") if attempt.feedback else Block())
 
 
@@ -30,5 +30,5 @@ def lesson_keys(attempt: Attempt) -> str:
     if attempt.revealed:
         return f"Enter {'next question' if attempt.following() else 'finish the lesson'}|L lessons"
     question = attempt.question
-    doing = "↑↓ choose|Enter answer" if question.options else "←→ β|n next" if question.until else "Enter type a number"
-    return f"{doing}|h hint|k show me|L lessons"
+    doing = f"1-{len(question.options)} answer|" if question.options else "" if question.until else "Enter answer|"
+    return f"{doing}h hint|k show me|L lessons"

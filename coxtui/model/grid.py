@@ -126,6 +126,10 @@ class Scan:
         return float(self.grid.points[self.best_index])
 
     @property
+    def has_peak(self) -> bool:
+        return self.complete and not self.flat and not self.at_edge
+
+    @property
     def at_edge(self) -> bool:
         return self.best_index in (0, len(self.log_likelihood) - 1)
 

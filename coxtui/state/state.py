@@ -41,6 +41,7 @@ class State:
     scroll: int = 0
     notice: str = ""
     locked: bool = False
+    bare: bool = False  # pictures and figures only, while a lesson does the talking
 
     so_far: bool = False
     grouped: bool = False

@@ -128,7 +128,7 @@ class CoxApp(App[None]):
 
     async def _interrupt_dialog(self) -> None:
         if self.state.unsaved and not self.session.attempt:
-            self.screen.dismiss(None)
+            self.post_message(events.Key("escape", None))
         else:
             self.exit()
 

@@ -72,6 +72,7 @@ class Asker:
         *,
         quick: bool = False,
         failed: Callable[[LedgerError], None] | None = None,
+        cancellable: bool = True,
     ) -> None:
         """Runs `work` in a worker behind a progress dialog, or on the spot if it is `quick`."""
 
@@ -89,7 +90,7 @@ class Asker:
         if quick:
             attempt()()
             return
-        dialog, stopped, shown_at = Working(label), False, 0.0
+        dialog, stopped, shown_at = Working(label, cancellable), False, 0.0
 
         def closed(outcome: Callable[[], None] | None) -> None:
             nonlocal stopped
@@ -98,7 +99,7 @@ class Asker:
 
         def watch(fraction: float | None, _partial: object) -> None:
             nonlocal shown_at
-            if stopped or not self.app.is_running:
+            if cancellable and (stopped or not self.app.is_running):
                 raise Cancelled
             if fraction is not None and time.monotonic() - shown_at > 0.1:
                 shown_at = time.monotonic()

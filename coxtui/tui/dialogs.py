@@ -128,17 +128,22 @@ class Reader(Dialog[None]):
 
 
 class Working(Dialog[Callable[[], None]]):
-    """Shows a long task's progress. Escape cancels it."""
+    """Shows a long task's progress. Escape cancels it, if it can be cancelled."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, cancellable: bool) -> None:
         super().__init__()
+        self._cancellable = cancellable
         self._label = label
         self._line = Static(plain(f"{label}…"), classes="question")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield self._line
-            yield Static("Esc cancel", classes="keys")
+            yield Static("Esc cancel" * self._cancellable, classes="keys")
+
+    def action_answer(self, answer: Callable[[], None] | None = None) -> None:
+        if answer or self._cancellable:
+            super().action_answer(answer)
 
     def show_progress(self, fraction: float) -> None:
         filled = round(fraction * 20)

@@ -22,6 +22,7 @@ from coxtui.state.state import State
 from coxtui.tui.asking import QUICK_ROWS, Asker
 from coxtui.tui.picker import Picker, is_askable
 from coxtui.tui.saving_flows import leaving, typed_path
+from coxtui.tui.session import as_sentence
 
 OPENABLE = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 QUICK_BYTES = 500_000
@@ -99,7 +100,7 @@ def load(ask: Asker, origin: Origin) -> None:
         if error.faults[0].setting != "sheet":
             ask.show_faults(error)
             return
-        question = f"{error.faults[0].problem.partition(';')[0].capitalize()}. Which sheet?"
+        question = f"{as_sentence(error.faults[0].problem.partition(';')[0])} Which sheet?"
         ask.prompt(question, str, lambda sheet: load(ask, replace(origin, given=replace(origin.given, sheet=sheet))))
 
     small = bool(origin.path and os.path.isfile(origin.path) and origin.path.stat().st_size < QUICK_BYTES)  # noqa: PTH113

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from coxtui.explain.draw.blocks import gap, stack, table
-from coxtui.explain.draw.text import clip, left
+from coxtui.explain.draw.blocks import Block, gap, stack, table
+from coxtui.explain.draw.text import clip, fit_line, left
 from coxtui.explain.roles import role_phrases
 from coxtui.explain.voice import and_list, counted
 from coxtui.files import saving
@@ -16,7 +16,7 @@ from coxtui.files.events import usual_event_levels
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft
-from coxtui.files.roles import guess_roles, is_named, match_names, unused_columns
+from coxtui.files.roles import guess_roles, match_names, unused_columns
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import sidecar_path
 from coxtui.tui.asking import QUICK_ROWS, Asker
@@ -60,7 +60,8 @@ class Picker:
             for row in range(min(len(source), max(1, (size.height - 14) // 2)))
         ]
         preview = table([clip(column.name, 20) for column in columns], rows, text_columns=len(columns))
-        self._ask.choose(question, options, start=start, above=rich_text(stack(preview, gap()), self._ask.app.colours))
+        clipped = Block([fit_line(line, min(size.width, 110) - 4) for line in preview.lines])
+        self._ask.choose(question, options, start=start, above=rich_text(stack(clipped, gap()), self._ask.app.colours))
 
     def _column(self, question: str, role: str, then: Callable[[], None], more: Options = (), **also: object) -> None:
         """Offers the columns that have no role yet, starting at the likeliest."""
@@ -70,11 +71,13 @@ class Picker:
         if not options and not more:
             self._ask.session.say("no column is left for that")
             return
-        self._choose(
-            question,
-            [*options, *more],
-            names.index(usual) if usual in names else 0 if role not in ("id", "entry") else len(names),
+        optional = role == "entry" or (role == "event" and bool(self._settings.opened))
+        start = (
+            names.index(usual)
+            if usual in names
+            else len(names) * (optional or (role == "time" and bool(self._usual.opened)))
         )
+        self._choose(question, [*options, *more], start)
 
     def _described(self, name: str) -> str:
         column = self._draft.table[name]
@@ -108,13 +111,15 @@ class Picker:
             self._ask.prompt(question, str, lambda text: self._set(self._build, as_of=text.strip())())
         else:
             drop = ("Leave out the rows with a missing value", self._set(self._build, drop_incomplete=True))
-            self._choose(problem, [("List the faults", lambda: self._ask.show_faults(error)), drop])
+            censored = [("An empty cell there means censored", self._set(self._build, empty_censored=True))]
+            in_event = fault.column == self._settings.event
+            self._choose(
+                problem, [("List the faults", lambda: self._ask.show_faults(error)), *censored * in_event, drop]
+            )
 
     def start(self) -> None:
         cleared = dict.fromkeys(("time", "event", "event_value", "opened", "closed", "assigned", "landmark"))
         self._settings = self._settings.changed(entry="", covariates=(), **cleared)
-        if self._settings.id and not is_named(self._settings.id):
-            self._settings = replace(self._settings, id=None)
         dates = [("None: it has opened and closed dates instead", self._opened)]
         self._column(
             "Which column is the time from the start to the event, or to when the case was last seen?",
@@ -125,9 +130,14 @@ class Picker:
 
     def _opened(self) -> None:
         closed = partial(
-            self._column, "Which column is the date it closed? Empty means still open.", "closed", self._covariates
+            self._column, "Which column is the date it closed? Empty means still open.", "closed", self._outcome
         )
         self._column("Which column is the date each case opened?", "opened", closed)
+
+    def _outcome(self) -> None:
+        every = [("None: every closed case had the event", self._covariates)]
+        question = "Does a column say which closed cases had the event? The others are censored."
+        self._column(question, "event", lambda: self._event_value(self._covariates), every)
 
     def _event(self) -> None:
         self._column("Which column says whether the event happened?", "event", lambda: self._event_value(self._entry))
@@ -212,7 +222,9 @@ class Picker:
         cohort, origin = ledger.cohort, ledger.origin
         counts = f"{counted(len(cohort.risk.event_rows), 'event')} and {np.count_nonzero(cohort.censored):,} censored"
         options: list[tuple[str, Callable[[], None]]] = [("Go on", lambda: self._done(ledger))]
-        if origin.path and not origin.bundled and not self._ask.session.state.locked:
+        state = self._ask.session.state
+        unsaved = state.unsaved and ledger.table is state.ledger.table  # its columns may not be in the file
+        if origin.path and not origin.bundled and not state.locked and not unsaved:
             remember = partial(
                 self._ask.slowly,
                 "Saving",

@@ -24,10 +24,10 @@ def _nothing() -> None:
     pass
 
 
-def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], None]) -> None:
+def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], None], warning: str = "") -> None:
     if existing:
         ask.choose(
-            f"Overwrite {and_list(list(map(str, existing)))}?",
+            f"{warning}Overwrite {and_list(list(map(str, existing)))}?",
             [("No", _nothing), ("Yes, overwrite", write)],
             shortcuts="ny",
         )
@@ -53,12 +53,22 @@ def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
 
     def chosen(answer: tuple[Path, list[Path]]) -> None:
         path, existing = answer
+        warning = (
+            "The file has changed since you opened it, and those changes would be lost.\n"
+            * saving.changed_on_disk(state.ledger, path)
+        )
         _confirming_overwrite(
             ask,
             existing,
             lambda: ask.slowly(
-                "Saving", lambda: saving.save(state.ledger, path), saved, quick=ask.is_small, failed=failed
+                "Saving",
+                lambda: saving.save(state.ledger, path),
+                saved,
+                quick=ask.is_small,
+                failed=failed,
+                cancellable=False,
             ),
+            warning,
         )
 
     ask.prompt("Save the ledger as", target, chosen, str(saving.suggested_path(state.ledger)))

@@ -57,7 +57,14 @@ class Session:
                 if_ready(lambda: waiting(self.state))
             if attempt := self.attempt:
                 self.attempt = attempt = if_ready(partial(attempt.watching, self.state)) or attempt
-                drawn = frame(self.state, width, height, lesson_panel(attempt, width - 2), lesson_keys(attempt))
+                bare = not attempt.revealed or height < 30
+                drawn = frame(
+                    replace(self.state, bare=bare),
+                    width,
+                    height,
+                    lesson_panel(attempt, width - 2),
+                    lesson_keys(attempt),
+                )
             else:
                 drawn = frame(self.state, width, height)
         self.jobs.wanted = wanted

@@ -71,7 +71,11 @@ class Tutor:
             self._update(attempt.choose(attempt.option if key == "enter" else int(key) - 1))
         elif not question.options and not question.until and (key == "enter" or (character or "x") in "0123456789.-"):
             self._ask.prompt(
-                "Your answer", attempt.answer, self._update, "" if key == "enter" else character or "", select=False
+                f"{question.ask}\nYour answer:",
+                attempt.answer,
+                self._update,
+                "" if key == "enter" else character or "",
+                select=False,
             )
         else:
             return False

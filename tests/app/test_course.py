@@ -15,7 +15,7 @@ TASKS = {
     "finding-beta": "] ] ] ] ]",
     "baseline": "+ + +",
     "hazard-ratio": "+ + +",
-    "uncertainty": "] " * 21,
+    "uncertainty": "] " * 6,
     "late-assignment": "+",
     "proportional-hazards": "+ " * 16,
 }
@@ -116,3 +116,13 @@ async def test_a_trainers_lesson_takes_its_answer_from_the_ledger():
 def test_a_faulty_lesson_gets_a_clear_message(old, new, message, cli):
     write(QUEUE)
     assert message in cli("learn", write(OWN.replace(old, new), "mine.toml")).refusal
+
+
+async def test_an_open_question_is_not_answered_by_the_page_and_stays_in_view_while_typing():
+    lesson = read_lesson(*find_lesson("hazard-ratio"))
+    async with opened(
+        CoxApp(lesson.questions[0].shown, on_start=lambda app: app.tutor.begin(lesson)), (140, 45)
+    ) as app:
+        assert "44%" not in app.words()
+        await app.press("k enter k enter 0")
+        app.shows("A manager asks", "Your answer")

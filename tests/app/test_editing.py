@@ -1,6 +1,7 @@
 import errno
 import os
 import shlex
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ from pytest import approx
 
 from coxtui import api
 from coxtui.cli import open_command
+from coxtui.tui import asking
 from coxtui.tui.app import CoxApp
 from tests.support import QUEUE, beta_of, opened, write
 
@@ -107,3 +109,22 @@ async def test_the_command_line_reopens_the_view(cli, monkeypatch):
     async with opened(CoxApp(states[0])) as again:
         assert again.app.text == before
         assert (again.app.state.position, again.app.state.row) == (app.app.state.position, app.app.state.row)
+
+
+async def test_saving_says_when_the_file_has_changed_meanwhile():
+    async with opened(write(QUEUE)) as app:
+        os.utime(write(QUEUE + "P69,10,0,1\n"), (1, 1))
+        await app.press("6 f w enter")
+        app.shows("has changed since you opened it")
+
+
+async def test_a_save_that_has_begun_is_not_reported_as_cancelled(monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: released.wait())
+    async with opened(write(QUEUE)) as app:
+        await app.press("6 d w enter")
+        monkeypatch.setattr(asking, "QUICK_ROWS", 0)
+        await app.pilot.press("y", "escape", "ctrl+c")
+        released.set()
+        await app.settle()
+        app.shows("Saved cases.csv")

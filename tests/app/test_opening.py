@@ -93,3 +93,17 @@ async def test_a_long_load_shows_progress_and_can_be_cancelled(monkeypatch):
         await app.settle()
         app.shows("Cancelled", "support-queue")
     assert not finished
+
+
+async def test_the_picker_fits_a_wide_export():
+    write("\n".join(",".join(f"{word} number {n} of many" for n in range(25)) for word in ["column", *"abcdefgh"]))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows("Which column is the time", "column number 4 of", "Esc cancel")
+
+
+async def test_the_picker_keeps_the_event_column_of_a_ledger_of_dates():
+    path = write("opened,closed,result,x\n2026-01-01,2026-01-03,fixed,1\n2026-01-02,2026-01-09,duplicate,0\n")
+    async with opened(path, event="result", event_value="fixed") as app:
+        await app.press("m" + " enter" * 8)
+        app.shows("1 event and 1 censored")

@@ -26,7 +26,7 @@ from tests.support import DATA, opened
         ("veterans", "2 shift+tab down 1 b", ["test_drug", "β 0.30, the best"]),
         (DATA / "separation.csv", "2", ["x has no finite estimate", "rises for ever"]),
         (DATA / "newton-overshoot.csv", "2 tab", ["overshoots, so it is halved"]),
-        ("support-queue", "n n 3", ["0.750 × 2/3 = 0.500", "priority 6.5 and standard 7", "Log-rank p = 0.56"]),
+        ("support-queue", "n n 3", ["0.750 × 2/3 = 0.500", "6.5 (priority) and 7 (standard)", "Log-rank p = 0.56"]),
         ("support-queue", "b 3 tab", ["P63", "in the sum 1.000 10.796 0.093"]),
         ("support-queue", "3 tab tab", ["HR 1.70", "HR 0.76", "HR 1.46"]),
         ("support-queue", "3 shift+tab", ["runs from 0.66 to 3.10"]),

@@ -113,7 +113,7 @@ async def test_leukemia_speaks_of_patients_weeks_and_relapse():
         app.shows("1.000/42.000 × 1.000/42.000")
         await app.press("t b")
         for event in range(1, 18):
-            app.shows(f"event {event} of 17", "just before week", "in remission")
+            app.shows(f"step {event} of 17", "just before week", "in remission")
             app.shows("placebo patients", left=PANELS)
             assert "case" not in " ".join(app.app.text.splitlines()[4:-1])
             await app.press("n")

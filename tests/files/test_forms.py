@@ -178,3 +178,12 @@ def test_a_faulty_toml_file_is_named(toml, message, cli):
 def test_a_file_wins_over_a_bundled_name():
     write(QUEUE, "leukemia")
     assert api.load("leukemia").cohort.size == 8
+
+
+def test_an_empty_event_cell_can_mean_censored():
+    path = write(rebuilt(HEADER, lambda _, i, t, e, x: f"{i},{t},{'Done' * int(e)},{x}"))
+    assert beta_of(path, event_value="done", empty_censored=True) == approx([QUEUE_BETA], abs=1e-6)
+
+
+def test_the_year_can_come_before_a_named_month():
+    assert api.load(write("opened,closed,x\n26-Mar-01,26-Mar-05,1"), dates="ymd").cohort.risk.time.tolist() == [4]

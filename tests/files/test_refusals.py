@@ -10,6 +10,7 @@ import pytest
 
 from coxtui import api
 from coxtui.state.opening import open_state
+from tests.files.test_forms import workbook
 from tests.support import QUEUE, write
 
 
@@ -145,3 +146,27 @@ def test_input_past_a_limit_is_refused_within_2_gb(make, flags, limit, tmp_path)
     path.unlink()
     assert (run.returncode, run.stdout) == (2, "")
     assert limit in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            '"age"\t"time"\t"event"\t"note"\n"1"\t60\t5\t1\t\n"2"\t70\t8\t0\t\n',
+            "row names first, or an empty cell last",
+        ),
+        ("id,time,event,x\n1,2,5,1,0\n2,3,5,1,1\n", "5 cells"),
+        ("time;event;x\n950;1;1\n1,200;1;0\n", "--decimal"),
+        ("time\tevent\tx\n950\t1\t1\n1.200\t1\t0\n", "--decimal"),
+        ("opened,closed,x\n2026-01-01,2026-01-03,1\n2026-01-02,9999-12-31,0", "still open"),
+        ("time,event,x\n1,1,0\n2,,1\n", "--empty-censored"),
+    ],
+)
+def test_what_could_be_misread_is_refused(text, message, cli):
+    assert message in cli("fit", write(text)).refusal
+
+
+@pytest.mark.parametrize(("cell", "message"), [("#REF!", '"#REF!" is not a date'), ("=A2+1", "B3 is a formula")])
+def test_a_workbook_cell_without_a_value_is_not_an_open_case(cell, message, cli):
+    path = workbook([["opened", "closed", "x"], ["2026-01-01", "2026-01-03", 1], ["2026-01-02", cell, 0]])
+    assert message in cli("fit", path, "--as-of", "2026-02-01").refusal

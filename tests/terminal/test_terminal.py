@@ -92,7 +92,7 @@ def test_partial_repaints_add_up_to_a_fresh_screen():
         for key in "4]3?q1nnnnbnnnn":
             moved.answer(key)
         moved.until(lambda: moved.text == fresh.text, 10)
-        assert "event 9 of 17" in moved.text
+        assert "step 9 of 17" in moved.text
 
 
 def test_giving_up_on_the_picker_leaves_with_the_refusal():

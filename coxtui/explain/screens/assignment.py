@@ -9,7 +9,7 @@ from coxtui.explain.draw.plot import Plot
 from coxtui.explain.draw.text import clip, left
 from coxtui.explain.screens.layout import illustrated, not_applicable
 from coxtui.explain.timelines import evenly
-from coxtui.explain.voice import Voice
+from coxtui.explain.voice import Voice, capital
 from coxtui.state import checks
 from coxtui.state.state import State
 
@@ -24,7 +24,7 @@ def assignment_page(state: State, width: int, height: int) -> Block:
                 f"{words.case} got the attribute, named with --assigned."
             ),
             f"It matters if {voice.name} was not known at time zero. "
-            f"A {words.case} had to stay {words.at_risk} long enough to get it, "
+            f"{capital(words.a_case)} had to stay {words.at_risk} long enough to get it, "
             "so copying it back credits it with that wait.",
             "These start–stop rows already let it change at the right time." * analysis.cohort.time_varying,
         ]
@@ -50,12 +50,13 @@ def assignment_page(state: State, width: int, height: int) -> Block:
         )
 
     needed = [
-        f"To get it, a {words.case} had to stay {words.at_risk} through the shaded wait. Copying it back credits those "
+        f"To get it, {words.a_case} had to stay {words.at_risk} through the shaded wait. Copying it back credits those "
         f"{numbers.fixed(waits.total_wait, 0 if waits.total_wait >= 100 else 2)} event-free "
         f"{words.units} to {voice.cases(waits.assigned)} that did not have it yet.",
         text_when_ready(at_landmark),
     ]
     return illustrated(
+        state,
         picture,
         needed,
         ["This is known as immortal time bias. It lowers the ratio even if the attribute does nothing."],

@@ -33,14 +33,14 @@ def baseline_page(state: State, width: int, height: int) -> Block:
 
     needed = [
         "Everyone at risk shares h₀(t), so it cancels from every chance, and only the order of the times matters. "
-        "Scale it with + and −, or stretch time with < and >.",
+        "Keys + and − scale it; < and > stretch time.",
         no_model_curves(voice) * state.analysis.cohort.time_varying,
     ]
     extra = [
         "That is why the model is semi-parametric: β is estimated, and the shape of h₀ is left free.",
         "So a hazard ratio alone cannot say how likely the event is. That takes the baseline too.",
     ]
-    return illustrated(picture, needed, extra, width, height, reserve=4)
+    return illustrated(state, picture, needed, extra, width, height, reserve=4)
 
 
 def _hazards(state: State, width: int, height: int) -> Block:
@@ -75,6 +75,7 @@ def _figures(state: State) -> Block:
     analysis, voice = state.analysis, Voice(state)
     rows = [["baseline ×", "1", f"{state.baseline_scale:g}"], ["time ×", "1", f"{state.time_stretch:g}"]]
     tones = ["knob", "knob"]
+    between = numbers.ratio(state.beta * state.groups.gap(state.term))
     if not analysis.cohort.time_varying:
         recorded, scaled = (
             curves.modelled(analysis, state.term, state.beta, state.pair, scale)
@@ -93,7 +94,7 @@ def _figures(state: State) -> Block:
             )
         tones += ["dim", "first", "second"]
     rows += [
-        ["hazard ratio", *[voice.ratio(state.beta)] * 2],
+        ["hazard ratio", *[between] * 2],
         ["log likelihood", *[numbers.fixed(state.steps.log_likelihood)] * 2],
     ]
     return table(["", "recorded", "now"], rows, [*tones, "bold", "bold"], gutter=1)
@@ -109,10 +110,10 @@ def _cancelling(state: State, width: int) -> Block:
     )
     size = max(len(top), len(bottom))
     top, bottom = top.rjust(size), bottom.rjust(size)
-    lead = f"chance of {clip(state.analysis.case_id(state.event_case), 12)} = " if width > 64 else "chance = "
+    lead = f"chance of {clip(voice.case_inside(state.event_case), 14)} = " if width > 70 else "chance = "
     indent, between = " " * line_width([(lead, "")]), " " * 3
     chance = numbers.from_log(float(steps.log_shares(state.position, [row])[0]))
-    note = f"  {voice.on(state.time * state.time_stretch)}" * (width > 72)
+    note = f"  {voice.on(state.time * state.time_stretch)}" * (width > 76 and len(lead) < 20)
     return Block(
         [
             [(indent, ""), (shared, "struck"), (f" × {top}{between}{top}", "")],

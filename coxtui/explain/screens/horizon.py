@@ -21,9 +21,13 @@ from coxtui.state.state import State
 
 def no_model_curves(voice: Voice) -> str:
     return (
-        "The model's curves are not drawn: a covariate changes during follow-up, "
-        f"so a {voice.words.case}'s probability depends on when it changes."
+        "The model's probabilities are not given: a covariate changes during follow-up, "
+        f"so {voice.words.a_case}'s probability depends on when it changes."
     )
+
+
+def moving_groups(voice: Voice) -> str:
+    return f"{capital(voice.words.a_case)} can move between the observed curves, so they describe no fixed group."
 
 
 def one_group(state: State, title: str, width: int) -> Block | None:
@@ -57,7 +61,9 @@ def horizon_page(state: State, width: int, height: int) -> Block:
         "Move the horizon with + and −: the probabilities and their ratio change, while the hazard ratio does not.",
         "The model's figures follow the slider; b puts it at the best β. The observed ones are Kaplan–Meier's.",
     ]
-    return illustrated(partial(_picture, state), needed, extra, width, height, reserve=4)
+    if state.analysis.cohort.time_varying:
+        needed, extra = [*needed, moving_groups(voice)], extra[:1]
+    return illustrated(state, partial(_picture, state), needed, extra, width, height, reserve=4)
 
 
 def _picture(state: State, width: int, height: int) -> Block:
@@ -70,7 +76,7 @@ def _picture(state: State, width: int, height: int) -> Block:
     ):
         if pair is None:
             varying = state.analysis.cohort.time_varying and label == voice.model_label
-            body = Block([[("Not drawn: see below." if varying else "Working…", "dim")]])
+            body = Block([[("Not drawn: a covariate changes." if varying else "Working…", "dim")]])
         else:
             body = stack(
                 _areas(state, pair, half, height - 8),
@@ -152,7 +158,7 @@ def model_sentence(state: State, fitted: bool = False) -> str:
     if not first or not second:
         return f"{hazard} By {voice.time(horizon)} the model's probabilities are too near 0 to compare."
     return (
-        f"{hazard} But the model's probabilities of {voice.words.event} "
+        f"{hazard} The model's probabilities of {voice.words.event} "
         f"by {voice.time(horizon)} are {numbers.percent(first)} and "
         f"{numbers.percent(second)}: a ratio of {numbers.ratio(math.log(first) - math.log(second))}."
     )

@@ -56,7 +56,7 @@ def later_page(state: State, width: int, height: int) -> Block:
             "If every hazard shifts together, the order holds and every probability is wrong."
         )
     ]
-    return illustrated(partial(_picture, state), [ranking, level], extra, width, height)
+    return illustrated(state, partial(_picture, state), [ranking, level], extra, width, height)
 
 
 def _picture(state: State, width: int, height: int) -> Block:

@@ -11,6 +11,7 @@ TALLEST_PICTURE = 38
 
 
 def illustrated(
+    state: State,
     picture: Callable[[int, int], Block],
     needed: Sequence[str],
     extra: Sequence[str],
@@ -19,6 +20,8 @@ def illustrated(
     reserve: int = 5,
 ) -> Block:
     """`reserve` lines are kept for the sentences, so that the picture holds still as they change."""
+    if state.bare:
+        return when_ready(lambda: picture(min(width, WIDE), min(height, TALLEST_PICTURE)))
     if width >= WIDE:
         text_width = min(60, width // 3)
         drawn = when_ready(lambda: picture(width - text_width - 3, min(height, TALLEST_PICTURE)))
@@ -35,7 +38,9 @@ def illustrated(
 def not_applicable(state: State, title: str, reasons: Sequence[str], width: int) -> Block:
     """Says what a page needs, and offers a ledger that has it."""
     block = stack(heading(width, title), gap(), prose(reasons, [], min(width, 90), 99))
-    if state.page not in EXAMPLES:
+    if state.page not in EXAMPLES or (state.ledger.origin.name == EXAMPLES[state.page] and state.edited):
         return block
-    offer = paragraph(f"Press Enter to open {EXAMPLES[state.page]}, a ledger that shows this.", width, "key")
+    offer = paragraph(
+        f"Press Enter to open {EXAMPLES[state.page]}, where this page has something to show.", width, "key"
+    )
     return stack(block, gap(), Block(offer.lines, [Zone(0, 0, width, "enter")]))

@@ -36,6 +36,8 @@ def ledger_page(state: State, width: int, height: int) -> Block:
         f"{len(analysis.censored_rows):,} censored. "
         f"{text_when_ready(lambda: f'Fitted HR for {voice.term_name}: {fitted_ratio(state)}.')}"
     )
+    if state.bare:
+        return _cells(state, width, height)
     about = [
         *(f"{capital(note)}." for note in ledger.notes),
         ledger.about.description,

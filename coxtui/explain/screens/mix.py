@@ -71,7 +71,7 @@ def mix_page(state: State, width: int, height: int) -> Block:
         "Adjust for what was settled before the attribute was given, not for what followed from it.",
         "A hazard ratio can shift on adjusting even when the groups are alike.",
     ]
-    return illustrated(picture, [told, fit_words.ASSOCIATION], extra, width, height)
+    return illustrated(state, picture, [told, fit_words.ASSOCIATION], extra, width, height)
 
 
 def _means(state: State, terms: list[int], chosen: range, width: int) -> Block:

@@ -10,6 +10,7 @@ from coxtui.explain.draw.blocks import Block, Zone, gap, heading, stack, table, 
 from coxtui.explain.draw.plot import labelled_line
 from coxtui.explain.draw.text import clip, left, width_of
 from coxtui.explain.screens.fraction import go
+from coxtui.explain.screens.horizon import moving_groups
 from coxtui.explain.screens.layout import illustrated
 from coxtui.explain.screens.risk_set import standing
 from coxtui.explain.step_words import case_story, censoring_assumption, censoring_rule
@@ -24,15 +25,14 @@ def curves_page(state: State, width: int, height: int) -> Block:
     voice = Voice(state)
     needed = [_product_limit(state), _medians_and_log_rank(state), what_cox_adds(voice)]
     extra = [
-        f"A {voice.words.case} moves between curves when its covariate changes, so they describe no fixed group."
-        * state.analysis.cohort.time_varying,
+        moving_groups(voice) * state.analysis.cohort.time_varying,
         f"{voice.name} is continuous, so the {voice.words.cases} are split at its median."
         * (state.groups.cut is not None),
         "A censored "
         + f"{voice.words.case} makes no step. It leaves the number at risk, so each later step is larger.",
     ]
     until = math.inf if state.position == state.last_position else state.time
-    return illustrated(partial(kaplan_meier_picture, state, until), needed, extra, width, height, reserve=6)
+    return illustrated(state, partial(kaplan_meier_picture, state, until), needed, extra, width, height, reserve=6)
 
 
 def what_cox_adds(voice: Voice) -> str:
@@ -103,9 +103,9 @@ def _product_limit(state: State) -> str:
 
 def _medians_and_log_rank(state: State) -> str:
     voice, seen = Voice(state), curves.observed(state.analysis, state.term)
-    medians = [(voice.label(group), seen.curves[group].median) for group in shown_groups(state)]
+    medians = [(voice.short_label(group), seen.curves[group].median) for group in shown_groups(state)]
     listed = and_list(
-        [f"{label} {'not reached' if math.isnan(median) else numbers.plain(median, 4)}" for label, median in medians]
+        [f"{'not reached' if math.isnan(median) else numbers.plain(median, 4)} ({label})" for label, median in medians]
     )
     test = "" if math.isnan(seen.log_rank.p) else f" Log-rank {numbers.p_equals(seen.log_rank.p)}."
     return f"Median {voice.words.units}: {listed}.{test}"
@@ -155,4 +155,4 @@ def case_page(state: State, width: int, height: int) -> Block:
         "Dropping it would take its weight out of those sums, and raise the chance of everyone else."
         * bool(analysis.cohort.censored[analysis.last_row(case)]),
     ]
-    return illustrated(picture, [case_story(state, case), censoring_rule(voice)], extra, width, height)
+    return illustrated(state, picture, [case_story(state, case), censoring_rule(voice)], extra, width, height)

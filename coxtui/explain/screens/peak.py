@@ -32,9 +32,7 @@ def slope_page(state: State, width: int, height: int) -> Block:
         text_when_ready(partial(write, state)) for write in (fit_words.headline, _slope_sentence, fit_words.tie_methods)
     ]
     extra = if_ready(lambda: [fit_words.caution(state), fit_words.term_sentence(state, state.term)]) or []
-    return illustrated(
-        picture, needed, extra if state.analysis.cohort.terms and all(extra) else [], width, height, reserve=6
-    )
+    return illustrated(state, picture, needed, extra if all(extra) else [], width, height, reserve=6)
 
 
 def _peak_chart(state: State, width: int, height: int) -> Block:
@@ -47,7 +45,7 @@ def _peak_chart(state: State, width: int, height: int) -> Block:
         plot.curve(np.where(near, value + surplus[2].sum() * (plot.xs - state.beta), np.nan), "knob", dotted=True)
     chart.mark_slider(state.beta, value)
     legend = [("● slider", "knob")]
-    if scan.complete and not scan.at_edge and not scan.flat:
+    if scan.has_peak:
         chart.mark_peak(scan.best, float(scan.log_likelihood[scan.best_index]))
         legend.append((f" ▲ grid {voice.beta(scan.best)}", "peak"))
     fit = if_ready(analysis.fit)
@@ -132,7 +130,7 @@ def newton_page(state: State, width: int, height: int) -> Block:
         * (state.analysis.cohort.terms > 1),
         "The grid explains. For published work use an established fitter: coxtui code writes the script.",
     ]
-    return illustrated(picture, [_newton_sentence(state, index), cost], extra, width, height)
+    return illustrated(state, picture, [_newton_sentence(state, index), cost], extra, width, height)
 
 
 def _parabola_chart(state: State, index: int, width: int, height: int) -> Block:

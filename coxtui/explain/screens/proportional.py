@@ -38,7 +38,7 @@ def proportional_page(state: State, width: int, height: int) -> Block:
         f"All terms together: {numbers.test_result(found.overall)}." * (len(found.terms) > 1),
         "The dots are scaled Schoenfeld residuals. The time axis is spaced so that events fall evenly along it.",
     ]
-    return illustrated(partial(_picture, state), needed, extra, width, height)
+    return illustrated(state, partial(_picture, state), needed, extra, width, height)
 
 
 def _picture(state: State, width: int, height: int) -> Block:

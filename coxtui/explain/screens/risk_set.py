@@ -124,9 +124,9 @@ def _listed(state: State, width: int, rows: int) -> Block:
             line += [(figures, tone), (bar(np.exp(log_shares[each.row] - largest), bar_width), group_tone)]
         block.add(line, partial(select, case), width)
     before_sum = id_width + value_width + line_width + 4
-    legend = first_fitting(before_sum - 5, *_legends(state, shown))
+    legend = first_fitting(before_sum - 6, *_legends(state, shown))
     block = block.at_least(rows + 1)
-    block.add([(left(" " + legend, before_sum - 4), "dim"), (f"sum {right(weight_sum, weight_width)}", "bold")])
+    block.add([(left(" " + legend, before_sum - 5), "dim"), (f" sum {right(weight_sum, weight_width)}", "bold")])
     return block
 
 

@@ -54,7 +54,7 @@ def stability_page(state: State, width: int, height: int) -> Block:
     fate = f"{voice.words.happened if analysis.risk.event[row] else 'censored'} {voice.on(analysis.risk.time[row])}"
     outcome = "there is no finite estimate"
     if left_out.finite:
-        crossing = ", on the other side of 1" * (left_out.beta * whole.beta < 0)
+        crossing = ", on the other side of 1" * (left_out.beta * whole.beta < 0 and abs(left_out.beta) > 10**-places)
         outcome = (
             f"the HR is {'about ' * (not found.refitted)}{Row('', left_out, '', places).ratio}, "
             f"not {Row('', whole, '', places).ratio}{crossing}"
@@ -66,4 +66,4 @@ def stability_page(state: State, width: int, height: int) -> Block:
     )
     needed = [f"Without {voice.case_inside(case)} ({fate}), {outcome}.", method]
     extra = [f"An influential {voice.words.case} is one to check for errors, not one to delete."]
-    return illustrated(picture, needed, extra, width, height, reserve=4)
+    return illustrated(state, picture, needed, extra, width, height, reserve=4)

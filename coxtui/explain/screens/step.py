@@ -23,17 +23,22 @@ def step_page(state: State, width: int, height: int) -> Block:
     middle = fraction(state, width).at_least(2 if state.analysis.risk.tied else 1)
     if roomy:
         middle = stack(gap(), middle, tickets(state, width), gap())
-    rows = max(min(cases, (height - 6) // 2 if roomy else height - 12 - len(middle)), 8 if cases <= 8 else 5)
+    rows = max(
+        min(cases, (height - 6) // 2 if roomy else height - 12 - len(middle)),
+        5 if cases > 8 or (state.edited and not state.bare) else 8,
+    )
     curve_width = width // 2 - 1
     room = max(9, min(height - rows - 3 - len(middle), 26))
-    panels = _panels(state, width - curve_width - 2, room)
-    if cases > 8:
-        rows = max(4, rows - max(0, len(panels) + rows + 3 + len(middle) - max(height, 21)))
+    panels = Block() if state.bare else _panels(state, width - curve_width - 2, room)
+    if cases > 8 or state.edited:
+        rows = max(4, rows - max(0, len(panels) + rows + 3 + len(middle) - max(height, 19)))
     top = beside(
         when_ready(lambda: risk_set(state, width - side - 2, rows), rows + 3),
         width - side - 2,
         running(state, side, rows + 3),
     )
+    if state.bare:
+        return stack(top, middle, _curve(state, min(width, 100), max(room - 1, 8)))
     return stack(top, middle, beside(_curve(state, curve_width, max(room, len(panels))), curve_width, panels))
 
 
@@ -42,10 +47,10 @@ def _one_column(state: State, width: int, height: int) -> Block:
     chance = fraction(state, width)
     log = float(state.steps.running[state.position])
     chance.add([("Likelihood so far: ", ""), (f"{numbers.product(log)}, log {numbers.fixed(log)}", "bold")])
-    rows = max(3, min(state.analysis.cohort.cases.count, (height - len(chance) - 3) // 2))
+    rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 3) // 2))
     top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
     curve = _curve(state, width, max(6, min(height - len(top), 12)))
-    return stack(top, curve, _panels(state, width, 10), running(state, width, 10))
+    return stack(top, curve, Block() if state.bare else _panels(state, width, 10), running(state, width, 10))
 
 
 def _curve(state: State, width: int, height: int) -> Block:
@@ -82,12 +87,7 @@ def _curve(state: State, width: int, height: int) -> Block:
     else:
         chart = LikelihoodPlot.of_scan(scan, width, height - 3 - len(captions), state.sweep)
         chart.mark_slider(state.beta, value)
-        if (
-            scan.complete
-            and not scan.flat
-            and not scan.at_edge
-            and (state.sweep is None or state.sweep >= scan.best_index)
-        ):
+        if scan.has_peak and not state.bare and (state.sweep is None or state.sweep >= scan.best_index):
             chart.mark_peak(scan.best, float(scan.log_likelihood[scan.best_index]))
         body = chart.over_slider(state)
         body.add([(first_fitting(width, *scan_verdict(state, scan)), "bold")])
@@ -98,7 +98,7 @@ def _interval(state: State, width: int) -> str:
     """The interval belongs to the fitted ratio, so it is put beside the slider's only when they are the same."""
     voice = Voice(state)
     here, fit = f"HR {voice.ratio(state.beta)}", if_ready(state.analysis.fit)
-    if fit is None:
+    if fit is None or state.bare:
         return here
     estimate = fit.estimate(state.term)
     if not estimate.finite:
@@ -125,7 +125,7 @@ def _panels(state: State, width: int, height: int) -> Block:
     chosen = [0, 0]
     for turn in range(max(map(len, versions))):
         for panel in (1, 0):
-            wanted = min(turn + 4 * panel, len(versions[panel]) - 1)  # the first five of the ratio's say one thing
+            wanted = min(turn + 5 * panel, len(versions[panel]) - 1)  # the first six of the ratio's say one thing
             room = height - 2 - spacing - sizes[1 - panel][chosen[1 - panel]]
             chosen[panel] = max([chosen[panel], *(n for n in range(wanted + 1) if sizes[panel][n] <= room)])
     censoring, ratio = (prose(versions[panel][chosen[panel]].split("\n"), [], width, height * 2) for panel in (0, 1))

@@ -84,7 +84,7 @@ def mistakes_page(state: State, width: int, height: int) -> Block:
         ),
     ]
     extra = ["A mistake can push the ratio either way, and more data does not cure it."]
-    return illustrated(picture, [told[chosen]], extra, width, height, reserve=4)
+    return illustrated(state, picture, [told[chosen]], extra, width, height, reserve=4)
 
 
 def treatments_forest(state: State, width: int, chosen: int) -> Block:
@@ -165,4 +165,4 @@ def assumption_page(state: State, width: int, height: int) -> Block:
             "the fewer, the less it matters."
         ),
     ]
-    return illustrated(picture, needed, extra, width, height)
+    return illustrated(state, picture, needed, extra, width, height)

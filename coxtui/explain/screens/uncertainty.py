@@ -28,7 +28,7 @@ def without_estimate(state: State, title: str, width: int) -> Block | None:
 
 def _profile_chart(state: State, width: int, height: int) -> LikelihoodPlot:
     profile = state.analysis.profile(state.term)
-    return LikelihoodPlot(width, max(height, 4), (profile.beta[0], profile.beta[-1]), profile.height)
+    return LikelihoodPlot(width, max(height, 6), (profile.beta[0], profile.beta[-1]), profile.height)
 
 
 def _finish(state: State, chart: LikelihoodPlot, width: int) -> Block:
@@ -83,7 +83,7 @@ def intervals_page(state: State, width: int, height: int) -> Block:
         fit_words.caution(state),
         "Where the two differ, the curve is lopsided and the profile interval is the safer one.",
     ]
-    return illustrated(picture, needed, extra, width, height)
+    return illustrated(state, picture, needed, extra, width, height)
 
 
 def tests_page(state: State, width: int, height: int) -> Block:
@@ -129,7 +129,7 @@ def tests_page(state: State, width: int, height: int) -> Block:
     ]
     whole = f"All terms together, by likelihood ratio: {numbers.test_result(fit.likelihood_ratio)}."
     extra = [whole * (state.analysis.cohort.terms > 1), "On a perfect parabola the three would agree exactly."]
-    return illustrated(picture, needed, extra, width, height, reserve=4)
+    return illustrated(state, picture, needed, extra, width, height, reserve=4)
 
 
 def _choose(term: int, state: State, _across: float) -> State:
@@ -167,4 +167,4 @@ def terms_page(state: State, width: int, height: int) -> Block:
         if len(names) > 1
         else "Press m to add covariates, if the file has more."
     )
-    return illustrated(picture, needed, [choosing, fit_words.ASSOCIATION], width, height)
+    return illustrated(state, picture, needed, [choosing, fit_words.ASSOCIATION], width, height)

@@ -58,7 +58,10 @@ def _value(recipe: Recipe, variable: Variable) -> str:
             if "%z" in variable.date_format
             else f"trimws({cells})"
         )
-        return f'as.numeric(as.POSIXct({cells}, format = {_string(variable.date_format)}, tz = "UTC"))'
+        return (
+            f"as.numeric(as.POSIXct({cells}, format = "
+            f'{_string(variable.date_format.replace("%S.%f", "%OS"))}, tz = "UTC"))'
+        )
     if variable.decimal:
         cells = (
             f'chartr("{variable.decimal}", ".", gsub("[^-+0-9eE{variable.decimal}]", '

@@ -50,9 +50,9 @@ _CLOCKS = [
     "",
     *(
         lead + clock + zone
-        for lead in " T"
-        for clock in ("%H:%M:%S", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
-        for zone in ("", "Z", " UTC", "%z")
+        for lead in (" ", "T", ", ")
+        for clock in ("%H:%M:%S", "%H:%M:%S.%f", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
+        for zone in ("", "Z", " UTC", "%z", " %z")
     ),
 ]
 
