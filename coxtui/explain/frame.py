@@ -56,7 +56,14 @@ PAGES: dict[str, tuple[Page, str]] = {
     "later": (later.later_page, "+- horizon|h type a horizon|o open"),
     "ledger": (ledger.ledger_page, "e edit|f flip|i insert|d remove|u undo|s sort|w save|r redo|o open|m columns"),
 }
-_SHORT_TITLES = {"proportional": "Drift", "assignment": "Late", "later": "New cases", "assumption": "Assumption"}
+_SHORT_TITLES = {
+    "Hazard ratio": "HR",
+    "Censoring": "Censor",
+    "proportional": "Drift",
+    "assignment": "Late",
+    "later": "New cases",
+    "assumption": "Assumption",
+}
 _EVENT_PAGES = ("step", "slope", "curves", "case", "baseline")
 
 
@@ -96,7 +103,9 @@ def frame(state: State, width: int, height: int, aside: Block | None = None, key
         )
         for zone in page.zones
     ]
-    body = Block(_whole_panels(page.lines[scroll : scroll + room], scroll == 0 < hidden), zones).at_least(room)
+    body = Block(
+        _whole_panels(page.lines[scroll : scroll + room], bool(aside) and scroll == 0 < hidden), zones
+    ).at_least(room)
     more = ["PgDn more"] if scroll < hidden else ["PgUp back"] if hidden else []
     whole = beside(gap(0), 1, stack(top, body, aside, notice or _footer(state, keys or own_keys, more, inner)), 0)
     return Frame([fit_line(line, width) for line in whole.lines[:height]], whole.zones, width, hidden, room)
@@ -130,7 +139,10 @@ def _flush_right(line: Line, text: str, tone: str, width: int) -> Line | None:
 
 def _header(state: State, width: int) -> Block:
     screen, voice = SCREEN_OF[state.page], Voice(state)
-    names = {name: name if width >= 62 or name == screen else name[: 3 if width > 50 else 0] for name in SCREENS}
+    names = {
+        name: name if width >= 62 else _SHORT_TITLES.get(name, name) * (width > 54 or name == screen)
+        for name in SCREENS
+    }
     labels = [f" {number} {names[name]}".rstrip() + " " for number, name in enumerate(SCREENS, 1)]
     block = _strip(
         [

@@ -58,9 +58,6 @@ class Voice:
         units = "times" if self.words.unit == "time" else self.words.units
         return f"{self.on(0).split()[0]} {units} {and_list([numbers.plain(time) for time in times])}"
 
-    def duration(self, length: float) -> str:
-        return f"{self.length(length)} {self.words.units}"
-
     def length(self, length: float) -> str:
         scale = self._analysis.default_horizon or 1.0
         return numbers.fixed(length, max(1, 2 - math.floor(math.log10(scale))))

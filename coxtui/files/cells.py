@@ -156,7 +156,20 @@ def read_levels(column: Column) -> Levels:
     return Levels([spelling[key] for key in place], np.array([place.get(key, -1) for key in keys])[codes])
 
 
+class Coder:
+    """Numbers the distinct texts that it is given, in the order in which they come."""
+
+    def __init__(self) -> None:
+        self._place: dict[str, int] = defaultdict(count().__next__)
+
+    def codes(self, cells: Iterable[str]) -> Ints:
+        return np.fromiter(map(self._place.__getitem__, cells), np.intp)
+
+    @property
+    def distinct(self) -> list[str]:
+        return list(self._place)
+
+
 def _distinct(cells: Iterable[str]) -> tuple[list[str], Ints]:
-    place: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(place.__getitem__, cells), np.intp)
-    return list(place), codes
+    codes = (coder := Coder()).codes(cells)
+    return coder.distinct, codes

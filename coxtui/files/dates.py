@@ -1,51 +1,55 @@
 """Reads dates and timestamps, never guessing which of day and month comes first."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta, timezone
-from functools import cache
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import NamedTuple
 
 from dateutil import parser
 
 ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}  # where year, month and day stand
 
 _NUMERIC = re.compile(r"(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})\.?")
-_CLOCK = re.compile(r"(?:,? at |[T, ]+)(?=\d{1,2}:\d\d)")
+_CLOCK = re.compile(r"[T, ](?:at | )*(?=\d\d?:\d\d)")
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
 DAY = 86_400_000_000
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """Microseconds on the clock as written, and the zone: an offset, an unknown zone's name, or None."""
 
     clock: int
     zone: int | str | None
 
 
-def possible_orders(cells: list[str]) -> tuple[list[str], str]:
+def split_clock(cell: str) -> tuple[str, str]:
+    """The day and the time of day. A long export has few distinct ones of each, so each can be parsed once."""
+    found = _CLOCK.search(cell)
+    return (cell[: found.start()], cell[found.end() :]) if found else (cell, "")
+
+
+def possible_orders(days: Iterable[str]) -> tuple[list[str], str]:
     """The orders under which the most all-figure dates exist, and a date on which they differ, if any."""
-    days = [day for day in dict.fromkeys(_CLOCK.split(cell, 1)[0] for cell in cells) if _NUMERIC.fullmatch(day)]
-    readings = {order: [_day(day, order) for day in days] for order in ORDERS}
+    numeric = [day for day in dict.fromkeys(days) if _NUMERIC.fullmatch(day)]
+    readings = {order: [read_day(day, order) for day in numeric] for order in ORDERS}
     unread = {order: dates.count(None) for order, dates in readings.items()}
     orders = [order for order in ORDERS if unread[order] == min(unread.values())]
-    differing = (day for index, day in enumerate(days) if len({readings[order][index] for order in orders}) > 1)
+    differing = (day for index, day in enumerate(numeric) if len({readings[order][index] for order in orders}) > 1)
     return orders, next(differing, "")
 
 
 def read_moment(cell: str, order: str) -> Moment | None:
-    if cell[4:5] == "-" == cell[7:8]:
-        with suppress(ValueError):
-            return _moment(datetime.fromisoformat(cell))
-    # A long export has few distinct days and clock times, so each is parsed once.
-    day_text, *clock_text = _CLOCK.split(cell, 1)
-    day = _day(day_text, order)
-    clock = _clock(clock_text[0]) if clock_text else Moment(0, None)
-    if day is None or clock is None:
-        return None
-    return Moment((day - _EPOCH.date()).days * DAY + clock.clock, clock.zone)
+    day_text, clock_text = split_clock(cell)
+    day, clock = read_day(day_text, order), read_clock(clock_text)
+    return None if day is None or clock is None else Moment(day + clock.clock, clock.zone)
+
+
+def read_day(text: str, order: str) -> int | None:
+    """Its midnight, in microseconds since 1970."""
+    day = _day(text, order)
+    return None if day is None else (day - _EPOCH.date()).days * DAY
 
 
 def _moment(stamp: datetime) -> Moment:
@@ -54,7 +58,6 @@ def _moment(stamp: datetime) -> Moment:
     return Moment(clock, None if offset is None else offset // _MICROSECOND)
 
 
-@cache
 def _day(text: str, order: str) -> date | None:
     with suppress(ValueError, OverflowError):
         if match := _NUMERIC.fullmatch(text):
@@ -74,8 +77,9 @@ def _day(text: str, order: str) -> date | None:
     return None
 
 
-@cache
-def _clock(text: str) -> Moment | None:
+def read_clock(text: str) -> Moment | None:
+    with suppress(ValueError):
+        return _moment(datetime.combine(_EPOCH, time.fromisoformat(text or "00:00")))
     unknown: list[str] = []
 
     def zone(name: str | None, offset: int | None) -> timezone | None:

@@ -1,17 +1,20 @@
 """Turns opened and closed dates into days of follow-up."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from coxtui.files.cells import MISSING
-from coxtui.files.dates import DAY, Moment, possible_orders, read_moment
+from coxtui.files.cells import MISSING, Coder
+from coxtui.files.dates import DAY, Moment, possible_orders, read_clock, read_day, read_moment, split_clock
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
 from coxtui.model import progress
-from coxtui.model.arrays import Bools, Floats
+from coxtui.model.arrays import Bools, Floats, Ints
 
+_BATCH = 2000
 NEVER = 47_117 * DAY  # from 2099 on, a closed date is a placeholder such as 9999-12-31
 
 
@@ -28,11 +31,9 @@ class Durations:
 
 def read_durations(table: Table, settings: Settings, faults: Faults) -> Durations:
     assert settings.opened and settings.closed
-    dates = _Dates(table, [name for name in (settings.opened, settings.closed, settings.assigned) if name], settings)
-    for name in dates.cells:
-        dates.report_unreadable(name, faults)
-    faults.check()
-    opened, closed = dates.instants(settings.opened), dates.instants(settings.closed)
+    names = [name for name in (settings.opened, settings.closed, settings.assigned) if name]
+    dates = _Dates(table, names, settings, faults)
+    opened, closed = dates.instants[:2]
     closed[closed >= NEVER] = np.nan
     still_open = np.isnan(closed)
     as_of = dates.as_of(np.append(opened, closed))
@@ -59,57 +60,67 @@ def read_durations(table: Table, settings: Settings, faults: Faults) -> Duration
     faults.check()
     late = closed > as_of
     notes = [f"{late.sum():,} of the cases closed after --as-of {settings.as_of}, and count as censored then"]
-    assigned = (dates.instants(settings.assigned) - opened) / DAY if settings.assigned else None
+    assigned = (dates.instants[2] - opened) / DAY if settings.assigned else None
     time = (np.fmin(closed, as_of) - opened) / DAY
     return Durations(time, ~still_open & ~late, late, assigned, notes if late.any() else [])
 
 
 class _Dates:
-    def __init__(self, table: Table, names: list[str], settings: Settings) -> None:
+    """Some columns of dates, which must agree on the order of day and month, and on having time zones."""
+
+    def __init__(self, table: Table, names: list[str], settings: Settings, faults: Faults) -> None:
         self._table = table
+        self._names = names
         self._as_of = settings.as_of
-        self.cells = {name: list(table[name].cells()) for name in names}
-        distinct = list({cell: None for cells in self.cells.values() for cell in cells})
-        distinct = [cell for cell in distinct if cell.casefold() not in MISSING | {"-"}]
-        self._order = settings.dates or self._settled_order([*distinct, settings.as_of or ""])
-        self._moments: dict[str, Moment | None] = {}
-        for start in range(0, len(distinct), 20_000):
-            self._moments |= {cell: read_moment(cell, self._order) for cell in distinct[start : start + 20_000]}
-            progress.report(start / len(distinct))
-        self._zones = {moment.zone: cell for cell, moment in self._moments.items() if moment}
+        days, clocks = Coder(), Coder()
+        day_codes, clock_codes = np.empty((2, len(names), len(table)), dtype=np.intp)
+        for line, name in enumerate(names):
+            cells = table[name].cells()
+            for start in range(0, len(table), _BATCH):
+                day_texts, clock_texts = zip(*map(split_clock, islice(cells, _BATCH)), strict=True)
+                day_codes[line, start : start + _BATCH] = days.codes(day_texts)
+                clock_codes[line, start : start + _BATCH] = clocks.codes(clock_texts)
+                progress.report((line + start / len(table)) / len(names))
+        self._order = settings.dates or self._settled_order(days.distinct, day_codes)
+        midnights = np.array([read_day(day, self._order) for day in days.distinct], dtype=float)
+        times = list(map(read_clock, clocks.distinct))
+        self.instants = midnights[day_codes] + np.array(list(map(_instant, times)))[clock_codes]
+        empty = np.array([day.casefold() in MISSING | {"-"} for day in days.distinct])[day_codes]
+        for name, unreadable in zip(names, np.isnan(self.instants) & ~empty, strict=True):
+            faults.in_rows(unreadable, name, partial(self._not_a_date, name))
+        faults.check()
+        zones = {code: time.zone for code in np.unique(clock_codes[~empty]).tolist() if (time := times[code])}
+        self._zones = {zone: code for code, zone in zones.items()}
         if len(self._zones) > 1 and not all(isinstance(zone, int) for zone in self._zones):
-            one, *_, other = sorted(self._zones, key=lambda zone: isinstance(zone, int))
-            problem = (
-                f"is not in the same time zone as {quoted(self._zones[other])}; give every time an offset, or none"
+            one, *_, other = (
+                (clock_codes == self._zones[zone]) & ~empty
+                for zone in sorted(self._zones, key=lambda zone: isinstance(zone, int))
             )
-            raise self._error(self._zones[one], problem)
+            problem = f"is not in the same time zone as {self._first(other)[0]}; give every time an offset, or none"
+            raise self._error(one, problem)
 
-    def _settled_order(self, cells: list[str]) -> str:
-        orders, doubtful = possible_orders([cell for cell in cells if cell[4:5] != "-"])
-        if doubtful:
-            choices = " or ".join(f"--dates {order}" for order in orders)
-            raise self._error(doubtful, f"is ambiguous: is the day or the month first? Say so with {choices}", "dates")
-        return orders[0]
+    def _not_a_date(self, name: str, row: int) -> str:
+        return f"{quoted(self._table[name][row])} is not a date, or not in the others' order; write it like 2026-03-31"
 
-    def _error(self, start: str, problem: str, setting: str | None = None) -> LedgerError:
-        for name, cells in self.cells.items():
-            row = next((row for row, cell in enumerate(cells) if cell.startswith(start)), None)
-            if row is not None:
-                fault = Fault(f"{quoted(cells[row])} {problem}", int(self._table.lines[row]), name, setting)
-                return LedgerError(self._table.file, fault)
-        return LedgerError(self._table.file, Fault(f"--as-of {start} {problem}", setting=setting))
-
-    def report_unreadable(self, name: str, faults: Faults) -> None:
-        cells = self.cells[name]
-        unreadable = {cell for cell, moment in self._moments.items() if moment is None}
-        faults.in_rows(
-            np.fromiter(map(unreadable.__contains__, cells), bool),
-            name,
-            lambda row: f"{quoted(cells[row])} is not a date, or not in the others' order; write it like 2026-03-31",
+    def _settled_order(self, days: list[str], codes: Ints) -> str:
+        orders, doubtful = possible_orders([*days, split_clock(self._as_of or "")[0]])
+        if not doubtful:
+            return orders[0]
+        problem = (
+            f"is ambiguous: is the day or the month first? Say so with {' or '.join(f'--dates {o}' for o in orders)}"
         )
+        if doubtful in days:
+            raise self._error(codes == days.index(doubtful), problem, "dates")
+        raise LedgerError(self._table.file, Fault(f"--as-of {doubtful} {problem}", setting="dates"))
 
-    def instants(self, name: str) -> Floats:
-        return np.fromiter(map(_instant, map(self._moments.get, self.cells[name])), float)
+    def _first(self, where: Bools) -> tuple[str, int, str]:
+        """The first marked cell, its line and its column."""
+        line, row = divmod(int(where.argmax()), len(self._table))
+        return quoted(self._table[self._names[line]][row]), int(self._table.lines[row]), self._names[line]
+
+    def _error(self, where: Bools, problem: str, setting: str | None = None) -> LedgerError:
+        cell, line, column = self._first(where)
+        return LedgerError(self._table.file, Fault(f"{cell} {problem}", line, column, setting))
 
     def as_of(self, instants: Floats) -> float:
         if not self._as_of:

@@ -31,16 +31,23 @@ class _Walk:
         ridge = self._solve(self._information[self.index])
         return ridge if np.abs(ridge).max(initial=0.0) < 1e3 else np.zeros_like(ridge)
 
-    def go(self, to: float, slack: float = 1e-4) -> tuple[float, float]:
+    def go(self, to: float, slack: float) -> tuple[float, float]:
         """The profile's height and slope there. The others are refitted if that would gain more than about `slack`."""
         cohort, x, index, others = self._peak.cohort, self._peak.x, self.index, self._others
         self.beta[others] -= self._ridge() * (to - self.beta[index])
         self.beta[index] = to
-        progress.report()
-        likelihood = Likelihood(cohort, self.beta @ x)
-        score = likelihood.score(x)
-        # On a large ledger the last curvature puts the others almost on the ridge, and no refit is needed.
-        if score[others] @ self._solve(score) > slack:
+        # With many events, steps on the last curvature reach the ridge, and cost far less than measuring it again.
+        trusted = 1.0
+        while True:
+            progress.report()
+            likelihood = Likelihood(cohort, self.beta @ x)
+            score = likelihood.score(x)
+            gain = float(score[others] @ self._solve(score))
+            if not slack < gain < trusted:
+                break
+            self.beta[others] += self._solve(score)
+            trusted = gain / 10
+        if gain > slack:
             *_, (top, _) = climb(cohort, x[others], measure(likelihood, x[others], self.beta[others]), to * x[index])
             self.beta[others] = top.beta
             likelihood = Likelihood(cohort, self.beta @ x)
@@ -62,9 +69,10 @@ def profile_interval(fit: Fit, term: int) -> tuple[float, float]:
 def _interval_end(peak: Peak, term: int, side: int) -> float:
     walk = _Walk(peak, term)
     centre, se = peak.top.beta[walk.index], np.sqrt(peak.covariance[walk.index, walk.index])
+    slack = min(1e-4, 1e-8 * len(peak.cohort.risk.event_rows))  # the more events, the truer the estimate of the gain
     inside, outside, distance = 0.0, np.inf, Z95 * se
     for _ in range(200):
-        height, slope = walk.go(centre + side * distance)
+        height, slope = walk.go(centre + side * distance, slack)
         excess = height - peak.top.log_likelihood + PROFILE_DROP
         inside, outside = (distance, outside) if excess > 0 else (inside, distance)
         move = excess / max(-side * slope, 1e-300)

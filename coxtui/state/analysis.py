@@ -37,20 +37,15 @@ class Analysis:
 
     def prepared(self, term: int = 0) -> Analysis:
         """Does now the one-off work that the first keys would otherwise wait for."""
-        _ = (
-            self.case_of_table_row,
-            self.censored_rows,
-            self.default_horizon,
-            self.risk.at_risk,
-            self.cohort.time_varying,
-        )
+        _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying
         _ = (
             self.default_grid(term),
             self.groups(term),
-            [column[0] for column in self.ledger.table.columns[:30]],
-            self.position_of_step,
-            self.risk.event_step,
+            self.is_indicator(term),
+            self.risk.at_risk,
+            self.risk.in_time_order,
         )
+        _ = [column[0] for column in self.ledger.table.columns[:30]]
         return self
 
     @cached_property
@@ -59,10 +54,6 @@ class Analysis:
         cases = np.full(len(self.ledger.table), -1)
         cases[self.cohort.source] = self.cohort.cases.of_row
         return cases
-
-    @cached_property
-    def position_of_step(self) -> Ints:
-        return np.argsort(self.risk.in_time_order, kind="stable")
 
     @cached_property
     def censored_rows(self) -> Ints:
@@ -107,9 +98,12 @@ class Analysis:
         values = few_values(self.cohort.x[term], 2)
         return values is not None and bool(values[-1] - values[0] == 1)
 
-    @result("", 0, keep=4)
     def groups(self, term: int) -> Groups:
-        return groups_of(self.cohort, self.ledger.covariate_of(term))
+        return self._groups(self.ledger.covariate_of(term).terms.start)
+
+    @result("", 0, keep=4)
+    def _groups(self, first_term: int) -> Groups:
+        return groups_of(self.cohort, self.ledger.covariate_of(first_term))
 
     @result("Fitting", fit_passes(1))
     def fit(self) -> Fit:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from coxtui.explain.draw.blocks import Block, Zone, prose, stack, text_when_ready, window
+from coxtui.explain.draw.blocks import Block, Zone, paragraph, prose, stack, text_when_ready, window
 from coxtui.explain.draw.text import Line, left, width_of
 from coxtui.explain.voice import Voice, capital, counted
 from coxtui.state import browsing
@@ -43,8 +43,8 @@ def ledger_page(state: State, width: int, height: int) -> Block:
         ledger.about.description,
         f"Source: {ledger.about.source}" * bool(ledger.about.source),
     ]
-    summary = stack(prose([counts], [], width, 0), prose([], about, width, max(3, height // 6) if height > 16 else 0))
-    summary.lines[1:] = [[(text, "dim") for text, _ in line] for line in summary.lines[1:] if line]
+    details = prose([], about, width, max(3, height // 6) if height > 16 else 0)
+    summary = stack(paragraph(counts, width), Block([[(line[0][0], "dim")] for line in details.lines if line]))
     return stack(
         _cells(state, width, height - len(summary) - 1).at_least(min(height - len(summary), len(ledger.table) + 3)),
         summary,

@@ -47,9 +47,9 @@ def _one_column(state: State, width: int, height: int) -> Block:
     chance = fraction(state, width)
     log = float(state.steps.running[state.position])
     chance.add([("Likelihood so far: ", ""), (f"{numbers.product(log)}, log {numbers.fixed(log)}", "bold")])
-    rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 3) // 2))
+    rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 5) // 2))
     top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
-    curve = _curve(state, width, max(6, min(height - len(top), 12)))
+    curve = _curve(state, width, max(6 + (state.analysis.cohort.terms > 1), min(height - len(top), 12)))
     return stack(top, curve, Block() if state.bare else _panels(state, width, 10), running(state, width, 10))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from coxtui.files.cells import MISSING, decimal_mark, fold, read_levels, read_numbers
-from coxtui.files.dates import possible_orders, read_moment
+from coxtui.files.dates import possible_orders, read_moment, split_clock
 from coxtui.files.events import usual_event_levels
 from coxtui.files.ledger import Ledger
 from coxtui.files.table import tidy
@@ -199,7 +199,7 @@ def _order(ledger: Ledger) -> str:
         if name
         for cell in ledger.table[name].cells()
     ]
-    return settings.dates or possible_orders([*cells, settings.as_of or ""])[0][0]
+    return settings.dates or possible_orders(split_clock(cell)[0] for cell in [*cells, settings.as_of or ""])[0][0]
 
 
 def _seconds(cell: str, order: str, zone: int = 0) -> float | None:
