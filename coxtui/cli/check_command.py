@@ -116,6 +116,8 @@ def _print(state: State) -> None:
 
     def page(name: str) -> Block:
         block = PAGES[name][0](show_page(state, name), report_width(), 22)
+        # The app's offer of an example is no use here.
+        del block.lines[min((zone.y for zone in block.zones if zone.act == "enter"), default=len(block)) :]
         while not block.lines[-1]:
             block.lines.pop()
         return block

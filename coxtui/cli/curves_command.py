@@ -113,6 +113,7 @@ def _print(state: State) -> None:
         ),
         table(["", "median", "observed", "model", "observed mean", "model mean"], rows),
         f"Log-rank test: {numbers.test_result(curves.observed(state.analysis, state.term).log_rank)}.",
+        voice.after_landmark,
         model,
         horizon.observed_caveat(state),
         f"The censored {voice.words.cases}, treated rightly and in the two usual wrong ways:"

@@ -10,6 +10,7 @@ from coxtui.cli import options
 from coxtui.cli.output import say, showing_progress, wants_ascii, write
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.faults import LedgerError
+from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft, bundled_origin, locate, read_draft
 from coxtui.files.settings import Settings
 from coxtui.state.opening import open_state, with_view
@@ -36,24 +37,26 @@ def command(name: str | None, settings: Settings, later: str | None, locked: boo
     """Open the app. The word open may be left out."""
     if name == "-":
         raise LedgerError("standard input", "the app needs it for the keyboard; give a file, or use: coxtui steps -")
+
+    def first_state(ledger: Ledger) -> State:
+        with options.refusing(ledger):
+            return with_view(open_state(ledger, later, locked), **view)
+
     draft: Draft | None = None
     try:
         with showing_progress("Reading"):
             draft = read_draft(bundled_origin(DEFAULT, settings) if name is None else locate(name, settings))
-            ledger = draft.build()
-            state = open_state(ledger, later, locked)
+            state = first_state(draft.build())
     except LedgerError as error:
         if draft is None or error.file != draft.table.file or locked or not has_terminal() or not error.is_question:
             raise
         from coxtui.tui.opening_flows import settle
 
         unclear = draft
-        app = run_app(None, lambda app: settle(app.ask, unclear), until_opened=True)
+        app = run_app(None, lambda app: settle(app.ask, unclear, first_state), until_opened=True)
         if app.awaiting_ledger:
             raise
         return
-    with options.refusing(ledger):
-        state = with_view(state, **view)
     run_app(state, instead=f"coxtui steps {name or DEFAULT}")
 
 

@@ -190,12 +190,14 @@ def _header(state: State, width: int) -> Block:
 
 
 def _packed(facts: list[str], first_width: int, width: int) -> list[str]:
-    """On two lines at most, the first of them shorter."""
-    count = max(1, sum(width_of(" · ".join(facts[: n + 1])) <= first_width for n in range(len(facts))))
-    return [
-        clip(" · ".join(facts[:count]), first_width),
-        *([clip(" · ".join(facts[count:]), width)] if facts[count:] else []),
-    ]
+    """On three lines at most, the first of them shorter."""
+    lines = [facts[0]]
+    for fact in facts[1:]:
+        if len(lines) == 3 or width_of(f"{lines[-1]} · {fact}") <= (width if len(lines) > 1 else first_width):
+            lines[-1] += f" · {fact}"
+        else:
+            lines.append(fact)
+    return [clip(line, width if index else first_width) for index, line in enumerate(lines)]
 
 
 def _footer(state: State, keys: str, more: list[str], width: int) -> Block:

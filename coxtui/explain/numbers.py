@@ -63,6 +63,9 @@ def ratio(log_value: float, places: int = 2) -> str:
 
 
 def ratio_range(interval: tuple[float, float], places: int = 2) -> str:
+    """With more decimals if the ends would otherwise look the same."""
+    while interval[0] < interval[1] and places < 6 and ratio(interval[0], places) == ratio(interval[1], places):
+        places += 1
     return f"{ratio(interval[0], places)} to {ratio(interval[1], places)}"
 
 

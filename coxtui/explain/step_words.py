@@ -22,6 +22,10 @@ def is_opening(state: State) -> bool:
     return state.position == 0 and state.beta == 0 and state.case is None
 
 
+def is_censored(state: State, case: int) -> bool:
+    return not state.analysis.risk.event[state.analysis.cohort.cases.rows_of(case)].any()
+
+
 def censoring_rule(voice: Voice) -> str:
     return f"A censored {voice.words.case} is in every sum up to and including its last time, and is never a numerator."
 
@@ -40,9 +44,7 @@ def censoring_panel(state: State) -> list[str]:
         censored = f"○ is censored: last seen {words.at_risk}, outcome unknown." if len(times) else "None is censored."
         return growing(f"Time zero is {words.origin}; the event {event}. {censored}", *general)
     if state.case is not None:
-        return growing(
-            case_story(state, state.case), *(general if analysis.cohort.censored[analysis.last_row(state.case)] else [])
-        )
+        return growing(case_story(state, state.case), *(general if is_censored(state, state.case) else []))
     if not len(times):
         return growing(
             f"No {words.case} is censored: each was followed until it {words.happened}.",
@@ -84,6 +86,16 @@ def case_story(state: State, case: int) -> str:
     else:
         start, end = min(risk.step_time[run[0]] for run in runs), max(risk.step_time[run[-1]] for run in runs)
         sums = f"is in {counted(count, 'sum')}, from {voice.time(start)} to {numbers.plain(end)}"
+    earlier = sorted(risk.time[row] for row in analysis.cohort.cases.rows_of(case) if risk.event[row] and row != last)
+    if earlier:
+        times = (
+            voice.on_each([*earlier, *[risk.time[last]] * bool(risk.event[last])]) if len(earlier) < 4 else "many times"
+        )
+        followed = f"was followed to {voice.time(risk.time[last])}"
+        return (
+            f"{voice.case(case)} {words.happened} {times}, a numerator each time. "
+            f"The {words.case} {followed}, and {sums}."
+        )
     if risk.event[last]:
         return (
             f"{voice.case(case)} {words.happened} {voice.on(risk.time[last])}, "
@@ -123,6 +135,7 @@ def hazard_ratio_panel(state: State) -> list[str]:
         f"If β = {voice.beta(state.beta)}, {voice.hazard_ratio(state.beta, short)}." for short in (True, False)
     )
     contrast = if_ready(lambda: _against_probability(state)) or ""
+    contrast = f"{contrast} {voice.after_landmark}".strip() if contrast else ""
     spelled_out = contrast.replace("the model gives", f"the model's probability of {words.event} is", 1)
     versions = [brief, full] + [f"{brief} {contrast}", f"{full} {contrast}", f"{brief} {spelled_out}"] * bool(contrast)
     return versions + growing(f"{full} {spelled_out}".strip(), meaning, ASSOCIATION)

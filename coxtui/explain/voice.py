@@ -147,6 +147,14 @@ class Voice:
         )
         return "".join(f", {part}" for part in parts)
 
+    @property
+    def after_landmark(self) -> str:
+        """With a landmark, every probability is for those who reached it. A sentence that says so, or nothing."""
+        landmark = self._state.ledger.settings.landmark
+        if landmark is None:
+            return ""
+        return f"These figures are for {self.words.cases} still {self.words.at_risk} after {self.time(landmark)}."
+
     def hazard_ratio(self, beta: float, brief: bool = False) -> str:
         """What exp(β) says, as a clause."""
         words, ratio = self.words, self.ratio(beta)

@@ -12,7 +12,7 @@ from coxtui.files.faults import Faults, LedgerError
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
-from coxtui.files.table import Column, Table
+from coxtui.files.table import Column, Table, as_spreadsheet_text
 from coxtui.files.values import Values
 
 
@@ -38,7 +38,7 @@ def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
         text = (text + "0" * (text[-4:-3] == "." and ledger.table.style.delimiter != ",")).replace(
             ".", decimal_mark(ledger.table, column, settings.decimal)
         )
-    return _rebuilt(ledger, ledger.table.with_cell(row, column, text))
+    return _rebuilt(ledger, ledger.table.with_cell(row, column, as_spreadsheet_text(text)))
 
 
 def set_time(ledger: Ledger, row: int, text: str) -> Ledger:
@@ -57,14 +57,14 @@ def flip_event(ledger: Ledger, row: int) -> Ledger:
         other = event_value
     else:
         others = [label for label in read_levels(ledger.table[name]).labels if fold(label) != fold(event_value)]
-        other = others[0] if others else "censored"
+        other = others[0] if others else "0" if event_value.isdigit() and int(event_value) else "censored"
     return set_cell(ledger, row, name, other)
 
 
 def add_case(ledger: Ledger, like_row: int) -> Ledger:
     """A copy of one row's used columns, under a new id."""
     table, settings = ledger.table, ledger.settings
-    cells = {name: table[name][like_row] for _, name in settings.columns}
+    cells = {name: as_spreadsheet_text(table[name][like_row]) for _, name in settings.columns}
     if settings.id:
         taken = set(table[settings.id].cells())
         cells[settings.id] = next(name for number in range(1, len(taken) + 2) if (name := f"new{number}") not in taken)

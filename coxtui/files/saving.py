@@ -35,19 +35,19 @@ def overwritten_by(ledger: Ledger, path: Path) -> list[Path]:
     return [target for target in targets if os.path.lexists(target)]
 
 
+def _is_source(ledger: Ledger, path: Path) -> bool:
+    return ledger.origin.path is not None and os.path.realpath(path) == os.path.realpath(ledger.origin.path)
+
+
 def changed_on_disk(ledger: Ledger, path: Path) -> bool:
     """Whether that is the ledger's own file, and something else has written to it since."""
-    origin = ledger.origin
-    try:
-        return bool(origin.path and path.samefile(origin.path) and path.stat().st_mtime_ns != origin.modified)
-    except OSError:
-        return False
+    return _is_source(ledger, path) and path.exists() and path.stat().st_mtime_ns != ledger.origin.modified
 
 
 def save(ledger: Ledger, path: Path) -> Ledger:
     """Returns the ledger as it now stands in that file."""
     _check_target(ledger, path)
-    contents = {path: _csv_bytes(ledger.table)}
+    contents = {path: _csv_bytes(ledger.table, in_place=_is_source(ledger, path))}
     if (sidecar := _sidecar(ledger, path)) is not None:
         contents[sidecar_path(path)] = sidecar
     _write(path, contents)
@@ -79,15 +79,17 @@ def _write(path: Path, contents: dict[Path, bytes]) -> None:
         raise LedgerError(str(path), f"not saved: {os_reason(error)}") from None
 
 
-def _csv_bytes(table: Table) -> bytes:
+def _csv_bytes(table: Table, in_place: bool) -> bytes:
+    """A new file has its formula-like text guarded. The user's own keeps its cells as they were."""
+    guard = str if in_place else as_spreadsheet_text
     style, text = table.style, io.StringIO()
     quoting: Any = csv.QUOTE_ALL if style.delimiter == " " else csv.QUOTE_MINIMAL
     # The writer quotes only the line-end characters that it is told to use.
     if style.line_end != "\r\n" and any(b"\r" in column.packed or b"\n" in column.packed for column in table.columns):
         style = replace(style, line_end="\r\n")
     writer = csv.writer(text, delimiter=style.delimiter, lineterminator=style.line_end, quoting=quoting)
-    writer.writerows(map(as_spreadsheet_text, record) for record in (*style.above_header, table.names))
-    writer.writerows(zip(*(map(as_spreadsheet_text, column.raw()) for column in table.columns), strict=True))
+    writer.writerows(map(guard, record) for record in (*style.above_header, table.names))
+    writer.writerows(zip(*(map(guard, column.raw()) for column in table.columns), strict=True))
     try:
         return text.getvalue().encode(style.encoding)
     except UnicodeEncodeError:  # an edit brought a letter that the file's encoding lacks

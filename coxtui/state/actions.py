@@ -120,6 +120,10 @@ def set_horizon(state: State, horizon: float) -> State:
         )
     if not horizon >= 0:
         raise ValueError("the horizon must be a time from 0 up")
+    if (landmark := state.ledger.settings.landmark) is not None and horizon <= landmark:
+        raise ValueError(
+            f"the horizon must be after the landmark, {landmark:.12g}; everyone who left before it is left out"
+        )
     return replace(state, chosen_horizon=horizon)
 
 
@@ -132,7 +136,7 @@ def _moved_time(state: State, time: float, by: int, low: float, high: float) -> 
 def move_horizon(state: State, by: int) -> State:
     last = state.analysis.risk.last_time
     notice = "The horizon stops where follow-up does." if by > 0 and state.horizon >= last else ""
-    horizon = _moved_time(state, state.horizon, by, state.analysis.time_step, last)
+    horizon = _moved_time(state, state.horizon, by, state.analysis.earliest_horizon, last)
     return replace(state, chosen_horizon=horizon, notice=notice)
 
 

@@ -86,7 +86,13 @@ class Analysis:
         stated = self.ledger.about.horizon
         if stated is None:
             stated = float(f"{math.ceil(self.typical_time / self.time_step) * self.time_step:.12g}") or self.time_step
-        return min(stated, self.risk.last_time)
+        return min(
+            stated if stated > (self.ledger.settings.landmark or 0) else self.earliest_horizon, self.risk.last_time
+        )
+
+    @property
+    def earliest_horizon(self) -> float:
+        return (self.ledger.settings.landmark or 0.0) + self.time_step
 
     @result("", 0, keep=100)
     def default_grid(self, term: int) -> Grid:

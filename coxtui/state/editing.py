@@ -93,8 +93,7 @@ def mark_saved(state: State, ledger: Ledger) -> State:
 
 def remodel(state: State, ledger: Ledger) -> State:
     """The same cells with other roles."""
-    fresh = State.opening(ledger, _later_for(state, ledger), state.locked)
-    return replace(fresh, page=state.page, history=replace(fresh.history, saved=state.history.saved))
+    return _edit(state, state.row, "Changed the columns in use", lambda: ledger)
 
 
 def with_later(state: State, later: Ledger) -> State:
@@ -107,9 +106,11 @@ def draft_of(ledger: Ledger) -> Draft:
 
 
 def _restored(state: State, draft: Draft) -> State:
+    """The file that it is saved in, and the tie method, are not part of the history."""
     now = state.ledger
+    origin = replace(now.origin, given=replace(draft.origin.given, ties=now.origin.given.ties))
     return _showing(
-        state, replace(draft, origin=now.origin, settings=replace(draft.settings, ties=now.settings.ties)).build()
+        state, replace(draft, origin=origin, settings=replace(draft.settings, ties=now.settings.ties)).build()
     )
 
 
@@ -128,8 +129,9 @@ def _showing(state: State, ledger: Ledger) -> State:
     name, names = state.ledger.term_names[state.term], ledger.term_names
     term = names.index(name) if name in names else 0
     analysis = Analysis(ledger, _later_for(state, ledger)).prepared(term)
-    if name not in names or analysis.cohort.spread[term] > 1e3 * state.analysis.cohort.spread[state.term]:
-        state = replace(state, beta=0.0, grid=analysis.default_grid(term))
+    grid = analysis.default_grid(term)
+    if name not in names or not 0.2 < grid.step / state.analysis.default_grid(state.term).step < 5:  # another scale
+        state = replace(state, beta=0.0, grid=grid)
     columns = len(ledger.table.columns)
     return replace(
         state,
@@ -140,6 +142,7 @@ def _showing(state: State, ledger: Ledger) -> State:
         column=min(state.column, columns - 1),
         sort=state.sort if state.sort and state.sort[0] < columns else None,
         sweep=None,
+        chosen_horizon=state.chosen_horizon if ledger.settings.landmark == state.ledger.settings.landmark else None,
     )
 
 

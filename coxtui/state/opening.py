@@ -77,14 +77,17 @@ def _named(ledger: Ledger) -> str:
 
 def command_line(state: State) -> str:
     ledger, later = state.ledger, state.analysis.later
+    if ledger.origin.path is None:
+        raise ValueError("this ledger has no file yet, so no command can reopen it")
+    stated = later and Path(ledger.about.later).stem == later.origin.name
     view = {
-        "--later": _named(later) if later and not ledger.about.later else None,
+        "--later": _named(later) if later and not stated else None,
         "--page": state.page if state.page != "step" else None,
         "--term": ledger.term_names[state.term] if state.term else None,
         "--grid": state.grid if state.grid != state.analysis.default_grid(state.term) else None,
         "--beta": repr(state.beta) if state.beta else None,
-        "--step": state.position + 1 if state.position else None,
-        "--case": None if state.row is None else ledger.row_id(state.row),
+        "--step": state.position + 1 if state.position and not state.unsaved else None,
+        "--case": None if state.row is None or state.unsaved else ledger.row_id(state.row),
         "--horizon": None if state.chosen_horizon is None else repr(state.horizon).removesuffix(".0"),
     }
     flags = [word for flag, value in view.items() if value is not None for word in (flag, str(value))]

@@ -15,7 +15,6 @@ from textual.app import App, ComposeResult
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widget import AwaitMount
 
 from coxtui.explain.draw.text import visible
 from coxtui.files.bundled import DEFAULT
@@ -27,6 +26,7 @@ from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
 from coxtui.tui.session import Session
 from coxtui.tui.tones import AsciiOnly
+from coxtui.tui.type_ahead import TypeAhead
 
 if TYPE_CHECKING:
     from coxtui.tui.asking import Asker
@@ -65,7 +65,7 @@ class CoxApp(App[None]):
         self._on_start = on_start
         self._stale = True
         self._computing = False
-        self._opening_dialog: AwaitMount | None = None
+        self._type_ahead = TypeAhead(self, self._deliver)
         self._animation: tuple[float, Timer] | None = None
 
     @property
@@ -111,24 +111,23 @@ class CoxApp(App[None]):
             self._on_start(self)
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys are applied here, without a trip through the widgets; drawing waits until none is left."""
-        if self._opening_dialog and isinstance(event, events.Key):
-            opening, self._opening_dialog = self._opening_dialog, None
-            await opening  # so that keys typed ahead reach it
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
-        elif event.character == "\ufffd":
-            return
-        elif len(self.screen_stack) == 1:
-            self.press(event.key, event.character)
-        elif event.key in ("ctrl+c", "ctrl+q"):
-            await self._interrupt_dialog()
+        elif len(self.screen_stack) > 1 or self._type_ahead.busy:
+            self._type_ahead.add(event)
         else:
-            await super().on_event(event)
+            await self._deliver(event)
 
-    async def _interrupt_dialog(self) -> None:
-        if self.state.unsaved and not self.session.attempt:
-            self.post_message(events.Key("escape", None))
+    async def _deliver(self, event: events.Key) -> None:
+        """Outside dialogs, keys are applied here, without a trip through the widgets."""
+        if event.character == "\ufffd":
+            return
+        if len(self.screen_stack) == 1:
+            self.press(event.key, event.character)
+        elif event.key not in ("ctrl+c", "ctrl+q"):
+            await super().on_event(event)
+        elif self.session.unsaved:
+            await super().on_event(events.Key("escape", None))
         else:
             self.exit()
 
@@ -155,7 +154,7 @@ class CoxApp(App[None]):
     def _run_flow(self, name: str) -> None:
         if name in ("scroll_up", "scroll_down"):
             self._scroll((1 if name == "scroll_down" else -1) * max(1, self.canvas.frame.page_height - 2))
-        elif name == "quit" and not self.state.unsaved:
+        elif name == "quit" and not self.session.unsaved:
             self.exit()
         elif name == "lessons":
             self.tutor.offer_lessons()
@@ -176,7 +175,7 @@ class CoxApp(App[None]):
                 self.exit()
             self.changed()
 
-        self._opening_dialog = self.push_screen(dialog, closed)
+        self._type_ahead.opening = self.push_screen(dialog, closed)
 
     def _scroll(self, lines: int) -> None:
         """Scrolls a page that is too tall; on one that fits, moves through its cases."""

@@ -10,7 +10,7 @@ from coxtui.explain.draw.text import left
 from coxtui.files import edits
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.faults import LedgerError, os_reason
-from coxtui.files.ledger import Origin
+from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.reading import Draft, open_later, read_draft
 from coxtui.files.saving import TEXT_SUFFIXES
 from coxtui.files.settings import Settings
@@ -113,22 +113,20 @@ def load(ask: Asker, origin: Origin) -> None:
     )
 
 
-def settle(ask: Asker, draft: Draft) -> None:
+def settle(ask: Asker, draft: Draft, first_state: Callable[[Ledger], State] = open_state) -> None:
     """Show the draft as a ledger, asking about whatever is unclear."""
+    quick = len(draft.table) <= QUICK_ROWS
+
+    def picked(ledger: Ledger) -> None:
+        ask.slowly("Preparing", lambda: first_state(ledger), partial(show, ask), quick=quick)
 
     def unclear(error: LedgerError) -> None:
-        if is_askable(error):
-            Picker(ask, draft, lambda ledger: show(ask, open_state(ledger))).resolve(error)
+        if is_askable(error) and error.file == draft.table.file:
+            Picker(ask, draft, picked).resolve(error)
         else:
             ask.show_faults(error)
 
-    ask.slowly(
-        "Checking the rows",
-        lambda: open_state(draft.build()),
-        partial(show, ask),
-        quick=len(draft.table) <= QUICK_ROWS,
-        failed=unclear,
-    )
+    ask.slowly("Checking the rows", lambda: first_state(draft.build()), partial(show, ask), quick=quick, failed=unclear)
 
 
 def pick_columns(ask: Asker) -> None:

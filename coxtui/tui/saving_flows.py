@@ -92,9 +92,9 @@ def save_picture(ask: Asker) -> None:
 
 
 def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
-    """Asks first if that would lose edits. A lesson's ledger is only ever borrowed."""
+    """Asks first if that would lose edits."""
     state = ask.session.state
-    if not state.unsaved or ask.session.attempt:
+    if not ask.session.unsaved:
         proceed()
         return
     options = [("Cancel, and keep working", _nothing), (f"Discard the edits and {doing}", proceed)]

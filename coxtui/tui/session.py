@@ -36,6 +36,13 @@ class Session:
         if (self.state.beta, self.state.analysis, self.state.term) != (before.beta, before.analysis, before.term):
             self._waiting = None
 
+    @property
+    def unsaved(self) -> bool:
+        """Edits that a lesson made itself do not count."""
+        question = self.attempt.question if self.attempt else None
+        own = (question.shown.ledger.table, question.revealed.ledger.table) if question else ()
+        return self.state.unsaved and self.state.ledger.table not in own
+
     def replace(self, state: State) -> None:
         self.state, self._waiting = state, None
 

@@ -1,5 +1,6 @@
 """Runs a lesson inside the app's real screens."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -98,14 +99,14 @@ class Tutor:
 
     def _offer(self, heading: str, at: str | None) -> None:
         entries = self._progress.entries()
-        options = [
+        options: list[tuple[str, Callable[[], None]]] = [
             (f"{each.number:>2}  {left(each.title, 42)}{each.status}", partial(self._begin_bundled, each.name))
             for each in entries
         ]
         if self._own_lesson:
             options.append((f"    {self._own_lesson.title}", partial(self.begin, self._own_lesson)))
         if self._session.attempt:
-            options.append(("    Leave the lessons, and explore this ledger", partial(self._leave)))
+            options.append(("    Leave the lessons, and explore this ledger", self._leave))
         start = next((each.number - 1 for each in entries if each.name == at), len(options) - 1)
         self._ask.choose(heading, options, start=start)
 

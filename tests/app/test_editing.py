@@ -128,3 +128,21 @@ async def test_a_save_that_has_begun_is_not_reported_as_cancelled(monkeypatch):
         released.set()
         await app.settle()
         app.shows("Saved cases.csv")
+
+
+async def test_undo_brings_back_the_scale_and_the_columns():
+    async with opened("queue-severity") as app:
+        await app.press("down v")
+        await app.answer("100000")
+        await app.press("u b")
+        app.shows("the best of 401")
+        await app.press("m" + " enter" * 7)
+        app.shows("unused: severe", "HR 1.65 → 0.52")
+        await app.press("u")
+        app.shows("x: priority, severe")
+
+
+async def test_a_case_with_an_earlier_event_is_not_called_censored():
+    async with opened(write("id,start,stop,event,x\nA,0,2,1,1\nA,2,6,0,1\nB,0,3,1,0\nC,0,9,1,1\n"), (140, 45)) as app:
+        await app.press("down")
+        app.shows("A had the event at time 2, a numerator", left=70)

@@ -1,11 +1,13 @@
 import csv
 import io
+import itertools
 import subprocess
 import sys
 
 import pytest
 from pytest import approx
 
+from coxtui.cli import output
 from coxtui.files.bundled import bundled_ledgers
 from tests.support import DATA, QUEUE, write
 
@@ -114,3 +116,20 @@ def test_commands_do_not_import_textual(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "coxtui", *arguments.split()]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in imports and "textual" not in imports
+
+
+def test_figures_after_a_landmark_say_whom_they_are_for(cli):
+    assert "for patients still alive after day 30" in cli("curves", "heart-waiting", "--landmark", 30).words
+    assert "after the landmark" in cli("curves", "heart-waiting", "--landmark", 30, "--horizon", 20).refusal
+
+
+def test_check_does_not_claim_to_adjust_for_an_aliased_column(cli):
+    words = cli("check", DATA / "constant-column.csv", "-x", "x", "-x", "z").words
+    assert "z is aliased" in words and "alike in z" not in words and "Press Enter" not in words
+
+
+def test_long_work_shows_progress_on_a_terminal_only(cli, monkeypatch):
+    monkeypatch.setattr(output.time, "monotonic", itertools.count().__next__)
+    assert cli("scan", "leukemia").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "Working... 100%" in cli("scan", "leukemia").err

@@ -58,8 +58,9 @@ def test_a_workbook_is_saved_as_csv_and_never_overwritten():
 
 def test_formulas_are_saved_as_text_and_come_back():
     ledger = edits.set_cell(api.load(write(QUEUE.replace("P61", "=1+1").encode("cp1252"))), 1, "case_id", "@日本")
-    assert_reopens(ledger, "cases.csv")
-    assert Path("cases.csv").read_text("utf-8-sig").splitlines()[1:3] == ["'=1+1,2,1,1", "'@日本,3,1,0"]
+    for name, untouched in (("copy.csv", "'=1+1"), ("cases.csv", "=1+1")):
+        assert_reopens(ledger, name)
+        assert Path(name).read_text("utf-8-sig").splitlines()[1:3] == [f"{untouched},2,1,1", "'@日本,3,1,0"]
 
 
 def test_remembering_keeps_the_toml_files_comments_and_leaves_the_ledger_alone():

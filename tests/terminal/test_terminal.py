@@ -48,12 +48,12 @@ def test_a_hundred_keys_at_once_are_all_applied_and_a_key_writes_little():
         assert all(0 < len(terminal.answer(key).data) < 3000 for key in ("n", "right", "n"))
 
 
-def test_keys_typed_ahead_reach_a_dialog():
+def test_keys_typed_ahead_go_into_and_out_of_dialogs_in_order():
     with Terminal(COXTUI) as terminal:
         terminal.until("q quit")
-        terminal.send("=1.25\r")
-        terminal.until("β 1.25;")
-        assert "event 1 of 5" in terminal.text
+        terminal.send("=1.27\x7f5\rnn", "down", "e5.5\r2")
+        terminal.until("At β = 1.25 the slope")
+        assert "day 5.5 · event 3 of 5" in terminal.text
 
 
 @pytest.mark.parametrize("keys", ["", "="])

@@ -89,7 +89,7 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
 
 _ASCII = str.maketrans(
     "βχΣ²₀×÷−–—·…←↑→↓±∞✓✗●○◆◇▲△▼▶◀■━─┄┊│┃┤├┬┴┼╋┌┐└┘╭╮╰╯█▆▉▊▋▌▍▎▏▐░▒▁▔▄▀═║’“”\xa0\ufffd",
-    'BXS20x/---*~<^>v+8+x*o#%^^v><#=-.:||+++++++++++++#####||||||.:_-__=|\'"" ?',
+    'BXS20x/---*~<^>v+8+x*o#%^^v><#=-.:||+++++++++++++#####||||||/%_-__=|\'"" ?',
 )
 
 
@@ -97,7 +97,7 @@ def to_ascii(text: str) -> str:
     """As wide as it was, so that columns stay aligned."""
     if text.isascii():
         return text
-    text = text.replace(" · ", " | ").translate(_ASCII)
+    text = re.sub(r"(?<=\S) · (?=\S)", " | ", text).translate(_ASCII)
     return text if text.isascii() else "".join(map(_ascii_character, text))
 
 

@@ -54,7 +54,7 @@ def horizon_page(state: State, width: int, height: int) -> Block:
     if refusal := one_group(state, "Against probability", width):
         return refusal
     voice = Voice(state)
-    needed = [text_when_ready(partial(model_sentence, state))]
+    needed = [text_when_ready(partial(model_sentence, state)), voice.after_landmark]
     extra = [
         f"The mean is the shaded area: {voice.words.units} {voice.words.at_risk}, counted up to the horizon.",
         observed_caveat(state),

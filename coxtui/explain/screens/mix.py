@@ -26,6 +26,12 @@ def mix_page(state: State, width: int, height: int) -> Block:
         return not_applicable(state, "Case mix", [reason, spare], width)
     if refusal := one_group(state, "Case mix", width):
         return refusal
+    aliased = set(analysis.fit().aliased)
+    others = [covariate for covariate in others if not set(covariate.terms) <= aliased]
+    if not others or state.term in aliased:
+        return not_applicable(
+            state, "Case mix", [fit_words.missing_estimate(state, state.term if others else min(aliased))], width
+        )
     chosen = others[state.choice % len(others)]
     crude, adjusted = analysis.adjusted_for(state.term, ()), analysis.fit().estimate(state.term)
 

@@ -13,7 +13,7 @@ from coxtui.explain.screens.fraction import go
 from coxtui.explain.screens.horizon import moving_groups
 from coxtui.explain.screens.layout import illustrated
 from coxtui.explain.screens.risk_set import standing
-from coxtui.explain.step_words import case_story, censoring_assumption, censoring_rule
+from coxtui.explain.step_words import case_story, censoring_assumption, censoring_rule, is_censored
 from coxtui.explain.survival_plot import SurvivalPlot, legend, shown_groups
 from coxtui.explain.timelines import Timelines
 from coxtui.explain.voice import Voice, and_list, capital
@@ -23,7 +23,7 @@ from coxtui.state.state import State
 
 def curves_page(state: State, width: int, height: int) -> Block:
     voice = Voice(state)
-    needed = [_product_limit(state), _medians_and_log_rank(state), what_cox_adds(voice)]
+    needed = [_product_limit(state), _medians_and_log_rank(state), voice.after_landmark or what_cox_adds(voice)]
     extra = [
         moving_groups(voice) * state.analysis.cohort.time_varying,
         f"{voice.name} is continuous, so the {voice.words.cases} are split at its median."
@@ -47,9 +47,11 @@ def kaplan_meier_picture(state: State, until: float, width: int, height: int) ->
     voice, seen, groups = Voice(state), curves.observed(state.analysis, state.term), shown_groups(state)
     banded = [*groups, None][state.choice % (len(groups) + 1)]
     key = legend(state, groups, width - 24)
-    key.lines[-1] += (
-        [("○ censored  ", "dim"), ("░ 95% band", voice.tone(banded))] if banded is not None else [("○ censored", "dim")]
-    )
+    marked = 0 < len(state.analysis.censored_rows) <= 300
+    key.lines[-1] += [
+        ("○ censored  " * marked, "dim"),
+        *([] if banded is None else [("░ 95% band", voice.tone(banded))]),
+    ]
     margin = max(8, min(18, max(width_of(voice.short_label(group)) for group in groups) + 2))
     chart = SurvivalPlot(state, width, height - 2 - len(groups) - len(key), state.analysis.risk.last_time, margin)
     plot = chart.plot
@@ -65,8 +67,8 @@ def kaplan_meier_picture(state: State, until: float, width: int, height: int) ->
         plot.vertical(until)
     for group in groups:
         times = seen.censored[group]
-        # Where marks would hide the curve, a sample of them is drawn.
-        for time in times[:: 1 + len(times) * 4 // plot.width].tolist():
+        # Marks must not hide the curve, so only a sample is drawn, and none on a large ledger.
+        for time in times[:: 1 + len(times) * 4 // plot.width].tolist() if marked else []:
             if time <= until:
                 plot.mark(time, float(seen.curves[group].at(time)), "○", voice.tone(group))
     block = stack(
@@ -153,6 +155,9 @@ def case_page(state: State, width: int, height: int) -> Block:
     extra = [
         censoring_assumption(voice),
         "Dropping it would take its weight out of those sums, and raise the chance of everyone else."
-        * bool(analysis.cohort.censored[analysis.last_row(case)]),
+        * (
+            is_censored(state, case)
+            and any(risk.first[row] < risk.stop[row] for row in analysis.cohort.cases.rows_of(case))
+        ),
     ]
     return illustrated(state, picture, [case_story(state, case), censoring_rule(voice)], extra, width, height)

@@ -88,6 +88,8 @@ def _slope_sentence(state: State) -> str:
         verdict = "They all but balance, which is what makes a peak."
     elif state.term in state.analysis.fit().aliased:
         verdict = "The curve has no peak of its own."
+    elif estimate.heading and abs(surplus) < 5e-4:
+        verdict = "The curve is still climbing, too gently to show."
     else:
         verdict = f"So the curve climbs to the {'right' if (estimate.heading or surplus) > 0 else 'left'}."
     held = fit_words.others_held(state)

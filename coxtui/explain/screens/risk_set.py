@@ -34,10 +34,9 @@ def standing(state: State, case: int, step: int) -> Standing:
     last = state.analysis.last_row(case)
     row = min((row for row in rows if risk.time[row] >= now), key=risk.time.__getitem__, default=last)
     if risk.time[row] < now:
+        when = voice.on(risk.time[row]) if voice.words.unit == "time" else voice.time(risk.time[row])
         did, short = (voice.words.happened, "event") if risk.event[row] else ("censored", "censored")
-        return Standing(
-            row, (f"{did} {voice.time(risk.time[row])}", f"{short} at {numbers.plain(risk.time[row])}", short)
-        )
+        return Standing(row, (f"{did} {when}", f"{short} at {numbers.plain(risk.time[row])}", short))
     if risk.entry is not None and risk.entry[row] >= now:
         return Standing(row, (f"enters after {voice.time(risk.entry[row])}", "not yet entered", "not yet in"))
     return Standing(row, ("in another stratum", "other stratum"))
@@ -59,7 +58,7 @@ def risk_set(state: State, width: int, rows: int) -> Block:
     """A title, a header, `rows` lines of cases, and their sum."""
     voice, risk = Voice(state), state.analysis.risk
     count = f"{risk.at_risk[state.step]:,}"
-    stratum = f" in {clip(state.ledger.strata[risk.step_stratum[state.step]], 16)}" if risk.strata > 1 else ""
+    stratum = f" in stratum {clip(state.ledger.strata[risk.step_stratum[state.step]], 16)}" if risk.strata > 1 else ""
     before = f"{stratum} just before {voice.time(state.time)}"
     title = heading(
         width,

@@ -2,7 +2,7 @@
 
 from coxtui.explain import numbers
 from coxtui.explain.draw.blocks import Block, beside, gap, heading, paragraph, prose, stack, when_ready
-from coxtui.explain.draw.text import first_fitting, wrap
+from coxtui.explain.draw.text import Line, first_fitting, wrap
 from coxtui.explain.fit_words import others_held
 from coxtui.explain.likelihood_plot import LikelihoodPlot, lone_slider, scan_verdict
 from coxtui.explain.screens.fraction import fraction, running, running_width, tickets
@@ -16,37 +16,42 @@ NARROWEST_LIST = 42
 
 
 def step_page(state: State, width: int, height: int) -> Block:
-    side = running_width(state, width > 96 or running_width(state) < 28) + max(0, width - 100) // 8
-    if width < 72 or width - side - 2 < NARROWEST_LIST:
+    if width < 72:
         return _one_column(state, width, height)
+    side = running_width(state, width > 96 or running_width(state) < 28) + max(0, width - 100) // 8
+    has_side = width - side - 2 >= NARROWEST_LIST
     roomy, cases = height >= 30, state.analysis.cohort.cases.count
     middle = fraction(state, width).at_least(2 if state.analysis.risk.tied else 1)
+    if not has_side:
+        middle.add(_so_far(state))
     if roomy:
         middle = stack(gap(), middle, tickets(state, width), gap())
-    rows = max(
-        min(cases, (height - 6) // 2 if roomy else height - 12 - len(middle)),
-        5 if cases > 8 or (state.edited and not state.bare) else 8,
-    )
-    curve_width = width // 2 - 1
+    # A classroom ledger is shown whole. A longer list scrolls anyway, so it gives way to the panels.
+    scrolls = cases > 8 or (state.edited and not state.bare)
+    rows = max(min(cases, (height - 6) // 2 if roomy else height - 12 - len(middle)), 4 if scrolls else 8)
+    curve_width = min(width, 100) if state.bare else width // 2 - 1
     room = max(9, min(height - rows - 3 - len(middle), 26))
     panels = Block() if state.bare else _panels(state, width - curve_width - 2, room)
-    if cases > 8 or state.edited:
-        rows = max(4, rows - max(0, len(panels) + rows + 3 + len(middle) - max(height, 19)))
-    top = beside(
-        when_ready(lambda: risk_set(state, width - side - 2, rows), rows + 3),
-        width - side - 2,
-        running(state, side, rows + 3),
+    if scrolls:
+        rows = max(4, min(rows, height - 3 - len(middle) - len(panels)))
+    list_width = width - side - 2 if has_side else width
+    top = when_ready(lambda: risk_set(state, list_width, rows), rows + 3)
+    if has_side:
+        top = beside(top, list_width, running(state, side, rows + 3))
+    return stack(
+        top, middle, beside(_curve(state, curve_width, max(room - state.bare, len(panels))), curve_width, panels)
     )
-    if state.bare:
-        return stack(top, middle, _curve(state, min(width, 100), max(room - 1, 8)))
-    return stack(top, middle, beside(_curve(state, curve_width, max(room, len(panels))), curve_width, panels))
+
+
+def _so_far(state: State) -> Line:
+    log = float(state.steps.running[state.position])
+    return [("Likelihood so far: ", ""), (f"{numbers.product(log)}, log {numbers.fixed(log)}", "bold")]
 
 
 def _one_column(state: State, width: int, height: int) -> Block:
     """The list, the fraction and the slider stay in view; the rest is a scroll away."""
     chance = fraction(state, width)
-    log = float(state.steps.running[state.position])
-    chance.add([("Likelihood so far: ", ""), (f"{numbers.product(log)}, log {numbers.fixed(log)}", "bold")])
+    chance.add(_so_far(state))
     rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 5) // 2))
     top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
     curve = _curve(state, width, max(6 + (state.analysis.cohort.terms > 1), min(height - len(top), 12)))
@@ -102,7 +107,11 @@ def _interval(state: State, width: int) -> str:
         return here
     estimate = fit.estimate(state.term)
     if not estimate.finite:
-        return first_fitting(width, f"{here}; no finite estimate (press 2)", f"{here}; no estimate")
+        return first_fitting(
+            width,
+            f"{here}; {'no finite estimate' if estimate.heading else 'no estimate'} (press 2)",
+            f"{here}; no estimate",
+        )
     interval, fitted = voice.ratio_range(estimate.interval), voice.ratio(estimate.beta)
     if abs(estimate.beta - state.beta) <= min(state.grid.step, estimate.se / 5) / 2 * 1.001:
         return first_fitting(width, f"{here}, 95% interval {interval}", f"{here} ({interval})", here)
