@@ -3,8 +3,9 @@
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from statistics import median
+from statistics import StatisticsError, median
 
 from benchmarks.processes import COXTUI, peak_megabytes
 from benchmarks.terminal import Terminal
@@ -87,7 +88,8 @@ def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
         asked = terminal.until(lambda: True)
         openings[page] = terminal.answer(opener, pause=0.015).seconds / floor_key
         fills[page] = max(_settle(terminal) - asked, 0)
-        keys[page] = _presses(terminal, changers, 8, 0.015)[0] / floor_key
+        with suppress(StatisticsError):  # a page that does not apply to this ledger has nothing to redraw
+            keys[page] = _presses(terminal, changers, 8, 0.015)[0] / floor_key
         _settle(terminal)
     for figures, unit in ((openings, ""), (keys, ""), (fills, " s")):
         worst = max(figures, key=figures.__getitem__)

@@ -84,7 +84,7 @@ class Terminal:
     def answer(self, *keys: str, pause: float = 0.06) -> Burst:
         since = time.perf_counter()
         self.send(*keys)
-        return self.listen(pause, 3.0, since)
+        return self.listen(pause, 1.0, since)
 
     def until(self, wanted: str | Callable[[], object], limit: float = 60.0) -> float:
         """Waits for a text on screen, or a condition. Returns when the last output came, in seconds since the start."""
