@@ -103,7 +103,7 @@ def _event(state: State, position: int, answers: bool) -> list[str]:
         for top, bottom in draws
     )
     results = (
-        [numbers.product(log), numbers.fixed(log), numbers.fixed(float(steps.running[position]))]
+        [numbers.product(log), numbers.fixed(log), numbers.fixed(steps.running_at(position))]
         if answers
         else [BLANK] * 3
     )

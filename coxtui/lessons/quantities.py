@@ -73,7 +73,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "weight_sum": lambda s: exp(float(s.steps.log_weight_sum(s.position))),
     "last_denominator": lambda s: exp(s.steps.log_denominators(s.position)[-1]),
     "chance": lambda s: exp(s.steps.log_contribution[s.position]),
-    "running": lambda s: float(s.steps.running[s.position]),
+    "running": lambda s: s.steps.running_at(s.position),
     # The selected case
     "case": lambda s: Voice(s).case_inside(s.featured_case),
     "case_time": lambda s: float(s.analysis.risk.time[s.analysis.last_row(s.featured_case)]),

@@ -12,7 +12,7 @@ import numpy as np
 from coxtui.model import progress
 from coxtui.model.arrays import Floats, few_values
 from coxtui.model.cohort import Cohort
-from coxtui.model.steps import Slice
+from coxtui.model.steps import Slice, running_sums
 
 MAX_POINTS = 100_001
 MAX_LOG_WEIGHT = 1e9  # past this, β·x has too few digits left to tell the cases apart
@@ -149,8 +149,6 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
     batch = max(1, 30_000 // len(likelihood.cohort.risk.event_rows))
     for start in range(0, len(order), batch):
         points = order[start : start + batch]
-        terms = likelihood.contributions(grid.points[points])
-        before = terms[:, : positions.start].sum(axis=1, keepdims=True)
-        values[:, points] = (before + terms[:, positions.start : positions.stop].cumsum(axis=1)).T
+        values[:, points] = running_sums(likelihood.contributions(grid.points[points]), positions).T
         progress.report((start + len(points)) / len(order), values)
     return values

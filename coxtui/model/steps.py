@@ -21,9 +21,15 @@ class Steps:
     _log_total: Floats  # for weights measured from `_origin`, in the risk sets' own step order
     _origin: Floats  # a value of each term in each stratum
 
-    @cached_property
+    @property
     def running(self) -> Floats:
-        return np.cumsum(self.log_contribution)
+        return self.running_over(range(len(self.log_contribution)))
+
+    def running_over(self, positions: range) -> Floats:
+        return running_sums(self.log_contribution, positions)
+
+    def running_at(self, position: int) -> float:
+        return float(self.running_over(range(position, position + 1))[0])
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -147,6 +153,12 @@ class _TwoGroups:
         log_numerator = self._high_events * lift
         log_numerator += self._others
         return log_contributions(self._cohort, log_numerator, log_total, tied_share), log_total
+
+
+def running_sums(terms: Floats, positions: range) -> Floats:
+    """The totals up to each of some steps, along the last axis. Earlier steps need only a plain, quicker sum."""
+    before = terms[..., : positions.start].sum(axis=-1, keepdims=True)
+    return before + terms[..., positions.start : positions.stop].cumsum(axis=-1)
 
 
 def _by_time(cohort: Cohort, values: Array) -> Array:

@@ -132,13 +132,9 @@ def running(state: State, width: int, height: int) -> Block:
     steps, position, risk = state.steps, state.position, state.analysis.risk
     shown = window(position, len(risk), max(1, height - 5), (height - 5) * 2 // 3)
     rows, unit = [], clip(state.ledger.words.unit, 5)
-    for each in shown:
+    for each, total in zip(shown, steps.running_over(shown).tolist(), strict=True):
         log, known = float(steps.log_contribution[each]), each <= position
-        figures = (
-            [numbers.from_log(log), numbers.fixed(log), numbers.fixed(float(steps.running[each]))]
-            if known
-            else ["·", "", ""]
-        )
+        figures = [numbers.from_log(log), numbers.fixed(log), numbers.fixed(total)] if known else ["·", "", ""]
         time = numbers.plain(risk.step_time[risk.in_time_order[each]])
         rows.append([("▶" if each == position else " ") + time.rjust(len(unit)), *figures])
     header = [f" {unit}", "chance", "log", "running"]
@@ -151,7 +147,7 @@ def running(state: State, width: int, height: int) -> Block:
     products = [
         ("… × " if count <= position else "") + " × ".join(chances[-count:]) for count in range(len(chances), 0, -1)
     ]
-    log = float(steps.running[position])
+    log = steps.running_at(position)
     value = wrap(f"= {numbers.product(log)}, log{GLUE}{numbers.fixed(log)}", width - 1)
     ending = Block([[(" " + first_fitting(width - 1, *products), "")], *([(" " + line, "bold")] for line in value)])
     top = stack(heading(width, "Likelihood so far"), listing)

@@ -44,7 +44,7 @@ def step_page(state: State, width: int, height: int) -> Block:
 
 
 def _so_far(state: State) -> Line:
-    log = float(state.steps.running[state.position])
+    log = state.steps.running_at(state.position)
     return [("Likelihood so far: ", ""), (f"{numbers.product(log)}, log {numbers.fixed(log)}", "bold")]
 
 
@@ -62,7 +62,7 @@ def _curve(state: State, width: int, height: int) -> Block:
     steps, events = state.steps, state.last_position + 1
     noun = "event times" if state.analysis.risk.tied else "events"
     if state.so_far:
-        value = float(steps.running[state.position])
+        value = steps.running_at(state.position)
         scopes = [
             f"Log likelihood of the {noun} so far, {state.position + 1:,} of {events:,}",
             "Log likelihood, events so far",
