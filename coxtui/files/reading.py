@@ -33,18 +33,10 @@ class Draft:
         except MemoryError:
             raise LedgerError(self.table.file, "there is not enough memory to model it") from None
         except LedgerError as error:
-            path, stored = self.origin.path, set(self.settings.columns) - set(self.origin.given.columns)
-            if (
-                path
-                and not like
-                and any(name not in self.table.names for _, name in stored)
-                and "is not a column" in str(error)
-            ):
-                raise LedgerError(
-                    error.file,
-                    *error.faults,
-                    Fault(f"see the columns that {sidecar_path(path)} names", setting="roles"),
-                ) from None
+            stored = sidecar_path(self.origin.path) if self.origin.path and not self.origin.bundled else None
+            if stored and stored.is_file() and error.faults[0].setting == "roles":
+                hint = Fault(f"roles that no flag gives are taken from {stored}", setting="roles")
+                raise LedgerError(error.file, *error.faults, hint) from None
             raise
 
 

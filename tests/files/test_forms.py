@@ -187,3 +187,8 @@ def test_an_empty_event_cell_can_mean_censored():
 
 def test_the_year_can_come_before_a_named_month():
     assert api.load(write("opened,closed,x\n26-Mar-01,26-Mar-05,1"), dates="ymd").cohort.risk.time.tolist() == [4]
+
+
+def test_a_missing_column_points_to_the_toml_file_that_names_it(cli):
+    write('[model]\ntime = "days"', "cases.toml")
+    assert re.search(r'"days" is not a column.*\n.*cases.toml', cli("fit", write(QUEUE)).refusal)
