@@ -7,8 +7,7 @@ from coxtui.cli.output import write, write_json
 from coxtui.cli.report import report_width
 from coxtui.explain.draw.blocks import beside, gap, paragraph, stack
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.reading import bundled_origin, read_draft
-from coxtui.files.settings import Settings
+from coxtui.files.reading import bundled_ledger
 
 
 @click.command("ledgers")
@@ -16,7 +15,7 @@ from coxtui.files.settings import Settings
 @ascii_option
 def command(as_json: bool) -> None:
     """List the bundled ledgers."""
-    ledgers = [read_draft(bundled_origin(name, Settings())).build() for name in bundled_ledgers()]
+    ledgers = [bundled_ledger(name) for name in bundled_ledgers()]
     entries = [
         {
             "name": ledger.origin.name,

@@ -11,7 +11,7 @@ GROUP_TONES = ("first", "second", "third", "fourth")
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return text if text.startswith("β") else text[:1].upper() + text[1:]
 
 
 def and_list(items: list[str]) -> str:

@@ -64,7 +64,7 @@ def build(origin: Origin, table: Table, settings: Settings, about: About, like: 
 
 
 def _complete_rows(table: Table, settings: Settings, values: Values, faults: Faults, notes: list[str]) -> Ints:
-    incomplete = np.logical_or.reduce(list(values.missing.values()))
+    incomplete = values.incomplete
     if not settings.drop_incomplete:
         for name, missing in values.missing.items():
 

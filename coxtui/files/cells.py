@@ -16,6 +16,7 @@ from coxtui.files.table import Column, Table, tidy
 from coxtui.model.arrays import Bools, Floats, Ints
 
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat", "."}
+NO_DATE = MISSING | {"-"}
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 
 
@@ -123,6 +124,11 @@ class Levels:
 
     labels: list[str]
     codes: Ints
+
+    @property
+    def counts(self) -> Ints:
+        """How many rows have each level."""
+        return np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:]
 
     def among(self, rows: Ints) -> "Levels":
         """Only these rows, and the levels that they have."""

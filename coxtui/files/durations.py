@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from coxtui.files.cells import MISSING, Coder
+from coxtui.files.cells import NO_DATE, Coder
 from coxtui.files.dates import DAY, Moment, possible_orders, read_clock, read_day, read_moment, split_clock
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.settings import Settings
@@ -85,7 +85,7 @@ class _Dates:
         midnights = np.array([read_day(day, self._order) for day in days.distinct], dtype=float)
         times = list(map(read_clock, clocks.distinct))
         self.instants = midnights[day_codes] + np.array(list(map(_instant, times)))[clock_codes]
-        empty = np.array([day.casefold() in MISSING | {"-"} for day in days.distinct])[day_codes]
+        empty = np.array([day.casefold() in NO_DATE for day in days.distinct])[day_codes]
         for name, unreadable in zip(names, np.isnan(self.instants) & ~empty, strict=True):
             faults.in_rows(unreadable, name, partial(self._not_a_date, name))
         faults.check()

@@ -86,7 +86,7 @@ def _with_durations(ledger: Ledger) -> Ledger:
     if settings.time:
         return ledger
     values = Values(table, settings, Faults(table.file, table.lines))
-    incomplete = np.logical_or.reduce(list(values.missing.values()))
+    incomplete = values.incomplete
     made = {"time": ("days", np.where(incomplete, np.nan, values.time)), "event": ("event", values.event * 1.0)}
     if values.assigned is not None:
         made["assigned"] = ("assigned_day", values.assigned)

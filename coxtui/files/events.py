@@ -34,7 +34,7 @@ def usual_event_levels(name: str, levels: Levels) -> list[int] | None:
 
 def read_events(table: Table, name: str, event_value: str | None, faults: Faults) -> Events:
     levels = read_levels(table[name])
-    counts = np.bincount(levels.codes + 1, minlength=len(levels.labels) + 1)[1:].tolist()
+    counts = levels.counts.tolist()
     tally = [f"{quoted(label)} ({count:,})" for label, count in zip(levels.labels, counts, strict=True)]
     notes = []
     if event_value is None:

@@ -54,6 +54,11 @@ def bundled_origin(name: str, given: Settings) -> Origin:
     return Origin(name, bundled_ledgers()[name], True, given)
 
 
+def bundled_ledger(name: str) -> Ledger:
+    """Even if a file has the same name."""
+    return read_draft(bundled_origin(name, Settings())).build()
+
+
 def open_ledger(name: str | Path, given: Settings | None = None) -> Ledger:
     return read_draft(locate(name, given or Settings())).build()
 

@@ -44,6 +44,11 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise LedgerError(str(path), f"it is not valid TOML: {error}") from None
 
 
+def check_format(path: Path, values: dict[str, Any], known: int) -> None:
+    if values.get("format", known) != known:
+        raise LedgerError(str(path), f"it has format {values['format']!r}, which needs a newer coxtui")
+
+
 class Section:
     """One table of a TOML file, read key by key so that a fault can name its place."""
 
@@ -108,8 +113,7 @@ def read_sidecar(ledger: Path) -> tuple[Settings, About]:
     if path == ledger or not path.is_file():
         return Settings(), About()
     values = read_toml(path)
-    if values.get("format", FORMAT) != FORMAT:
-        raise LedgerError(str(path), f"it has format {values['format']!r}, which needs a newer coxtui")
+    check_format(path, values, FORMAT)
     top = Section(str(path), "", values, ["format", "model", *_keys(About)])
     model = top.section("model", _keys(Settings))
     special: dict[str, Any] = {

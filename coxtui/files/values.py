@@ -43,6 +43,11 @@ class Values:
         self.strata = self._strata(settings.strata) if settings.strata else None
         self.owner = self._owners(settings.id) if settings.id else None
 
+    @property
+    def incomplete(self) -> Bools:
+        """The rows that miss a value in any used column."""
+        return np.logical_or.reduce(list(self.missing.values()))
+
     def _numbers(self, name: str) -> Numbers:
         progress.report()
         return read_numbers(self._table, name, self._settings.decimal)

@@ -7,13 +7,14 @@ from pathlib import Path
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.faults import LedgerError, listed
 from coxtui.files.reading import open_ledger
-from coxtui.files.sidecar import Section, read_toml
+from coxtui.files.sidecar import Section, check_format, read_toml
 from coxtui.lessons.formulas import Scope
 from coxtui.state import keymap
 from coxtui.state.opening import open_bundled, open_state, with_view
 from coxtui.state.pages import PAGES
 from coxtui.state.state import State
 
+FORMAT = 1
 COURSE = Path(__file__).parent / "course"
 _QUESTION_KEYS = [
     "show",
@@ -87,8 +88,7 @@ def find_lesson(wanted: str) -> tuple[str, Path]:
 
 def read_lesson(name: str, path: Path, locked: bool = False) -> Lesson:
     top = Section(str(path), "", read_toml(path), ["format", "title", "ledger", "question"])
-    if top.values.get("format", 1) != 1:
-        raise top.error(f"it has format {top.values['format']!r}, which needs a newer coxtui")
+    check_format(path, top.values, FORMAT)
     title, ledger = _required(top, "title"), _required(top, "ledger")
     sections = top.sections("question", _QUESTION_KEYS)
     if not sections:

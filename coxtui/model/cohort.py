@@ -68,6 +68,10 @@ class Cohort:
         )
 
     @property
+    def other_ties(self) -> Ties:
+        return "breslow" if self.ties == "efron" else "efron"
+
+    @property
     def size(self) -> int:
         return self.x.shape[1]
 

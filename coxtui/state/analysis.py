@@ -77,6 +77,10 @@ class Analysis:
         step = round_number(max(self.typical_time / 8, self.risk.last_time / 400) or 1.0)
         return max(step, 1.0) if (self.risk.step_time % 1 == 0).all() else step
 
+    def rounded_up(self, time: float) -> float:
+        """To a whole number of time steps."""
+        return float(f"{math.ceil(time / self.time_step) * self.time_step:.12g}")
+
     @cached_property
     def typical_time(self) -> float:
         return float(np.median(self.risk.time[self.risk.event_rows]))
@@ -85,7 +89,7 @@ class Analysis:
     def default_horizon(self) -> float:
         stated = self.ledger.about.horizon
         if stated is None:
-            stated = float(f"{math.ceil(self.typical_time / self.time_step) * self.time_step:.12g}") or self.time_step
+            stated = self.rounded_up(self.typical_time) or self.time_step
         return min(
             stated if stated > (self.ledger.settings.landmark or 0) else self.earliest_horizon, self.risk.last_time
         )
@@ -117,7 +121,7 @@ class Analysis:
 
     @result("Fitting by the other tie method", fit_passes(1))
     def betas_by_other_ties(self) -> Floats:
-        return fit(replace(self.cohort, ties="breslow" if self.cohort.ties == "efron" else "efron")).beta
+        return fit(replace(self.cohort, ties=self.cohort.other_ties)).beta
 
     @result("Fitting", fit_passes(1), keep=4)
     def adjusted_for(self, term: int, others: tuple[int, ...]) -> Estimate:

@@ -9,7 +9,6 @@ from coxtui.files import edits
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft
-from coxtui.model.cohort import Ties
 from coxtui.state.analysis import Analysis
 from coxtui.state.browsing import cursor_row
 from coxtui.state.state import State
@@ -76,7 +75,7 @@ def redo(state: State) -> State:
 
 
 def switch_ties(state: State) -> State:
-    ties: Ties = "breslow" if state.analysis.cohort.ties == "efron" else "efron"
+    ties = state.analysis.cohort.other_ties
     original = state.history.original
     before = Analysis(original.ledger.with_ties(ties), original.later)
     effect = "" if state.analysis.risk.tied else " No events are tied here, so nothing changes."

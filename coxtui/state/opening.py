@@ -6,8 +6,7 @@ from pathlib import Path
 
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.ledger import Ledger
-from coxtui.files.reading import bundled_origin, open_later, read_draft
-from coxtui.files.settings import Settings
+from coxtui.files.reading import bundled_ledger, open_later
 from coxtui.model.grid import Grid
 from coxtui.state import actions
 from coxtui.state.state import State
@@ -27,7 +26,7 @@ def open_state(ledger: Ledger, later: str | None = None, locked: bool = False) -
 
 
 def open_bundled(name: str, locked: bool = False) -> State:
-    return open_state(read_draft(bundled_origin(name, Settings())).build(), locked=locked)
+    return open_state(bundled_ledger(name), locked=locked)
 
 
 def with_view(

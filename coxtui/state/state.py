@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -131,8 +130,7 @@ class State:
         for stated in (self.chosen_landmark, self.ledger.settings.landmark):
             if stated is not None:
                 return stated
-        step = self.analysis.time_step
-        return float(f"{math.ceil(checks.waits(self.analysis).median_wait / step) * step:.12g}")
+        return self.analysis.rounded_up(checks.waits(self.analysis).median_wait)
 
     @property
     def edited(self) -> bool:

@@ -145,7 +145,7 @@ class Picker:
     def _event_value(self, then: Callable[[], None]) -> None:
         name = self._settings.event or ""
         levels = read_levels(self._draft.table[name])
-        counts = np.bincount(levels.codes + 1, minlength=len(levels.labels) + 1)[1:]
+        counts = levels.counts
         usual = usual_event_levels(name, levels) or []
         shown = np.sort(np.argsort(-counts, kind="stable")[:200]).tolist()
         options = [

@@ -13,7 +13,7 @@ from coxtui.state.state import State
 
 
 def as_sentence(problem: object) -> str:
-    return capital(str(problem)).replace("Β", "β").rstrip(".") + "."
+    return capital(str(problem)).rstrip(".") + "."
 
 
 class Session:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from coxtui.files.cells import MISSING, decimal_mark, fold, read_levels, read_numbers
+from coxtui.files.cells import NO_DATE, decimal_mark, fold, read_levels, read_numbers
 from coxtui.files.dates import possible_orders, read_moment, split_clock
 from coxtui.files.events import usual_event_levels
 from coxtui.files.ledger import Ledger
@@ -219,7 +219,7 @@ def _as_of(ledger: Ledger) -> float | None:
 def _date(ledger: Ledger, name: str, column: str) -> Variable:
     """With the one format, if there is one, under which every cell is what coxtui took it for."""
     order = _order(ledger)
-    cells = [cell for cell in set(ledger.table[column].cells()) if cell.casefold() not in MISSING | {"-"}]
+    cells = [cell for cell in set(ledger.table[column].cells()) if cell.casefold() not in NO_DATE]
 
     def reads(cell: str, form: str) -> bool:
         try:
