@@ -7,8 +7,11 @@ from pathlib import Path
 from textual.worker import WorkerCancelled
 
 from coxtui import api
+from coxtui.explain.frame import frame
 from coxtui.files.bundled import bundled_ledgers
+from coxtui.state import actions, keymap
 from coxtui.state.keymap import KEY_NAMES
+from coxtui.state.opening import open_state
 from coxtui.tui.app import CoxApp
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -79,3 +82,12 @@ async def opened(ledger="support-queue", size=(80, 24), **settings):
         driver = Driver(pilot)
         await driver.settle()
         yield driver
+
+
+def page_words(ledger, page, keys="", **settings):
+    """All that a page says after some keys, as one line. It is drawn large, so that nothing is left out."""
+    state = actions.show_page(open_state(api.load(ledger, **settings)), page)
+    for key in keys.split():
+        state = keymap.bindings(state.page, False)[KEY_NAMES.get(key, key)].run(state)
+    lines = frame(state, 112, 90).lines
+    return " ".join(" ".join("".join(text for text, _ in line) for line in lines).split())
