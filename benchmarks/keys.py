@@ -23,6 +23,7 @@ TOUR = [
     ("case", "tab", "down", "up"),
     ("mistakes", "tab", "down", "up"),
     ("assumption", "tab", "-", "+"),
+    ("competing", "tab", "-", "+"),
     ("horizon", "4", "right", "right"),
     ("baseline", "tab", "right", "right"),
     ("proportional", "5", "right", "left"),

@@ -14,6 +14,7 @@ from coxtui.model import fit as fitting
 from coxtui.model.fit import Fit
 from coxtui.model.grid import check_beta
 from coxtui.model.profile import profile_interval
+from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice, Steps
 
 __all__ = ["Fit", "Ledger", "LedgerError", "Steps", "fit", "load", "profile_interval", "steps"]
@@ -23,12 +24,15 @@ def load(ledger: str | Path, **settings: Any) -> Ledger:
     """Open a file or a bundled ledger. The keywords are those of the TOML file's [model] table."""
     if covariates := settings.get("covariates"):
         settings["covariates"] = (covariates,) if isinstance(covariates, str) else tuple(covariates)
+    if (competing := settings.get("competing")) is not None:
+        values = competing if isinstance(competing, list | tuple) else [competing]
+        settings["competing"] = tuple(str(value) for value in values if value != "")
     if settings.get("event_value") is not None:
         settings["event_value"] = str(settings["event_value"])
     settings["reference"] = {column: str(level) for column, level in settings.get("reference", {}).items()}
     for name, choices in CHOICES.items():
         if settings.get(name) not in (None, *choices):
-            raise ValueError(f"{name} must be one of {', '.join(choices)}")
+            raise Refusal(f"{name} must be one of {', '.join(choices)}")
     return open_ledger(ledger, Settings(**settings))
 
 
@@ -37,7 +41,7 @@ def steps(ledger: Ledger, beta: float | Sequence[float] | None = None) -> Steps:
     cohort, names = ledger.cohort, ledger.term_names
     values = np.zeros(cohort.terms) if beta is None else np.atleast_1d(np.asarray(beta, dtype=float))
     if len(values) != cohort.terms:
-        raise ValueError(f"β needs one value for each term ({', '.join(names)}): {len(names)}, not {len(values)}")
+        raise Refusal(f"β needs one value for each term ({', '.join(names)}): {len(names)}, not {len(values)}")
     for term, value in enumerate(values):
         check_beta(cohort, term, value)
     return Slice(cohort, values, 0).steps(values[0])

@@ -15,7 +15,8 @@ PICTURES = {
     "step": ("support-queue", "n n b"),
     "fit": ("support-queue", "b 2 tab tab"),
     "censoring": ("leukemia", "3 end"),
-    "hazard-ratio": ("support-queue", "b 4"),
+    "competing": ("mgus", "3 shift+tab"),
+    "hazard-ratio": ("support-queue", "4"),
     "checks": ("heart-waiting", "5 tab"),
     "ledger": ("support-queue", "6 end d"),
     "lesson": ("support-queue", "down"),
@@ -25,8 +26,8 @@ PICTURES = {
 async def draw(name: str, ledger: str, keys: str) -> None:
     app = CoxApp(api.load(ledger))
     if name == "lesson":
-        app.session.attempt = Attempt(read_lesson(*find_lesson("at-risk")), 2)
-        app.session.replace(app.session.attempt.question.shown)
+        app.controller.attempt = Attempt(read_lesson(*find_lesson("at-risk")), 2)
+        app.controller.replace(app.controller.attempt.question.shown)
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press(*keys.split())
         await app.workers.wait_for_complete()

@@ -7,11 +7,12 @@ from pathlib import Path
 from textual.worker import WorkerCancelled
 
 from coxtui import api
-from coxtui.explain.frame import frame
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.state import actions, keymap
-from coxtui.state.keymap import KEY_NAMES
-from coxtui.state.opening import open_state
+from coxtui.screen import keymap
+from coxtui.screen.frame import draw_page
+from coxtui.screen.navigation import page_of, show_page
+from coxtui.session.commands import KEY_NAMES
+from coxtui.session.opening import open_state
 from coxtui.tui.app import CoxApp
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -84,10 +85,17 @@ async def opened(ledger="support-queue", size=(80, 24), **settings):
         yield driver
 
 
-def page_words(ledger, page, keys="", **settings):
-    """All that a page says after some keys, as one line. It is drawn large, so that nothing is left out."""
-    state = actions.show_page(open_state(api.load(ledger, **settings)), page)
+def pressed(state, keys):
     for key in keys.split():
-        state = keymap.bindings(state.page, False)[KEY_NAMES.get(key, key)].run(state)
-    lines = frame(state, 112, 90).lines
-    return " ".join(" ".join("".join(text for text, _ in line) for line in lines).split())
+        state = keymap.bindings(page_of(state), False)[KEY_NAMES.get(key, key)].run(state)
+    return state
+
+
+def page_words(ledger, page, keys="", later=None, **settings):
+    """All that a page says after some keys, as one line. The ledger may be a file's text."""
+    path = write(ledger) if "\n" in str(ledger) else ledger
+    state = pressed(show_page(open_state(api.load(path, **settings), later), page), keys)
+    if page != "step":
+        return " ".join(draw_page(state, 112, 70)[0].text.split())
+    lines = draw_page(state, 200, 70)[0].text.splitlines()  # its panels are the right half
+    return " ".join(" ".join([*(line[:100] for line in lines), *(line[100:] for line in lines)]).split())

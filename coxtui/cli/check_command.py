@@ -1,17 +1,30 @@
 """coxtui check"""
 
-import math
-
 import click
 
-from coxtui.cli.options import described, horizon_option, json_option, later_option, refusing, term_option, with_ledger
+from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.support import Unsupported
+from coxtui.cli.claims import claims_json, require_answers
+from coxtui.cli.options import described, horizon_option, json_option, later_option, term_option, with_ledger
 from coxtui.cli.output import say, write_json
+from coxtui.cli.report import print_report
+from coxtui.document.parts import Document, Part, Sentence
 from coxtui.files.ledger import Ledger
-from coxtui.model.distributions import chi_squared, exp
+from coxtui.model.distributions import exp
 from coxtui.model.fit import Estimate
-from coxtui.state import checks
-from coxtui.state.opening import find_later, with_view
-from coxtui.state.state import State
+from coxtui.session.opening import find_later, study
+from coxtui.session.state import State
+from coxtui.topics.assignment import findings as assignment
+from coxtui.topics.assignment import page as assignment_page
+from coxtui.topics.later import findings as later_cases
+from coxtui.topics.later import page as later_page
+from coxtui.topics.mix import findings as mix
+from coxtui.topics.mix import page as mix_page
+from coxtui.topics.proportional import findings as proportional
+from coxtui.topics.proportional import page as proportional_page
+from coxtui.topics.shared.voice import Voice
+from coxtui.topics.stability import findings as stability
+from coxtui.topics.stability import page as stability_page
 
 MOST_INFLUENTIAL = 10
 
@@ -24,15 +37,37 @@ MOST_INFLUENTIAL = 10
 @with_ledger
 def command(ledger: Ledger, later: str | None, horizon: float | None, term: str | None, as_json: bool) -> None:
     """Check the model's assumptions, stability and predictions."""
-    later_cases = find_later(ledger, later)
-    for note in later_cases.notes if later_cases else ():
-        say(f"note on the later cases: {note}")
-    with refusing(ledger):
-        state = with_view(State.of(ledger, later_cases), term=term, horizon=horizon)
+    later_ledger = find_later(ledger, later)
+    state = study(ledger, term, horizon, later_ledger)
+    if later_ledger:
+        for note in later_ledger.notes:
+            say(f"note on the later cases: {note}")
+    if later and later_ledger:
+        require_answers(Voice.of(state))
+        require_answers(Voice(Analysis(later_ledger), state.term))
     if as_json:
         write_json(_as_json(state))
     else:
-        _print(state)
+        print_report(ledger, *_parts(state))
+
+
+def _parts(state: State) -> list[Part | Document]:
+    analysis, voice = state.analysis, Voice.of(state)
+    parts: list[Part | Document] = [proportional_page.document(state)]
+    if analysis.fit().estimate(state.term).finite:
+        parts += [proportional_page.tests_table(voice), stability_page.document(state)]
+    if state.ledger.assigned is None:
+        parts.append(Sentence("Late assignment: not checked; it needs --assigned COL. Try heart-waiting."))
+    else:
+        parts.append(assignment_page.document(state))
+    if mix.can_adjust(analysis):
+        parts.append(mix_page.document(state))
+    else:
+        parts.append(Sentence("Case mix: not checked; it needs a second covariate. Try queue-severity."))
+    parts.append(Sentence(later_page.own_ranking(voice)))
+    if analysis.later:
+        return [*parts, later_page.document(state)]
+    return [*parts, Sentence("Later cases: not checked; it needs --later FILE. Try queue-march.")]
 
 
 def _ratio(estimate: Estimate) -> dict[str, float]:
@@ -41,107 +76,66 @@ def _ratio(estimate: Estimate) -> dict[str, float]:
 
 def _as_json(state: State) -> dict[str, object]:
     analysis, ledger, fit = state.analysis, state.ledger, state.analysis.fit()
-    estimated = fit.estimate(state.term).finite
     result = described(ledger) | {
         "status": fit.status,
         "term": ledger.term_names[state.term],
-        "concordance": checks.own_concordance(analysis),
+        "concordance": later_cases.own_concordance(analysis),
         "proportional_hazards": _proportional(state),
-        "stability": _stability(state) if estimated else None,
+        "stability": _stability(analysis, state.term) if fit.estimate(state.term).finite else None,
     }
-    if len(ledger.covariates) > 1:
-        result["case_mix"] = {
-            "crude": _ratio(analysis.adjusted_for(state.term, ())),
-            "adjusted": _ratio(fit.estimate(state.term)),
-        }
+    if mix.can_adjust(analysis):
+        found = mix.adjustment(analysis, state.term)
+        result["case_mix"] = {"crude": _ratio(found.crude.estimate), "adjusted": _ratio(found.adjusted.estimate)}
     if ledger.assigned is not None:
-        waits = checks.waits(analysis)
-        landmark = _ratio(checks.at_landmark(analysis, state.landmark)[0]) | {"time": state.landmark}
-        result["late_assignment"] = {
-            "copied_back": _ratio(waits.copied_back),
-            "time_varying": _ratio(waits.time_varying),
-            "landmark": landmark,
-        }
+        result["late_assignment"] = _late_assignment(analysis, assignment_page.landmark(state))
+    withheld: dict[str, Unsupported | None] = {}
     if analysis.later:
-        result["calibration"] = _calibration(state)
-    return result
+        result["calibration"], withheld = _calibration(analysis, state.horizon)
+    return result | claims_json(Voice.of(state), analysis.support.ratio_conditions, withheld)
 
 
 def _proportional(state: State) -> dict[str, object]:
-    analysis, fit, untested = state.analysis, state.analysis.fit(), chi_squared(math.nan, 1)
-    found = checks.proportionality(analysis) if fit.peak and fit.peak.terms else None
+    analysis, split = state.analysis, proportional_page.split(state)
     terms = [
-        {"name": name, **vars(found.terms.get(term, untested) if found else untested)}
+        {"name": name, **vars(proportional.drift_test(analysis, term))}
         for term, name in enumerate(state.ledger.term_names)
-        if term not in fit.aliased
+        if term not in analysis.fit().aliased
     ]
-    early, late = checks.early_and_late(analysis, state.term, state.split)
+    early, late = proportional.early_and_late(analysis, state.term, split)
     return {
         "terms": terms,
-        "global": found.overall if found else untested,
-        "split": state.split,
+        "global": proportional.overall_test(analysis),
+        "split": split,
         "early": _ratio(early),
         "late": _ratio(late),
     }
 
 
-def _stability(state: State) -> dict[str, object]:
-    found = checks.stability(state.analysis, state.term)[0]
-    cases = [
-        {"id": state.analysis.case_id(case), "beta": found.beta[case], "hr": exp(found.beta[case])}
-        for case in found.ranking[:MOST_INFLUENTIAL].tolist()
-    ]
-    return {"method": "refit" if found.refitted else "score residuals", "without": cases}
+def _stability(analysis: Analysis, term: int) -> dict[str, object]:
+    found = stability.stability(analysis, term)
+    most = zip(found.cases[:MOST_INFLUENTIAL].tolist(), found.beta.tolist(), strict=False)
+    return {
+        "method": "refit",
+        "cases_refitted": len(found.cases),
+        "without": [{"id": analysis.case_id(case), "beta": beta, "hr": exp(beta)} for case, beta in most],
+    }
 
 
-def _calibration(state: State) -> dict[str, object]:
-    analysis = state.analysis
-    result: dict[str, object] = {"horizon": state.horizon, "predicted": None, "observed": None, "groups": []}
-    if checks.can_predict_later(analysis):
-        found = checks.later_calibration(analysis, state.horizon)
-        result |= {**vars(found.overall), "groups": found.groups}
-    return result | {"concordance": checks.later_concordance(analysis)}
+def _late_assignment(analysis: Analysis, landmark: float) -> dict[str, object]:
+    waits = assignment.waits(analysis)
+    return {
+        "copied_back": _ratio(waits.copied_back),
+        "time_varying": _ratio(waits.time_varying),
+        "landmark": _ratio(assignment.at_landmark(analysis, landmark).estimate) | {"time": landmark},
+    }
 
 
-def _print(state: State) -> None:
-    from coxtui.cli.report import print_report, report_width
-    from coxtui.explain import numbers
-    from coxtui.explain.draw.blocks import Block, table
-    from coxtui.explain.frame import PAGES
-    from coxtui.explain.screens.later import concordance_sentence
-    from coxtui.explain.voice import Voice
-    from coxtui.state.actions import show_page
-
-    analysis, ledger, fit = state.analysis, state.ledger, state.analysis.fit()
-
-    def page(name: str) -> Block:
-        block = PAGES[name][0](show_page(state, name), report_width(), 22)
-        # The app's offer of an example is no use here.
-        del block.lines[min((zone.y for zone in block.zones if zone.act == "enter"), default=len(block)) :]
-        while not block.lines[-1]:
-            block.lines.pop()
-        return block
-
-    parts: list[Block | str] = [page("proportional")]
-    if fit.estimate(state.term).finite:
-        found = checks.proportionality(analysis)
-        tests = [*((ledger.term_names[term], test) for term, test in found.terms.items()), ("GLOBAL", found.overall)]
-        rows = [[name, numbers.fixed(test.statistic), str(test.df), numbers.p_value(test.p)] for name, test in tests]
-        parts += [table(["Proportional hazards", "χ²", "df", "p"], rows), page("stability")]
-    parts.append(
-        page("assignment")
-        if ledger.assigned is not None
-        else "Late assignment: not checked; it needs --assigned COL. Try heart-waiting."
-    )
-    parts.append(
-        page("mix")
-        if len(ledger.covariates) > 1 and len(state.groups) > 1
-        else "Case mix: not checked; it needs a second covariate. Try queue-severity."
-    )
-    parts.append(
-        concordance_sentence(Voice(state), checks.own_concordance(analysis), f"this ledger's {ledger.words.cases}")
-    )
-    parts.append(
-        page("later") if analysis.later else "Later cases: not checked; it needs --later FILE. Try queue-march."
-    )
-    print_report(ledger, *parts)
+def _calibration(analysis: Analysis, horizon: float) -> tuple[dict[str, object], dict[str, Unsupported | None]]:
+    """The figures, and those among them that are withheld."""
+    figures = {"horizon": horizon, "concordance": later_cases.later_concordance(analysis)}
+    found = later_cases.calibration(analysis, horizon)
+    if isinstance(found, later_cases.NoCalibration):
+        return {**figures, "predicted": None, "observed": None, "groups": []}, {
+            "calibration.predicted": found.unsupported
+        }
+    return {**figures, **vars(found.overall), "groups": found.groups}, {"calibration.observed": found.unobserved}

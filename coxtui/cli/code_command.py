@@ -2,11 +2,11 @@
 
 import click
 
-from coxtui.cli.options import refusing, with_ledger
+from coxtui.cli.options import with_ledger
 from coxtui.cli.output import write_utf8
-from coxtui.explain.scripts.lifelines import lifelines_script
-from coxtui.explain.scripts.r import r_script
-from coxtui.explain.scripts.recipe import recipe
+from coxtui.export.scripts.lifelines import lifelines_script
+from coxtui.export.scripts.r import r_script
+from coxtui.export.scripts.recipe import recipe
 from coxtui.files.ledger import Ledger
 
 WRITERS = {"r": r_script, "lifelines": lifelines_script}
@@ -17,5 +17,4 @@ WRITERS = {"r": r_script, "lifelines": lifelines_script}
 @with_ledger
 def command(ledger: Ledger, target: str) -> None:
     """Print a script that fits the same model in R or lifelines."""
-    with refusing(ledger):
-        write_utf8([WRITERS[target](recipe(ledger))])
+    write_utf8([WRITERS[target](recipe(ledger))])

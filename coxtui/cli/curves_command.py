@@ -1,17 +1,26 @@
 """coxtui curves"""
 
-import math
-from dataclasses import replace
-
 import click
 
-from coxtui.cli.options import described, horizon_option, json_option, refusing, term_option, with_ledger
+from coxtui.analysis import curves
+from coxtui.analysis.support import Unsupported
+from coxtui.cli.claims import claims_json, require_answers
+from coxtui.cli.options import described, horizon_option, json_option, term_option, with_ledger
 from coxtui.cli.output import records, write_json
+from coxtui.cli.report import print_report
+from coxtui.document import numbers
+from coxtui.document.parts import Part, Sentence
 from coxtui.files.ledger import Ledger
-from coxtui.model.kaplan_meier import Curve
-from coxtui.state import curves
-from coxtui.state.opening import with_view
-from coxtui.state.state import State
+from coxtui.model.incidence import ObservedIncidence
+from coxtui.session.opening import study
+from coxtui.session.state import State
+from coxtui.topics.curves import words
+from coxtui.topics.curves.chart import observed_chart, shown_groups
+from coxtui.topics.horizon.summary import summary
+from coxtui.topics.mistakes import page as mistakes
+from coxtui.topics.mistakes.findings import Treatment, treatments
+from coxtui.topics.shared import claims
+from coxtui.topics.shared.voice import Voice
 
 
 @click.command("curves")
@@ -21,103 +30,73 @@ from coxtui.state.state import State
 @with_ledger
 def command(ledger: Ledger, horizon: float | None, term: str | None, as_json: bool) -> None:
     """Print observed and modelled survival curves, by group."""
-    with refusing(ledger):
-        state = with_view(State.of(ledger), term=term, horizon=horizon)
-    state = replace(state, beta=float(state.analysis.fit().held[state.term]))
-    curves.treatments(state.analysis, state.term)  # refits need the most memory, so go before the curves are held
+    state = study(ledger, term, horizon)
+    require_answers(Voice.of(state))
+    treatments(state.analysis, state.term)  # refits need the most memory, so go before the curves are held
     if as_json:
         write_json(_as_json(state))
     else:
-        _print(state)
+        print_report(ledger, *_parts(state))
 
 
-def _modelled(state: State) -> list[Curve] | None:
-    if state.analysis.cohort.time_varying or not state.analysis.fit().converged:
-        return None
-    return curves.modelled(state.analysis, state.term, state.beta, tuple(range(len(state.groups))), 1.0)
-
-
-def _figures(state: State) -> list[dict[str, float]]:
-    horizon, modelled = state.horizon, _modelled(state)
-    return [
-        {
-            "median": seen.median,
-            "probability": seen.probability(horizon),
-            "restricted_mean": seen.restricted_mean(horizon),
-            "model_probability": modelled[group].probability(horizon) if modelled else math.nan,
-            "model_restricted_mean": modelled[group].restricted_mean(horizon) if modelled else math.nan,
-        }
-        for group, seen in enumerate(curves.observed(state.analysis, state.term).curves)
-    ]
+def _parts(state: State) -> list[Part]:
+    voice, seen = Voice.of(state), curves.observed(state.analysis, state.term)
+    parts = summary(state)
+    if any(seen.curves[group].incidence for group in shown_groups(voice)):
+        parts.insert(0, observed_chart(voice, banded=state.pair[0]))
+    if isinstance(seen.log_rank, Unsupported):
+        parts.append(claims.withheld(voice, seen.log_rank, "bands and the log-rank test"))
+    else:
+        parts.append(Sentence(f"{words.log_rank_name(voice)}: {numbers.test_result(seen.log_rank)}."))
+    if len(state.analysis.censored_rows):
+        parts.append(mistakes.forest(voice, Treatment.KEEP)._replace(title=mistakes.title(voice)))
+    return [*parts, Sentence(words.what_cox_adds(voice))]
 
 
 def _as_json(state: State) -> dict[str, object]:
-    seen, grouping = curves.observed(state.analysis, state.term), state.groups
-    groups = [
-        {"label": label, **({} if grouping.cut is None else {"model_at": float(value[0])}), **figures}
-        | {
-            "steps": records(
-                {
-                    "time": curve.time,
-                    "at_risk": curve.risk.at_risk,
-                    "events": curve.risk.events,
-                    "survival": curve.survival,
-                }
-            )
+    analysis, grouping, horizon = state.analysis, state.groups, state.horizon
+    seen = curves.observed(analysis, state.term)
+    modelled = curves.modelled(analysis, state.term, None, tuple(range(len(grouping))))
+    no_test = seen.log_rank if isinstance(seen.log_rank, Unsupported) else None
+    withheld = {"log_rank": no_test, "groups[].model_probability": modelled[0].reach.at(horizon)}
+    groups = []
+    for index, (label, curve, model) in enumerate(zip(grouping.labels, seen.curves, modelled, strict=True)):
+        observed, predicted = curve.by(horizon), model.by(horizon)
+        withheld[f"groups[{index}].probability"] = observed.withheld
+        group = {
+            "label": label,
+            "median": seen.median(index),
+            "probability": observed.probability,
+            "restricted_mean": observed.restricted_mean,
+            "model_probability": predicted.probability,
+            "model_restricted_mean": predicted.restricted_mean,
+            "steps": curve.incidence and _steps(curve.incidence, analysis.support.competes),
         }
-        for label, value, figures, curve in zip(
-            grouping.labels, grouping.values, _figures(state), seen.curves, strict=True
-        )
-    ]
-    result = {
+        if grouping.cut is not None:
+            group["model_at"] = float(grouping.values[index, 0])
+        groups.append(group)
+    holding = seen.conditions if modelled[0].reach.withheld else seen.conditions + analysis.support.model_conditions
+    return {
+        **described(state.ledger),
         "covariate": grouping.covariate.name,
-        "horizon": state.horizon,
+        "horizon": horizon,
         "groups": groups,
-        "log_rank": seen.log_rank,
+        "log_rank": None if no_test else seen.log_rank,
+        "censoring": {
+            name: {"beta": each.beta, "hr": each.hr} for name, each in treatments(analysis, state.term).items()
+        },
+        **claims_json(Voice.of(state), holding, withheld),
     }
-    refits = dict(zip(("keep", "drop", "as_events"), curves.treatments(state.analysis, state.term), strict=True))
-    return (
-        described(state.ledger)
-        | result
-        | {"censoring": {name: {"beta": each.beta, "hr": each.hr} for name, each in refits.items()}}
-    )
 
 
-def _print(state: State) -> None:
-    from coxtui.cli.report import print_report, report_width
-    from coxtui.explain import fit_words, numbers
-    from coxtui.explain.draw.blocks import table
-    from coxtui.explain.screens import horizon, observed, treatments
-    from coxtui.explain.voice import Voice
-
-    voice, fit = Voice(state), state.analysis.fit()
-    rows = [
-        [
-            voice.label(group),
-            "not reached" if math.isnan(each["median"]) else numbers.plain(each["median"], 4),
-            *(numbers.percent(each[key]) for key in ("probability", "model_probability")),
-            *(voice.length(each[key]) for key in ("restricted_mean", "model_restricted_mean")),
-        ]
-        for group, each in enumerate(_figures(state))
-    ]
-    if not fit.converged:
-        model = f"The model's figures are left out: {fit_words.status(state)}."
-    else:
-        model = horizon.model_sentence(state, fitted=True) if state.beta else ""
-    print_report(
-        state.ledger,
-        observed.kaplan_meier_picture(state, math.inf, report_width(), 20),
-        (
-            f"The probability of {voice.words.event} by {voice.time(state.horizon)}, "
-            f"and the mean {voice.words.units} {voice.words.at_risk} until then:"
-        ),
-        table(["", "median", "observed", "model", "observed mean", "model mean"], rows),
-        f"Log-rank test: {numbers.test_result(curves.observed(state.analysis, state.term).log_rank)}.",
-        voice.after_landmark,
-        model,
-        horizon.observed_caveat(state),
-        f"The censored {voice.words.cases}, treated rightly and in the two usual wrong ways:"
-        * bool(len(state.analysis.censored_rows)),
-        treatments.treatments_forest(state, report_width(), 0) if len(state.analysis.censored_rows) else "",
-        observed.what_cox_adds(voice),
-    )
+def _steps(incidence: ObservedIncidence, competes: bool) -> object:
+    curve = incidence.waiting
+    columns = {
+        "time": curve.time,
+        "at_risk": curve.risk.at_risk,
+        "events": incidence.events,
+        "survival": curve.survival,
+    }
+    if competes:
+        columns |= {"competing": curve.risk.events - incidence.events, "incidence": 1 - incidence.spared.survival}
+    return records(columns)

@@ -7,9 +7,10 @@ import click
 from coxtui.cli.open_command import run_app
 from coxtui.cli.options import ascii_option, json_option, locked_option
 from coxtui.cli.output import say, write, write_json
-from coxtui.explain.draw.blocks import table
+from coxtui.document.parts import Row
 from coxtui.lessons.lesson import course_files, find_lesson, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
+from coxtui.render.tables import grid
 
 if TYPE_CHECKING:
     from coxtui.tui.app import CoxApp
@@ -47,5 +48,5 @@ def _list(progress: Progress, as_json: bool) -> None:
     if as_json:
         write_json([vars(entry) | {"status": entry.status} for entry in entries])
     else:
-        rows = [[f"{entry.number:>2}", entry.name, entry.title, entry.status] for entry in entries]
-        write(table(["", "name", "lesson", "progress"], rows, text_columns=4).text)
+        rows = [Row([f"{entry.number:>2}", entry.name, entry.title, entry.status]) for entry in entries]
+        write(grid(["", "name", "lesson", "progress"], rows, text_columns=4).text)

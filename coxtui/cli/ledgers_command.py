@@ -5,9 +5,9 @@ import click
 from coxtui.cli.options import ascii_option, json_option
 from coxtui.cli.output import write, write_json
 from coxtui.cli.report import report_width
-from coxtui.explain.draw.blocks import beside, gap, paragraph, stack
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.reading import bundled_ledger
+from coxtui.render.blocks import beside, gap, paragraph, stack
 
 
 @click.command("ledgers")

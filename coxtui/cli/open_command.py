@@ -13,9 +13,11 @@ from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft, bundled_origin, locate, read_draft
 from coxtui.files.settings import Settings
-from coxtui.state.opening import open_state, with_view
-from coxtui.state.pages import PAGES
-from coxtui.state.state import State
+from coxtui.model.grid import Grid
+from coxtui.screen.portable import PortableView
+from coxtui.session.opening import open_state
+from coxtui.session.state import State
+from coxtui.topics.pages import PAGES
 
 if TYPE_CHECKING:
     from coxtui.tui.app import CoxApp
@@ -26,21 +28,34 @@ if TYPE_CHECKING:
 @click.option("--beta", type=options.NUMBER, metavar="B", help="Where the slider starts.")
 @click.option("--step", type=int, metavar="N", help="The event to start at, from 1.")
 @click.option("--case", metavar="ID", help="The case to select.")
-@click.option("--page", type=click.Choice(PAGES), metavar="PAGE", help=f"One of: {', '.join(PAGES)}.")
+@click.option("--page", type=click.Choice(list(PAGES)), metavar="PAGE", help=f"One of: {', '.join(PAGES)}.")
+@click.option(
+    "--set", "own", type=options.OWN_VALUE, multiple=True, help="Part of the page's own view, as y writes it."
+)
 @options.term_option
 @options.grid_option
 @options.horizon_option
 @options.later_option
 @options.locked_option
 @options.with_settings
-def command(name: str | None, settings: Settings, later: str | None, locked: bool, **view: Any) -> None:
+def command(
+    name: str | None,
+    settings: Settings,
+    later: str | None,
+    locked: bool,
+    grid: Grid | None,
+    own: list[tuple[str, object]],
+    **flags: Any,
+) -> None:
     """Open the app. The word open may be left out."""
     if name == "-":
         raise LedgerError("standard input", "the app needs it for the keyboard; give a file, or use: coxtui steps -")
 
+    view = PortableView(grid=str(grid) if grid else None, set=dict(own), **flags)
+
     def first_state(ledger: Ledger) -> State:
         with options.refusing(ledger):
-            return with_view(open_state(ledger, later, locked), **view)
+            return view.shown_in(open_state(ledger, later, locked))
 
     draft: Draft | None = None
     try:

@@ -1,5 +1,6 @@
 """The options that commands share."""
 
+import json
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,12 +16,13 @@ from coxtui.files.ledger import Ledger
 from coxtui.files.reading import open_ledger
 from coxtui.files.settings import CHOICES, Settings
 from coxtui.model.grid import Grid
+from coxtui.model.refusal import Refusal
 
 Function = Callable[..., Any]
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
-    """A value read by a function that raises ValueError with the reason."""
+    """A value read by a function that raises Refusal with the reason."""
 
     def __init__(self, name: str, read: Callable[[str], object]) -> None:
         self.name = name
@@ -29,7 +31,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
             return self._read(value) if isinstance(value, str) else value
-        except ValueError as error:
+        except Refusal as error:
             raise LedgerError(param.opts[0] if param else self.name, str(error)) from None
 
 
@@ -39,16 +41,25 @@ def _number(text: str) -> float:
             return value
     except ValueError:
         pass
-    raise ValueError(f"{text!r} is not a finite number")
+    raise Refusal(f"{text!r} is not a finite number")
 
 
 def _reference(text: str) -> tuple[str, str]:
     column, equals, level = text.partition("=")
     if not equals:
-        raise ValueError(f"write it as COL=LEVEL, not {text!r}")
+        raise Refusal(f"write it as COL=LEVEL, not {text!r}")
     return column, level
 
 
+def _own_value(text: str) -> tuple[str, object]:
+    name, _, value = text.partition("=")
+    try:
+        return name, json.loads(value)
+    except (ValueError, RecursionError):
+        raise Refusal(f"write it as NAME=NUMBER, NAME=true or NAME=false, not {text!r}") from None
+
+
+OWN_VALUE = Parsed("name=value", _own_value)
 NUMBER = Parsed("number", _number)
 NUMBERS = Parsed("b[,b...]", lambda text: [_number(part) for part in text.split(",")])
 GRID = Parsed("low:high:step", Grid.parse)
@@ -77,13 +88,20 @@ ascii_option = click.option(
 _LEDGER_OPTIONS = [
     click.option("--time", metavar="COL", help="The time of the event, or when the case was last seen."),
     click.option("--event", metavar="COL", help="Whether the event happened: 0/1, yes/no or true/false."),
-    click.option("--event-value", metavar="V", help="The value that means the event; all others mean censored."),
+    click.option("--event-value", metavar="V", help="The value that means the event."),
+    click.option(
+        "--competing",
+        metavar="V",
+        multiple=True,
+        help="A value that rules the event out. Repeat for more; '' for none.",
+    ),
     click.option("--empty-censored", is_flag=True, help="An empty cell in the event column means censored."),
     click.option("--id", metavar="COL", help="The case's name."),
     click.option("-x", "covariates", metavar="COL", multiple=True, help="A covariate. Repeat for more."),
     click.option("--reference", type=Parsed("col=level", _reference), multiple=True, help="The level to compare with."),
     click.option("--entry", metavar="COL", help="The time after which the row is at risk."),
     click.option("--strata", metavar="COL", help="Groups with their own baselines."),
+    click.option("--cluster", metavar="COL", help="Groups of related rows, for a robust variance."),
     click.option("--assigned", metavar="COL", help="The time at which a case switched from 0 to 1."),
     click.option("--landmark", type=NUMBER, metavar="T", help="With --assigned: compare cases as they stood at T."),
     click.option("--opened", metavar="COL", help="With --closed, dates in place of --time."),
@@ -106,6 +124,7 @@ def with_settings(command: Function) -> Function:
     def run(**values: Any) -> Any:
         given = {each.name: values.pop(each.name) for each in fields(Settings)}
         given |= {"covariates": given["covariates"] or None, "reference": dict(given["reference"])}
+        given["competing"] = tuple(filter(None, given["competing"])) if given["competing"] else None
         return command(settings=Settings(**given), **values)
 
     for option in reversed(_LEDGER_OPTIONS):
@@ -126,7 +145,7 @@ def with_ledger(command: Function) -> Function:
             say(f"note: {note}")
         if ledger.unused and any(values.get(form) for form in ("as_json", "as_csv")):
             say(f"note: unused columns: {', '.join(ledger.unused)}")
-        with showing_progress("Working"):
+        with showing_progress("Working"), refusing(ledger):
             command(ledger=ledger, **values)
 
     return run
@@ -137,7 +156,7 @@ def refusing(ledger: Ledger) -> Iterator[None]:
     """A flag's value that this ledger cannot take is refused like a fault in the ledger."""
     try:
         yield
-    except ValueError as error:
+    except Refusal as error:
         raise LedgerError(ledger.table.file, str(error)) from None
 
 

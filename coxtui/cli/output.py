@@ -35,7 +35,8 @@ def wants_ascii() -> bool:
 
 
 def _shown(text: str) -> str:
-    from coxtui.explain.draw.text import GLUE, to_ascii, visible
+    from coxtui.document.text import GLUE, visible
+    from coxtui.render.text import to_ascii
 
     text = "\n".join(map(visible, text.split("\n"))).replace(GLUE, " ")
     return to_ascii(text) if wants_ascii() else text

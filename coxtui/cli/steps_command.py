@@ -9,13 +9,21 @@ import click
 import numpy as np
 
 from coxtui import api
-from coxtui.cli.options import NUMBERS, described, json_option, refusing, with_ledger
+from coxtui.cli.options import NUMBERS, described, json_option, with_ledger
 from coxtui.cli.output import batches, records, write, write_json, write_utf8
+from coxtui.cli.report import print_report
+from coxtui.document import numbers
+from coxtui.document.parts import Row, Sentence
+from coxtui.document.text import clip
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
 from coxtui.files.table import as_spreadsheet_text
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.steps import Steps
+from coxtui.render.tables import grid
+from coxtui.render.text import right
+
+_STRATUM_WIDTH = 12
 
 
 @click.command("steps")
@@ -28,8 +36,7 @@ def command(ledger: Ledger, beta: list[float] | None, cases: bool, as_csv: bool,
     """Print each event time's risk set and part in the likelihood."""
     if as_csv and as_json:
         raise LedgerError("--csv", "choose either --csv or --json")
-    with refusing(ledger):
-        steps = api.steps(ledger, beta)
+    steps = api.steps(ledger, beta)
     if as_json:
         listing = ([step] for step in _with_cases(ledger, steps)) if cases else records(_columns(ledger, steps))
         head = {"terms": ledger.term_names, "beta": steps.beta.tolist(), "log_likelihood": steps.log_likelihood}
@@ -93,39 +100,31 @@ def _csv(ledger: Ledger, steps: Steps, cases: bool) -> Iterator[str]:
     for index, batch in enumerate(batches(rows, 5000)):
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerows([list(batch[0])] * (index == 0))
+        if index == 0:
+            writer.writerow(batch[0])
         writer.writerows([_cell(value) for value in row.values()] for row in batch)
         yield text.getvalue()
 
 
 def _cell(value: object) -> object:
-    return as_spreadsheet_text(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+    if isinstance(value, str):
+        return as_spreadsheet_text(value)
+    return int(value) if isinstance(value, bool) else value
 
 
 def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
-    from coxtui.cli.report import print_report
-    from coxtui.explain import numbers
-    from coxtui.explain.draw.blocks import table
-    from coxtui.explain.draw.text import clip, right
-
+    """The table is written as it is made, so its widths are fixed beforehand."""
     at = ", ".join(
         f"{numbers.plain(beta)} for {name}" for name, beta in zip(ledger.term_names, steps.beta, strict=True)
     )
-    print_report(
-        ledger, f"At β = {at}" + f", with ties by {ledger.cohort.ties.title()}'s method" * ledger.cohort.risk.tied + ":"
-    )
-    header = [
-        clip(ledger.words.unit, 9),
-        *["stratum".rjust(12)] * bool(ledger.strata),
-        "at risk",
-        "events",
-        "weight sum",
-        "chance",
-        "log",
-        "running",
-    ]
+    ties = f", with ties by {ledger.cohort.ties.title()}'s method" if ledger.cohort.risk.tied else ""
+    print_report(ledger, Sentence(f"At β = {at}{ties}:"))
+    header = [clip(ledger.words.unit, 9), "at risk", "events", "weight sum", "chance", "log", "running"]
     total = max(9, len(numbers.fixed(steps.log_likelihood)))
-    widths = [9, *[0] * bool(ledger.strata), 9, 6, 12, 11, total, total]
+    widths = [9, 9, 6, 12, 11, total, total]
+    if ledger.strata:
+        header.insert(1, "stratum".rjust(_STRATUM_WIDTH))
+        widths.insert(1, 0)  # its cells come padded, as they may hold wide characters
 
     def line(cells: list[str]) -> str:
         return " ".join(map(str.rjust, cells, widths))
@@ -134,26 +133,30 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
     for batch in batches(enumerate(_each_step(ledger, steps)), 1 if cases else 5000):
         lines = []
         for position, step in batch:
-            log = step["log_contribution"]
-            place = [numbers.plain(step["time"]), *([right(step["stratum"], 12)] if ledger.strata else [])]
-            sums = [
-                numbers.from_log(step["log_weight_sum"]),
-                numbers.from_log(log),
-                numbers.fixed(log),
-                numbers.fixed(step["running"]),
-            ]
-            lines.append(line([*place, f"{step['at_risk']:,}", f"{step['events']:,}", *sums]))
+            lines.append(line(_step_cells(step)))
             if cases:
-                members = zip(*_members(ledger, steps, position), strict=True)
-                rows = [
-                    [
-                        " " * 10 + ("▶" if ends else " "),
-                        clip(name, 24),
-                        numbers.from_log(weight),
-                        numbers.from_log(share),
-                    ]
-                    for name, ends, weight, share in members
-                ]
-                lines += [table(["", ledger.words.case, "weight", "share"], rows, text_columns=2).text, ""]
+                lines += [_members_table(ledger, steps, position), ""]
         write("\n".join(lines))
     write(f"\nLog likelihood {numbers.fixed(steps.log_likelihood, 6)}")
+
+
+def _step_cells(step: dict[str, Any]) -> list[str]:
+    log = step["log_contribution"]
+    cells = [numbers.plain(step["time"]), f"{step['at_risk']:,}", f"{step['events']:,}"]
+    cells += [
+        numbers.from_log(step["log_weight_sum"]),
+        numbers.from_log(log),
+        numbers.fixed(log),
+        numbers.fixed(step["running"]),
+    ]
+    if "stratum" in step:
+        cells.insert(1, right(step["stratum"], _STRATUM_WIDTH))
+    return cells
+
+
+def _members_table(ledger: Ledger, steps: Steps, position: int) -> str:
+    rows = [
+        Row([("▶" if ends else " ").rjust(11), clip(name, 24), numbers.from_log(weight), numbers.from_log(share)])
+        for name, ends, weight, share in zip(*_members(ledger, steps, position), strict=True)
+    ]
+    return grid(["", ledger.words.case, "weight", "share"], rows, text_columns=2).text

@@ -2,13 +2,14 @@
 
 import click
 
-from coxtui.cli.options import NUMBER, refusing, term_option, with_ledger
+from coxtui.cli.options import NUMBER, term_option, with_ledger
 from coxtui.cli.output import wants_ascii, write_utf8
-from coxtui.explain.draw.text import to_ascii
-from coxtui.explain.worksheet import check_size, worksheet
+from coxtui.export.worksheet import check_size, worksheet
 from coxtui.files.ledger import Ledger
-from coxtui.state.opening import with_view
-from coxtui.state.state import State
+from coxtui.render.markdown import markdown
+from coxtui.render.text import to_ascii
+from coxtui.session import moves
+from coxtui.session.opening import study
 
 
 @click.command("worksheet")
@@ -18,9 +19,8 @@ from coxtui.state.state import State
 @with_ledger
 def command(ledger: Ledger, beta: float | None, answers: bool, term: str | None) -> None:
     """Print a Markdown exercise to fill in by hand."""
-    with refusing(ledger):
-        state = with_view(State.of(ledger), term=term)
-        check_size(state)
-        state = with_view(state, beta=state.analysis.scan(state.term, state.grid).best if beta is None else beta)
-    text = worksheet(state, answers)
+    state = study(ledger, term)
+    check_size(state)
+    state = moves.best_beta(state) if beta is None else moves.set_beta(state, beta)
+    text = markdown(worksheet(state, answers))
     write_utf8([to_ascii(text) if wants_ascii() else text])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from coxtui.files.cells import Levels
-from coxtui.files.checks import check_rows
-from coxtui.files.faults import Fault, Faults, LedgerError, listed, quoted
+from coxtui.files.checks import check_competing_values, check_rows
+from coxtui.files.faults import Fault, Faults, LedgerError, Question, listed, quoted
 from coxtui.files.ledger import Covariate, Ledger, Origin
 from coxtui.files.roles import resolve_roles
 from coxtui.files.settings import Settings
@@ -12,7 +12,7 @@ from coxtui.files.sidecar import About
 from coxtui.files.table import Table
 from coxtui.files.values import Values
 from coxtui.model import progress
-from coxtui.model.arrays import Floats, Ints
+from coxtui.model.arrays import Floats, Ints, taken
 from coxtui.model.cohort import Cohort
 
 MAX_TERMS = 100
@@ -24,13 +24,19 @@ def build(origin: Origin, table: Table, settings: Settings, about: About, like: 
     faults = Faults(table.file, table.lines)
     values = Values(table, settings, faults)
     notes = [*table.notes, *values.notes]
-    notes += ["--as-of is ignored, as the time is not from dates"] * bool(settings.as_of and settings.time)
+    if settings.as_of and settings.time:
+        notes.append("--as-of is ignored, as the time is not from dates")
     rows = _complete_rows(table, settings, values, faults, notes)
     check_rows(table, settings, values, rows, faults)
+    if like is None:
+        check_competing_values(settings, values, faults)
     faults.check()
     if not values.event[rows].any():
-        problem = "there are no events, so there is nothing to model; at least one complete row must have the event"
-        raise LedgerError(table.file, Fault(problem, None, settings.event or settings.closed))
+        problem, advice = (
+            "there are no events, so there is nothing to model",
+            "at least one complete row must have the event",
+        )
+        raise LedgerError(table.file, Fault(problem, advice, column=settings.event or settings.closed))
     if zeros := np.count_nonzero(values.time[rows] == 0):
         notes.append(f"time is 0 in {zeros:,} of the rows; they are at risk at time 0 only")
     covariates, x = _design(table, settings, values, rows, like)
@@ -42,25 +48,40 @@ def build(origin: Origin, table: Table, settings: Settings, about: About, like: 
         values.time[rows],
         values.event[rows],
         x,
-        entry=None if values.entry is None else values.entry[rows],
+        entry=taken(values.entry, rows),
         stratum=strata.codes if strata else None,
-        owner=None if values.owner is None else values.owner[rows],
+        owner=taken(values.owner, rows),
         source=rows,
         ties=settings.ties or "efron",
+        cluster=_clusters(table, settings, values, rows),
+        competing=taken(values.competing, rows),
     )
-    if (
-        recorded.risk.entry is not None
-    ):  # a chain of times, each within rounding of the next, can still close an interval
+    if recorded.risk.entry is not None:
+        # A chain of times, each within rounding of the next, can still close an interval.
         closed = recorded.source[recorded.risk.entry >= recorded.risk.time]
-        faults.in_rows(closed, settings.entry or "", lambda _: "the entry cannot be told from the time; correct one")
+        faults.in_rows(closed, settings.entry or "", lambda _: "the entry cannot be told from the time", "correct one")
         faults.check()
     assigned = None if values.assigned is None else np.nan_to_num(values.assigned[recorded.source], nan=np.inf)
     labels = tuple(strata.labels) if strata else ()
-    ledger = Ledger(origin, table, settings, about, covariates, labels, recorded, assigned, tuple(notes))
+    others = values.events.other_values(rows) if values.events else ()
+    ledger = Ledger(origin, table, settings, about, covariates, labels, recorded, assigned, tuple(notes), others)
     if not len(ledger.cohort.risk):
         last = recorded.risk.step_time.max()
         raise LedgerError(table.file, f"there are no events after the landmark; the last is at {last:g}")
     return ledger
+
+
+def _clusters(table: Table, settings: Settings, values: Values, rows: Ints) -> Ints | None:
+    """The column that is named for it, or else the ids if any has several events."""
+    if values.cluster:
+        clusters = values.cluster.among(rows)
+        if len(clusters.labels) == 1:
+            problem = f"every row is in the one cluster {quoted(clusters.labels[0])}"
+            raise LedgerError(table.file, Fault(problem, "a robust variance needs several", column=settings.cluster))
+        return clusters.codes
+    if values.owner is not None and np.bincount(values.owner[rows], values.event[rows]).max() > 1:
+        return values.owner[rows]
+    return None
 
 
 def _complete_rows(table: Table, settings: Settings, values: Values, faults: Faults, notes: list[str]) -> Ints:
@@ -70,11 +91,11 @@ def _complete_rows(table: Table, settings: Settings, values: Values, faults: Fau
 
             def problem(row: int, name: str = name) -> str:
                 cell = table[name][row]
-                found = f"{quoted(cell)} is a missing value" if cell else "the value is missing"
-                censored = "say that it means censored with --empty-censored, " * (name == settings.event)
-                return f"{found}; fill it in, {censored}or leave such rows out with --drop-incomplete"
+                return f"{quoted(cell)} is a missing value" if cell else "the value is missing"
 
-            faults.in_rows(missing, name, problem, "drop_incomplete")
+            censored = "say that it means censored with --empty-censored, " if name == settings.event else ""
+            advice = f"fill it in, {censored}or leave such rows out with --drop-incomplete"
+            faults.in_rows(missing, name, problem, advice, Question.INCOMPLETE)
     elif incomplete.any():
         where = listed([f"{name} ({missing.sum():,})" for name, missing in values.missing.items() if missing.any()])
         notes.append(f"dropped {incomplete.sum():,} of {len(table):,} rows, which miss a value in {where}")
@@ -93,7 +114,7 @@ def _design(
         start = covariates[-1].terms.stop if covariates else 0
         model = like.covariates[len(covariates)] if like else None
         if model and bool(model.levels) != isinstance(column, Levels):
-            raise LedgerError(table.file, Fault("it holds text in one ledger and numbers in the other", None, name))
+            raise LedgerError(table.file, Fault("it holds text in one ledger and numbers in the other", column=name))
         if isinstance(column, Levels):
             levels = _levels(table, name, column, rows, model.levels if model else None)
             terms = range(start, start + max(1, len(levels.labels) - 1))
@@ -110,10 +131,8 @@ def _design(
 def _check_terms(table: Table, name: str, terms: range) -> None:
     if terms.stop > MAX_TERMS:
         levels = f"its {len(terms) + 1:,} different texts make" if len(terms) > 1 else "it makes"
-        problem = (
-            f"{levels} {terms.stop:,} terms in all, and the limit is {MAX_TERMS} terms; use fewer columns or levels"
-        )
-        raise LedgerError(table.file, Fault(problem, None, name, "roles"))
+        problem = f"{levels} {terms.stop:,} terms in all, and the limit is {MAX_TERMS} terms"
+        raise LedgerError(table.file, Fault(problem, "use fewer columns or levels", None, name, Question.ROLES))
 
 
 def _levels(table: Table, name: str, column: Levels, rows: Ints, known: tuple[str, ...] | None) -> Levels:
@@ -124,7 +143,7 @@ def _levels(table: Table, name: str, column: Levels, rows: Ints, known: tuple[st
     if None in place:
         row = int(rows[(levels.codes == place.index(None)).argmax()])
         problem = f"{quoted(table[name][row])} is not in the first ledger, so the model has nothing for it"
-        raise LedgerError(table.file, Fault(problem, int(table.lines[row]), name))
+        raise LedgerError(table.file, Fault(problem, line=int(table.lines[row]), column=name))
     return Levels(list(known), np.array(place)[levels.codes])
 
 
@@ -132,5 +151,5 @@ def _reference(table: Table, settings: Settings, name: str, levels: Levels) -> i
     found = levels.find(settings.reference[name]) if name in settings.reference else 0
     if found is None:
         problem = f"--reference {quoted(settings.reference[name])} is none of its values: {listed(levels.labels)}"
-        raise LedgerError(table.file, Fault(problem, None, name))
+        raise LedgerError(table.file, Fault(problem, column=name))
     return found

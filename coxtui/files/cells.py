@@ -11,7 +11,7 @@ from itertools import count
 
 import numpy as np
 
-from coxtui.files.faults import Fault, LedgerError, quoted
+from coxtui.files.faults import Fault, LedgerError, Question, quoted
 from coxtui.files.table import Column, Table, tidy
 from coxtui.model.arrays import Bools, Floats, Ints
 
@@ -62,7 +62,9 @@ def read_numbers(table: Table, name: str, decimal: str | None) -> Numbers:
 
 
 def _piece_numbers(piece: str, kind: str) -> tuple[Floats, Bools]:
-    plain = piece if kind == "point" else piece.replace(",", ".") * ("." not in piece)
+    plain = piece
+    if kind == "comma":
+        plain = "" if "." in piece else piece.replace(",", ".")
     if plain.strip() and "\n" not in plain and "\r" not in plain:
         with suppress(ValueError):  # plain numbers throughout, as is usual
             values = np.loadtxt([plain], delimiter="\0", comments=None, ndmin=1)
@@ -111,11 +113,11 @@ def _decimal_mark(table: Table, name: str) -> str:
         if not shown and not grouping and ("," in doubtful[0]) == (delimiter == ";"):
             return "comma" if delimiter == ";" else "point"
     problem = (
-        f"{quoted(doubtful[0].strip())} can be read in two ways, and the file does not settle which mark is decimal; "
-        "say so with --decimal point or --decimal comma"
+        f"{quoted(doubtful[0].strip())} can be read in two ways, and the file does not settle which mark is decimal"
     )
+    advice = "say so with --decimal point or --decimal comma"
     line = int(table.lines[text.count("\0", 0, doubtful.start())])
-    raise LedgerError(table.file, Fault(problem, line, name, "decimal"))
+    raise LedgerError(table.file, Fault(problem, advice, line, name, Question.DECIMAL))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coxtui.files.cells import Levels
-from coxtui.files.faults import Faults, quoted
+from coxtui.files.faults import Fault, Faults, listed, quoted
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
 from coxtui.files.values import Values
@@ -20,13 +20,42 @@ def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, fau
         faults.in_rows(
             later,
             settings.id,
-            lambda row: (
-                f"{quoted(ids[row])} is a duplicate id, also on {_where(table, earlier[row])}; "
-                "give each case one row, or start–stop rows with --entry"
-            ),
+            lambda row: f"{quoted(ids[row])} is a duplicate id, also on {_where(table, earlier[row])}",
+            "give each case one row, or start–stop rows with --entry; for rows that only share a group, use --cluster",
         )
+    if settings.entry and settings.competing:
+        _check_nothing_follows_competing(table, settings, values, rows, faults)
     if settings.strict:
         _check_classroom(table, settings, values, rows, faults)
+
+
+def check_competing_values(settings: Settings, values: Values, faults: Faults) -> None:
+    if values.events is None:
+        return
+    levels = values.events.levels
+    for value in settings.competing or ():
+        if levels.find(value) is None:
+            problem = f"no row has the --competing value {quoted(value)}"
+            faults.add(
+                Fault(problem, f"it holds {listed([quoted(each) for each in levels.labels])}", column=settings.event)
+            )
+
+
+def _check_nothing_follows_competing(
+    table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults
+) -> None:
+    if not settings.id or not settings.event or values.owner is None or values.competing is None:
+        return
+    rows = rows[np.isfinite(values.time[rows])]
+    last = np.zeros(len(table))
+    np.maximum.at(last, values.owner[rows], values.time[rows])
+    ids, cells = table[settings.id], table[settings.event]
+    faults.in_rows(
+        rows[values.competing[rows] & (values.time[rows] < last[values.owner[rows]])],
+        settings.event,
+        lambda row: f"{quoted(cells[row])} rules the event out, but {quoted(ids[row])} has a later row",
+        "mark only a case's last row so, or leave that value out of --competing",
+    )
 
 
 def _where(table: Table, row: int) -> str:
@@ -50,9 +79,8 @@ def _check_intervals(table: Table, settings: Settings, values: Values, rows: Int
     faults.in_rows(
         rows[time - entry <= rounding],
         settings.entry,
-        lambda row: (
-            f"the entry {quoted(entries[row])} is not before the time {quoted(times[row])}; correct one of them"
-        ),
+        lambda row: f"the entry {quoted(entries[row])} is not before the time {quoted(times[row])}",
+        "correct one of them",
     )
     if settings.id and values.owner is not None:
         ids, order = table[settings.id], np.lexsort((entry, values.owner[rows]))
@@ -64,9 +92,9 @@ def _check_intervals(table: Table, settings: Settings, values: Values, rows: Int
             settings.entry,
             lambda row: (
                 f"{quoted(ids[row])} enters at {entries[row]}, "
-                f"which overlaps its interval on {_where(table, other[row])}; "
-                "each must start at or after the end of the one before"
+                f"which overlaps its interval on {_where(table, other[row])}"
             ),
+            "each must start at or after the end of the one before",
         )
 
 
@@ -88,7 +116,7 @@ def _check_classroom(table: Table, settings: Settings, values: Values, rows: Int
         tied,
         time_column,
         lambda row: (
-            f"the event at {quoted(table[time_column][row])} is tied with that on {_where(table, earlier[row])}; "
-            "--strict allows no tied events"
+            f"the event at {quoted(table[time_column][row])} is tied with that on {_where(table, earlier[row])}"
         ),
+        "--strict allows no tied events",
     )

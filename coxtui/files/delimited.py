@@ -90,8 +90,9 @@ def _batches(file: str, lines: Iterable[str], delimiter: str, line_count: int) -
         try:
             records.extend(islice(reader, _BATCH))
         except csv.Error:
-            problem = 'a quote (") in this row is not closed where its cell ends; close it, or write "" inside quotes'
-            raise LedgerError(file, Fault(problem, first + sum(map(_lines_in, records)))) from None
+            problem = 'a quote (") in this row is not closed where its cell ends'
+            advice = 'close it, or write "" inside quotes'
+            raise LedgerError(file, Fault(problem, advice, first + sum(map(_lines_in, records)))) from None
         if not records:
             return
         if reader.line_num - first + 1 == len(records):

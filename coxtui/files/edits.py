@@ -14,10 +14,7 @@ from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
 from coxtui.files.table import Column, Table, as_spreadsheet_text
 from coxtui.files.values import Values
-
-
-class EditError(Exception):
-    """An edit that would make the ledger invalid."""
+from coxtui.model.refusal import Refusal
 
 
 def new_ledger() -> Ledger:
@@ -32,12 +29,12 @@ def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
     used = column in {name for _, name in settings.columns}
     may_be_empty = (settings.assigned, settings.closed, settings.empty_censored and settings.event)
     if used and text.casefold() in MISSING and column not in may_be_empty:
-        raise EditError(f"{column} needs a value")
+        raise Refusal(f"not changed: {column} needs a value")
     numeric = [settings.time, settings.entry, *(each.name for each in ledger.covariates if not each.levels)]
     if column in numeric and re.fullmatch(r"[-+]?\d*\.\d+", text):
-        text = (text + "0" * (text[-4:-3] == "." and ledger.table.style.delimiter != ",")).replace(
-            ".", decimal_mark(ledger.table, column, settings.decimal)
-        )
+        if text[-4:-3] == "." and ledger.table.style.delimiter != ",":
+            text += "0"  # or 1.234 could be taken for thousands
+        text = text.replace(".", decimal_mark(ledger.table, column, settings.decimal))
     return _rebuilt(ledger, ledger.table.with_cell(row, column, as_spreadsheet_text(text)))
 
 
@@ -51,14 +48,24 @@ def flip_event(ledger: Ledger, row: int) -> Ledger:
     name, event_value = ledger.settings.event or "", ledger.settings.event_value
     cell = ledger.table[name][row]
     if event_value is None:
-        other = (OPPOSITES | {no: yes for yes, no in OPPOSITES.items()}).get(fold(cell), "1")
-        other = other.upper() if cell.isupper() else other.title() if cell.istitle() else other
-    elif fold(cell) != fold(event_value):
-        other = event_value
-    else:
-        others = [label for label in read_levels(ledger.table[name]).labels if fold(label) != fold(event_value)]
-        other = others[0] if others else "0" if event_value.isdigit() and int(event_value) else "censored"
-    return set_cell(ledger, row, name, other)
+        return set_cell(ledger, row, name, _opposite(cell))
+    if fold(cell) != fold(event_value):
+        return set_cell(ledger, row, name, event_value)
+    return set_cell(ledger, row, name, _censored_value(ledger, event_value))
+
+
+def _opposite(cell: str) -> str:
+    other = (OPPOSITES | {no: yes for yes, no in OPPOSITES.items()}).get(fold(cell), "1")
+    if cell.isupper():
+        return other.upper()
+    return other.title() if cell.istitle() else other
+
+
+def _censored_value(ledger: Ledger, event_value: str) -> str:
+    taken = {fold(value) for value in (event_value, *(ledger.settings.competing or ()))}
+    usual = "0" if event_value.isdigit() else "censored"
+    in_use = read_levels(ledger.table[ledger.settings.event or ""]).labels
+    return next(value for value in (*in_use, usual, "censored", "still followed") if fold(value) not in taken)
 
 
 def add_case(ledger: Ledger, like_row: int) -> Ledger:
@@ -76,7 +83,7 @@ def remove_rows(ledger: Ledger, rows: list[int]) -> Ledger:
     for row in sorted(set(rows), reverse=True):
         table = table.without_row(row)
     if not len(table):
-        raise EditError("a ledger needs at least one case")
+        raise Refusal("not changed: a ledger needs at least one case")
     return _rebuilt(ledger, table)
 
 
@@ -87,7 +94,12 @@ def _with_durations(ledger: Ledger) -> Ledger:
         return ledger
     values = Values(table, settings, Faults(table.file, table.lines))
     incomplete = values.incomplete
-    made = {"time": ("days", np.where(incomplete, np.nan, values.time)), "event": ("event", values.event * 1.0)}
+    outcome = values.event * 1.0
+    coding = replace(settings, event_value=None, competing=None)
+    if values.competing is not None and values.competing.any():
+        outcome[values.competing] = 2
+        coding = replace(settings, event_value="1", competing=("2",))
+    made = {"time": ("days", np.where(incomplete, np.nan, values.time)), "event": ("event", outcome)}
     if values.assigned is not None:
         made["assigned"] = ("assigned_day", values.assigned)
     roles = {}
@@ -99,7 +111,7 @@ def _with_durations(ledger: Ledger) -> Ledger:
         cells = (re.sub(r"\.\d{3}$", r"\g<0>0", text) for text in texts)
         mark = "," if settings.decimal == "comma" else "."
         table, roles[role] = table.with_column(Column.of(name, (cell.replace(".", mark) for cell in cells))), name
-    settings = replace(settings, opened=None, closed=None, as_of=None, dates=None, event_value=None, entry="")
+    settings = replace(coding, opened=None, closed=None, as_of=None, dates=None, entry="")
     about = replace(ledger.about, words=vars(ledger.words))
     return _rebuilt(replace(ledger, settings=settings.changed(**roles), about=about), table)
 
@@ -108,7 +120,4 @@ def _rebuilt(ledger: Ledger, table: Table) -> Ledger:
     try:
         return build(ledger.origin, table, ledger.settings, ledger.about)
     except LedgerError as error:
-        fault = error.faults[0]
-        # The rest of a fault advises on files and flags, which is no help in the app.
-        reason = re.split(r"; |\. It holds", fault.problem)[0]
-        raise EditError(f"{fault.column}: {reason}" if fault.column else reason) from None
+        raise Refusal(f"not changed: {replace(error.faults[0], line=None).located}") from None

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from coxtui.files.cells import Levels, fold, read_levels
-from coxtui.files.faults import Fault, Faults, listed, quoted
+from coxtui.files.faults import Fault, Faults, Question, listed, quoted
 from coxtui.files.roles import plain_name
+from coxtui.files.settings import Settings
 from coxtui.files.table import Table
-from coxtui.model.arrays import Bools
+from coxtui.model.arrays import Bools, Ints
 
 OPPOSITES = {"1": "0", "yes": "no", "true": "false", "y": "n", "t": "f"}  # event → censored
 
@@ -19,9 +20,21 @@ _REVERSED = re.compile(r"(^|_)(r?cens\w*|cnsr|alive|surviv(ed|or)|open|active|on
 
 @dataclass(frozen=True, eq=False)
 class Events:
+    levels: Levels
     happened: Bools
-    missing: Bools
+    competing: Bools
     notes: list[str]
+
+    @property
+    def missing(self) -> Bools:
+        return self.levels.codes < 0
+
+    def other_values(self, rows: Ints) -> tuple[str, ...]:
+        """The values of these rows that are not the event. An empty cell and the ways to say no count as one."""
+        counts = np.bincount(self.levels.codes[rows[~self.happened[rows]]] + 1)
+        labels = [("", *self.levels.labels)[code] for code in np.flatnonzero(counts)]
+        noes = [label for label in labels if not label or fold(label) in OPPOSITES.values()]
+        return (*noes[-1:], *(label for label in labels if label not in noes))
 
 
 def usual_event_levels(name: str, levels: Levels) -> list[int] | None:
@@ -32,31 +45,52 @@ def usual_event_levels(name: str, levels: Levels) -> list[int] | None:
     return [index for index, key in enumerate(keys) if key in OPPOSITES]
 
 
-def read_events(table: Table, name: str, event_value: str | None, faults: Faults) -> Events:
-    levels = read_levels(table[name])
-    counts = levels.counts.tolist()
-    tally = [f"{quoted(label)} ({count:,})" for label, count in zip(levels.labels, counts, strict=True)]
-    notes = []
+def event_levels(name: str, levels: Levels, event_value: str | None) -> list[int] | None:
+    """The levels that mean the event; None if that is unclear, or if none has the stated value."""
     if event_value is None:
-        meaning = usual_event_levels(name, levels)
-        if meaning is None:
-            faults.add(_unclear(table, name, levels, tally))
-    elif (found := levels.find(event_value)) is None:
-        meaning = None
+        return usual_event_levels(name, levels)
+    found = levels.find(event_value)
+    return None if found is None else [found]
+
+
+def read_events(table: Table, name: str, settings: Settings, faults: Faults) -> Events:
+    levels = read_levels(table[name])
+    tally = [f"{quoted(label)} ({count:,})" for label, count in zip(levels.labels, levels.counts, strict=True)]
+    meaning = event_levels(name, levels, settings.event_value)
+    competing = [code for code in map(levels.find, settings.competing or ()) if code is not None]
+    notes = []
+    if meaning is None:
+        faults.add(_unclear(table, name, levels, tally, settings.event_value))
+    elif both := set(meaning) & set(competing):
+        problem = f"{quoted(levels.labels[both.pop()])} is the event, so it cannot also be --competing"
+        faults.add(Fault(problem, "name only the values that rule the event out", column=name))
+    elif settings.event_value is not None:
+        notes.append(_note(name, tally, meaning, competing))
+    return Events(levels, _having(levels, meaning or []), _having(levels, competing), notes)
+
+
+def _having(levels: Levels, codes: list[int]) -> Bools:
+    return np.isin(np.arange(len(levels.labels) + 1), codes)[levels.codes]
+
+
+def _note(name: str, tally: list[str], meaning: list[int], competing: list[int]) -> str:
+    note = f"in column {name}, {tally[meaning[0]]} is the event"
+    if competing:
+        note += f"; ruling it out: {listed([tally[code] for code in competing])}"
+    if censored := [entry for code, entry in enumerate(tally) if code not in (*meaning, *competing)]:
+        note += f"; censored: {listed(censored, 40)}"
+    return note
+
+
+def _unclear(table: Table, name: str, levels: Levels, tally: list[str], event_value: str | None) -> Fault:
+    if event_value is not None:
         problem = f"there are no events: no row has the --event-value {quoted(event_value)}, only {listed(tally)}"
-        faults.add(Fault(problem, None, name, "event_value"))
-    else:
-        meaning = [found]
-        others = listed(tally[:found] + tally[found + 1 :], 40)
-        notes.append(f"in column {name}, {tally[found]} is the event" + (f"; censored: {others}" if others else ""))
-    return Events(np.isin(np.arange(len(levels.labels) + 1), meaning or [])[levels.codes], levels.codes < 0, notes)
-
-
-def _unclear(table: Table, name: str, levels: Levels, tally: list[str]) -> Fault:
-    advice = f"It holds {listed(tally)}; say which value means the event with --event-value V"
+        return Fault(problem, column=name, settled_by=Question.EVENT_VALUE)
+    advice = f"it holds {listed(tally)}, so say which value means the event with --event-value V"
     odd = [index for index, label in enumerate(levels.labels) if fold(label) not in {*OPPOSITES, *OPPOSITES.values()}]
     if not odd:
-        return Fault(f"its name leaves it unclear which value means the event. {advice}", None, name, "event_value")
+        problem = "its name leaves it unclear which value means the event"
+        return Fault(problem, advice, column=name, settled_by=Question.EVENT_VALUE)
     row = int(np.isin(levels.codes, odd).argmax())
-    problem = f"{quoted(table[name][row])} is not 0 or 1, yes or no, true or false. {advice}"
-    return Fault(problem, int(table.lines[row]), name, "event_value")
+    problem = f"{quoted(table[name][row])} is not 0 or 1, yes or no, true or false"
+    return Fault(problem, advice, int(table.lines[row]), name, Question.EVENT_VALUE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,38 @@ from coxtui.model.arrays import Bools, Ints
 MOST_OF_A_KIND = 8
 
 
+class Question(Enum):
+    """What the user could say to settle a fault."""
+
+    ROLES = auto()
+    EVENT_VALUE = auto()
+    AS_OF = auto()
+    DATES = auto()
+    DECIMAL = auto()
+    SHEET = auto()
+    INCOMPLETE = auto()
+
+
 @dataclass(frozen=True)
 class Fault:
     problem: str
+    advice: str = ""  # about files and flags, so the app leaves it out where it can ask instead
     line: int | None = None
     column: str | None = None
-    setting: str | None = None  # the setting that would settle it, which the app can ask for
+    settled_by: Question | None = None
+
+    @property
+    def located(self) -> str:
+        """The problem, after its line and column."""
+        place = []
+        if self.line:
+            place.append(f"line {self.line}")
+        if self.column:
+            place.append(f"column {self.column}")
+        return f"{', '.join(place)}: {self.problem}" if place else self.problem
 
     def __str__(self) -> str:
-        place = [f"line {self.line}"] * bool(self.line) + [f"column {self.column}"] * bool(self.column)
-        return f"{', '.join(place)}: {self.problem}" if place else self.problem
+        return f"{self.located}; {self.advice}" if self.advice else self.located
 
 
 class LedgerError(Exception):
@@ -35,8 +58,9 @@ class LedgerError(Exception):
     @property
     def is_question(self) -> bool:
         """Whether the file may be sound, and only needs its reader to be told something."""
-        settings = {fault.setting for fault in self.faults}
-        return "roles" in settings or settings <= {"event_value", "as_of", "dates", "decimal"}
+        asked = {fault.settled_by for fault in self.faults}
+        readings = {Question.EVENT_VALUE, Question.AS_OF, Question.DATES, Question.DECIMAL}
+        return Question.ROLES in asked or asked <= readings
 
 
 class Faults:
@@ -51,13 +75,19 @@ class Faults:
         self._found.append(fault)
 
     def in_rows(
-        self, rows: Bools | Ints, column: str, problem: Callable[[int], str], setting: str | None = None
+        self,
+        rows: Bools | Ints,
+        column: str,
+        problem: Callable[[int], str],
+        advice: str = "",
+        settled_by: Question | None = None,
     ) -> None:
         faulty: NDArray[Any] = np.flatnonzero(rows) if rows.dtype == bool else np.sort(rows)
         for row in faulty[:MOST_OF_A_KIND].tolist():
-            self.add(Fault(problem(row), int(self._lines[row]), column, setting))
+            self.add(Fault(problem(row), advice, int(self._lines[row]), column, settled_by))
         if len(faulty) > MOST_OF_A_KIND:
-            self.add(Fault(f"{len(faulty) - MOST_OF_A_KIND:,} more lines have the same fault", None, column, setting))
+            more = f"{len(faulty) - MOST_OF_A_KIND:,} more lines have the same fault"
+            self.add(Fault(more, column=column, settled_by=settled_by))
 
     def check(self) -> None:
         if self._found:

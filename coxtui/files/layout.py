@@ -73,7 +73,7 @@ def gather(file: str, batches: Iterable[Batch], style: Style) -> Table:
         raise LedgerError(file, "there are no rows below the header")
     table = columns.table(names, replace(style, above_header=tuple(map(tuple, head[:at]))))
     if _TOTAL.fullmatch(label := table.columns[0].packed[-40:-1].rpartition(b"\0")[2].decode(errors="replace").strip()):
-        raise LedgerError(file, Fault(f"{quoted(label)} starts a row of totals; delete it", int(table.lines[-1])))
+        raise LedgerError(file, Fault(f"{quoted(label)} starts a row of totals", "delete it", int(table.lines[-1])))
     return table
 
 
@@ -116,7 +116,7 @@ class _Columns:
             parts.append(pack(column))
             if parts[-1].count(0) != len(column):
                 line = next(line for line, cell in zip(lines, column, strict=True) if "\0" in cell)
-                raise LedgerError(self._file, Fault("a cell holds a NUL byte, so the file is damaged", int(line)))
+                raise LedgerError(self._file, Fault("a cell holds a NUL byte, so the file is damaged", line=int(line)))
         self._lines.append(lines)
         self.count += len(lines)
         if self.count > MAX_ROWS:
@@ -125,13 +125,14 @@ class _Columns:
     def _squared(self, record: Record, line: int) -> Record:
         if extra := next((cell for cell in record[self._width :] if cell.strip()), None):
             problem = (
-                f"this row has {len(record)} cells but the header has {self._width}, so {quoted(extra)} has no column; "
-                f"put quotes around any cell that holds a {self._delimiter!r}"
+                f"this row has {len(record)} cells but the header has {self._width}, so {quoted(extra)} has no column"
             )
-            raise LedgerError(self._file, Fault(problem, line))
+            advice = f"put quotes around any cell that holds a {self._delimiter!r}"
+            raise LedgerError(self._file, Fault(problem, advice, line))
         if len(record) == 1 and self._width > 2:
-            problem = f"{quoted(record[0])} is alone on its line; if it is a note, or a row that was cut off, delete it"
-            raise LedgerError(self._file, Fault(problem, line))
+            problem = f"{quoted(record[0])} is alone on its line"
+            advice = "if it is a note, or a row that was cut off, delete it"
+            raise LedgerError(self._file, Fault(problem, advice, line))
         self._widest = max(self._widest, len(record))
         if len(record) < self._width:
             self._short.append(line)

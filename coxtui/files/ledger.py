@@ -70,6 +70,7 @@ class Ledger:
     recorded: Cohort  # the rows as the file has them, without the assigned term
     assigned: Floats | None  # for each row of `recorded`; inf for never
     notes: tuple[str, ...]
+    other_values: tuple[str, ...]  # in the event column, those that are not the event; an empty cell is ""
 
     @cached_property
     def cohort(self) -> Cohort:

@@ -8,7 +8,9 @@ from typing import BinaryIO
 
 from coxtui.files.build import build
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.faults import Fault, LedgerError, listed, os_reason
+from coxtui.files.cells import fold
+from coxtui.files.events import OPPOSITES
+from coxtui.files.faults import Fault, LedgerError, Question, listed, os_reason
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About, read_sidecar, sidecar_path
@@ -34,8 +36,8 @@ class Draft:
             raise LedgerError(self.table.file, "there is not enough memory to model it") from None
         except LedgerError as error:
             stored = sidecar_path(self.origin.path) if self.origin.path and not self.origin.bundled else None
-            if stored and stored.is_file() and error.faults[0].setting == "roles":
-                hint = Fault(f"roles that no flag gives are taken from {stored}", setting="roles")
+            if stored and stored.is_file() and error.faults[0].settled_by is Question.ROLES:
+                hint = Fault(f"roles that no flag gives are taken from {stored}", settled_by=Question.ROLES)
                 raise LedgerError(error.file, *error.faults, hint) from None
             raise
 
@@ -75,7 +77,7 @@ def read_draft(origin: Origin) -> Draft:
         data = _read_bytes(file, origin.path)
         stored, about = read_sidecar(origin.path) if origin.path else (Settings(), About())
         settings = origin.given.over(stored)
-        if stored.event and settings.event != stored.event:
+        if stored.event and _names_another_event(settings, stored):
             about = replace(
                 about, words={k: v for k, v in about.words.items() if k not in ("event", "happened", "at_risk")}
             )
@@ -88,6 +90,11 @@ def read_draft(origin: Origin) -> Draft:
         raise LedgerError(file, f"it cannot be read: {os_reason(error)}") from None
     except MemoryError:
         raise LedgerError(file, "there is not enough memory to read it") from None
+
+
+def _names_another_event(settings: Settings, stored: Settings) -> bool:
+    values = [fold(each.event_value or "1") for each in (settings, stored)]
+    return settings.event != stored.event or (values[0] != values[1] and not set(values) <= set(OPPOSITES))
 
 
 def _read_table(file: str, data: bytes, settings: Settings) -> Table:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from coxtui.files.cells import read_numbers
-from coxtui.files.faults import Fault, LedgerError, listed, quoted
+from coxtui.files.faults import Fault, LedgerError, Question, listed, quoted
 from coxtui.files.settings import SINGLE_ROLES, Settings
 from coxtui.files.table import Table
 
@@ -19,6 +19,14 @@ _USUAL = {
     "opened": r"(date_)?(opened|created|open_date)(_at|_on|_date|_time)?",
     "closed": r"(date_)?(closed|resolved|solved|close_date)(_at|_on|_date|_time)?",
 }
+_MAY_SHARE_A_COLUMN = (
+    {"covariate", "strata"},
+    {"covariate", "entry"},
+    {"covariate", "cluster"},
+    {"id", "strata"},
+    {"id", "cluster"},
+    {"strata", "cluster"},
+)
 
 
 def plain_name(name: str) -> str:
@@ -92,19 +100,17 @@ def resolve_roles(table: Table, settings: Settings) -> Settings:
         problems.append(f"which column is the covariate? Give -x COL, once for each (columns left: {spare})")
     if settings.landmark is not None and not settings.assigned:
         problems.append("--landmark needs --assigned COL, the time at which each case switched")
+    if settings.competing and not settings.event:
+        problems.append("--competing needs --event COL, the column that holds those values")
     seen: dict[str, str] = {}
     for role, name in settings.columns:
         if table.names.count(name) > 1:
             problems.append(f"two columns are called {quoted(name)}; rename one")
-        elif name in seen and {role, seen[name]} not in (
-            {"covariate", "strata"},
-            {"covariate", "entry"},
-            {"id", "strata"},
-        ):
+        elif name in seen and {role, seen[name]} not in _MAY_SHARE_A_COLUMN:
             problems.append(f"column {quoted(name)} is given twice, as {seen[name]} and as {role}; give it one role")
         seen[name] = role
     if problems:
-        raise LedgerError(table.file, *(Fault(problem, setting="roles") for problem in problems))
+        raise LedgerError(table.file, *(Fault(problem, settled_by=Question.ROLES) for problem in problems))
     return settings
 
 
@@ -119,7 +125,9 @@ def match_names(table: Table, settings: Settings) -> Settings:
         if len(alike) == 1:
             return alike[0]
         problem = "could be several columns" if alike else "is not a column"
-        faults.append(Fault(f"{quoted(name)} {problem}; the header has {listed(table.names, 30)}", setting="roles"))
+        faults.append(
+            Fault(f"{quoted(name)} {problem}; the header has {listed(table.names, 30)}", settled_by=Question.ROLES)
+        )
         return name
 
     single = {role: find(getattr(settings, role)) for role in SINGLE_ROLES if getattr(settings, role)}

@@ -15,12 +15,14 @@ class Settings:
     time: str | None = None
     event: str | None = None
     event_value: str | None = None
+    competing: tuple[str, ...] | None = None  # values that rule the event out; () says that none does
     empty_censored: bool = False
     id: str | None = None
     covariates: tuple[str, ...] | None = None
     reference: dict[str, str] = field(default_factory=dict)
     entry: str | None = None
     strata: str | None = None
+    cluster: str | None = None
     assigned: str | None = None
     landmark: float | None = None
     opened: str | None = None
@@ -45,11 +47,14 @@ class Settings:
     def over(self, stored: Settings) -> Settings:
         """These settings, with stored ones where they are silent and the stored ones still apply."""
         if self.event is not None and self.event.casefold() != (stored.event or self.event).casefold():
-            stored = replace(stored, event_value=None, empty_censored=False)
+            stored = replace(stored, event_value=None, competing=None, empty_censored=False)
+        if self.event_value is not None and self.event_value.casefold() != (stored.event_value or "").casefold():
+            stored = replace(stored, competing=None)
         if self.time:
             stored = replace(stored, opened=None, closed=None, as_of=None)
         if self.opened or self.closed:
-            stored = replace(stored, time=None, entry=None) if stored.opened else replace(stored, time=None, event=None)
+            stored = replace(stored, time=None)
+            stored = replace(stored, entry=None) if stored.opened else replace(stored, event=None, competing=None)
         if self.assigned is not None:
             stored = replace(stored, landmark=None)
         if self.covariates is not None:
@@ -68,8 +73,10 @@ class Settings:
         words: list[str] = []
         for name, value in self.said().items():
             flag = "--" + name.replace("_", "-")
-            if isinstance(value, tuple):
-                words += [word for column in value for word in ("-x", column)]
+            if name == "covariates":
+                words += [word for column in self.covariates or () for word in ("-x", column)]
+            elif isinstance(value, tuple):
+                words += [word for each in value or [""] for word in (flag, each)]
             elif isinstance(value, dict):
                 words += [word for column, level in value.items() for word in (flag, f"{column}={level}")]
             else:
@@ -77,5 +84,5 @@ class Settings:
         return words
 
 
-SINGLE_ROLES = ("id", "entry", "time", "opened", "closed", "event", "strata", "assigned")
+SINGLE_ROLES = ("id", "entry", "time", "opened", "closed", "event", "strata", "cluster", "assigned")
 CHOICES = {"ties": ("efron", "breslow"), "dates": ("dmy", "mdy", "ymd"), "decimal": ("point", "comma")}

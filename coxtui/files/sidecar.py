@@ -88,6 +88,14 @@ class Section:
             raise self.error(f"{key} must be a list of texts in quotes")
         return tuple(values) if key in self.values else None
 
+    def values_of(self, key: str) -> tuple[str, ...] | None:
+        """Cells' values, which may be written as numbers."""
+        values = self.values.get(key)
+        listed_values = values if isinstance(values, list) else [values]
+        if any(isinstance(value, dict | list) for value in listed_values):
+            raise self.error(f"{key} must be a list of values")
+        return None if values is None else tuple(str(value) for value in listed_values if value != "")
+
     def number(self, key: str, least: float = -math.inf) -> float | None:
         value = self.values.get(key)
         if value is not None and (type(value) not in (int, float) or not least <= value or not abs(value) < 1e100):
@@ -118,6 +126,7 @@ def read_sidecar(ledger: Path) -> tuple[Settings, About]:
     model = top.section("model", _keys(Settings))
     special: dict[str, Any] = {
         "covariates": model.texts("covariates"),
+        "competing": model.values_of("competing"),
         "reference": model.section("reference").all_text(),
         "landmark": model.number("landmark", 0),
         **{key: model.flag(key) for key in ("empty_censored", "drop_incomplete", "strict")},

@@ -6,7 +6,7 @@ from itertools import chain, count
 import numpy as np
 
 from coxtui.files.cells import MISSING, Levels, Numbers, read_levels, read_numbers
-from coxtui.files.events import read_events
+from coxtui.files.events import Events, read_events
 from coxtui.files.faults import Fault, Faults, quoted
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
@@ -31,9 +31,12 @@ class Values:
         self.missing: dict[str, Bools] = {}
         self.notes: list[str] = []
         self.assigned: Floats | None = None
+        self.events: Events | None = None
+        self.competing: Bools | None = None
         if settings.time and settings.event:
             self.time = self._times(settings.time)
-            self.event = self._events(settings.event)
+            self.events = self._events(settings.event)
+            self.event, self.competing = self.events.happened, self.events.competing
             if settings.assigned:
                 self.assigned = self._checked(settings.assigned, self._numbers(settings.assigned)).values
         else:
@@ -41,6 +44,7 @@ class Values:
         self.entry = self._times(settings.entry) if settings.entry else None
         self.covariates = {name: self._covariate(name) for name in settings.covariates or ()}
         self.strata = self._strata(settings.strata) if settings.strata else None
+        self.cluster = self._levels(settings.cluster) if settings.cluster else None
         self.owner = self._owners(settings.id) if settings.id else None
 
     @property
@@ -54,11 +58,12 @@ class Values:
 
     def _checked(self, name: str, numbers: Numbers, advice: str = "correct it, or leave the cell empty") -> Numbers:
         cells, size = self._table[name], np.abs(numbers.values)
-        self._faults.in_rows(numbers.words, name, lambda row: f"{quoted(cells[row])} is not a number; {advice}")
+        self._faults.in_rows(numbers.words, name, lambda row: f"{quoted(cells[row])} is not a number", advice)
         self._faults.in_rows(
             (size > LARGEST) | ((size < 1 / LARGEST) & (size > 0)),
             name,
-            lambda row: f"{quoted(cells[row])} is infinite, or outside the limits of 1e-100 to 1e100; correct it",
+            lambda row: f"{quoted(cells[row])} is infinite, or outside the limits of 1e-100 to 1e100",
+            "correct it",
         )
         return numbers
 
@@ -70,19 +75,20 @@ class Values:
         self._faults.in_rows(
             (numbers.values < 0) & (numbers.values >= -LARGEST),
             name,
-            lambda row: f"{quoted(cells[row])} is a negative time; times count up from 0",
+            lambda row: f"{quoted(cells[row])} is a negative time",
+            "times count up from 0",
         )
         self.missing[name] = numbers.missing
         return numbers.values + 0.0  # which turns −0 into 0
 
-    def _events(self, name: str) -> Bools:
-        events = read_events(self._table, name, self._settings.event_value, self._faults)
+    def _events(self, name: str) -> Events:
+        events = read_events(self._table, name, self._settings, self._faults)
         self.missing[name] = events.missing
         if self._settings.empty_censored and events.missing.any():
             self.missing[name] = np.zeros_like(events.missing)
             self.notes.append(f"{events.missing.sum():,} empty cells in column {name} count as censored")
         self.notes += events.notes
-        return events.happened
+        return events
 
     def _read_dates(self) -> None:
         from coxtui.files.durations import read_durations  # dateutil is slow to import
@@ -94,9 +100,10 @@ class Values:
         self.missing[settings.opened] = np.isnan(durations.time)
         self.notes += durations.notes
         if settings.event:
-            happened = self._events(settings.event)
-            self.missing[settings.closed] = happened & ~durations.closed & ~durations.after_as_of
-            self.event = happened & durations.closed
+            self.events = events = self._events(settings.event)
+            undated = ~durations.closed & ~durations.after_as_of
+            self.missing[settings.closed] = (events.happened | events.competing) & undated
+            self.event, self.competing = events.happened & durations.closed, events.competing & durations.closed
 
     def _covariate(self, name: str) -> Floats | Levels:
         numbers = self._numbers(name)
@@ -105,15 +112,15 @@ class Values:
             self.missing[name] = numbers.missing
             return numbers.values
         levels = self._levels(name)
-        patterns = [_DRESSED_NUMBER, _WITH_UNIT][: 1 + (len(levels.labels) > MOST_DOSES)]
+        patterns = [_DRESSED_NUMBER, _WITH_UNIT] if len(levels.labels) > MOST_DOSES else [_DRESSED_NUMBER]
         dressed = [label for label in levels.labels if any(pattern.fullmatch(label) for pattern in patterns)]
         if 2 * len(dressed) > len(levels.labels) and name not in self._settings.reference:
             row = int((levels.codes == levels.labels.index(dressed[0])).argmax())
-            problem = (
-                f"{quoted(dressed[0])} is not a plain number; "
-                "remove any signs or units, check --decimal, or make the column a category"
+            problem = f"{quoted(dressed[0])} is not a plain number"
+            advice = (
+                "remove any signs or units, check --decimal, or make the column a category with --reference COL=LEVEL"
             )
-            self._faults.add(Fault(f"{problem} with --reference COL=LEVEL", int(self._table.lines[row]), name))
+            self._faults.add(Fault(problem, advice, int(self._table.lines[row]), name))
         return levels
 
     def _levels(self, name: str) -> Levels:

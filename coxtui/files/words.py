@@ -34,6 +34,11 @@ class Words:
     def a_case(self) -> str:
         return f"{'an' if self.case[:1].lower() in 'aeio' else 'a'} {self.case}"
 
+    @property
+    def without_event(self) -> str:
+        """For a share on a curve. Being at risk also takes being followed, so that is no name for it."""
+        return f"without {self.event}" if self.at_risk == "at risk" else f"still {self.at_risk}"
+
     @classmethod
     def of(cls, settings: Settings, given: dict[str, str]) -> Words:
         """The given words, with the rest taken from the column names where those say."""

@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from coxtui.files.faults import Fault, LedgerError, listed, quoted
+from coxtui.files.faults import Fault, LedgerError, Question, listed, quoted
 from coxtui.files.layout import Batch, gather
 from coxtui.files.table import Style, Table
 from coxtui.model import progress
@@ -67,7 +67,7 @@ def _sheet(file: str, book: CalamineWorkbook, wanted: str | None) -> CalamineShe
         return load(name)
     else:
         problem = f"it has no sheet {quoted(wanted)}, only {listed(book.sheet_names)}"
-    raise LedgerError(file, Fault(f"{problem}; choose one with --sheet NAME", setting="sheet"))
+    raise LedgerError(file, Fault(problem, "choose one with --sheet NAME", settled_by=Question.SHEET))
 
 
 def _batches(sheet: CalamineSheet) -> Iterator[Batch]:

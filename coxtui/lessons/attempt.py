@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from coxtui.lessons.formulas import Scope
 from coxtui.lessons.lesson import Lesson, Question, usual_tolerance
-from coxtui.state.actions import typed_number
-from coxtui.state.state import State
+from coxtui.model.refusal import Refusal
+from coxtui.session.moves import typed_number
+from coxtui.session.state import State
 
 TRY_AGAIN = "Not quite. Try again, press h for a hint, or k to see it."
 
@@ -58,7 +59,7 @@ class Attempt:
         question = self.question
         try:
             met = question.until and not self.revealed and Scope(state, question.shown).value(question.until)
-        except ValueError:  # a what-if edit can leave a quantity undefined
+        except Refusal:  # a what-if edit can leave a quantity undefined
             met = False
         return self.reveal(solved=True) if met else self
 

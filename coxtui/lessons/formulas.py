@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from coxtui.explain import numbers
+from coxtui.document import numbers
 from coxtui.lessons.quantities import FUNCTIONS, QUANTITIES, Value
-from coxtui.state.state import State
+from coxtui.model.refusal import Refusal
+from coxtui.session.state import State
 
 
 def _equal(one: float, other: float) -> bool:
@@ -45,14 +46,14 @@ class Scope:
         try:
             return self._walk(ast.parse(formula.strip(), mode="eval").body)
         except (SyntaxError, RecursionError, MemoryError, TypeError):
-            raise ValueError(f"{formula!r} is not a formula that coxtui can read") from None
+            raise Refusal(f"{formula!r} is not a formula that coxtui can read") from None
         except (ValueError, ArithmeticError) as error:
-            raise ValueError(f"{formula!r} cannot be worked out: {error}") from None
+            raise Refusal(f"{formula!r} cannot be worked out: {error}") from None
 
     def number(self, formula: str) -> float:
         value = self.value(formula)
         if isinstance(value, str) or not math.isfinite(value):
-            raise ValueError(f"{formula!r} is {value} on this ledger, not a finite number")
+            raise Refusal(f"{formula!r} is {value} on this ledger, not a finite number")
         return float(value)
 
     def text(self, template: str) -> str:
@@ -61,7 +62,7 @@ class Scope:
 
     def _fill(self, match: re.Match[str]) -> str:
         if not re.fullmatch(r"\d|%", match[2] or "0"):
-            raise ValueError(f"in {match[0]}, only a digit or % can follow the colon")
+            raise Refusal(f"in {match[0]}, only a digit or % can follow the colon")
         value = self.value(match[1])
         if isinstance(value, str):
             return value
@@ -94,5 +95,5 @@ class Scope:
 def _quantity(name: str, state: State) -> Value:
     if name not in QUANTITIES:
         near = get_close_matches(name, QUANTITIES, 1)
-        raise ValueError(f"there is no quantity {name!r}" + (f"; did you mean {near[0]!r}?" if near else ""))
+        raise Refusal(f"there is no quantity {name!r}" + (f"; did you mean {near[0]!r}?" if near else ""))
     return QUANTITIES[name](state)

@@ -9,10 +9,15 @@ from coxtui.files.faults import LedgerError, listed
 from coxtui.files.reading import open_ledger
 from coxtui.files.sidecar import Section, check_format, read_toml
 from coxtui.lessons.formulas import Scope
-from coxtui.state import keymap
-from coxtui.state.opening import open_bundled, open_state, with_view
-from coxtui.state.pages import PAGES
-from coxtui.state.state import State
+from coxtui.model.refusal import Refusal
+from coxtui.screen import keymap
+from coxtui.screen.navigation import page_of
+from coxtui.screen.portable import PortableView
+from coxtui.session.commands import KEY_NAMES, Asking, Flow
+from coxtui.session.moves import FAR
+from coxtui.session.opening import open_bundled, open_state
+from coxtui.session.state import State
+from coxtui.topics.pages import PAGES
 
 FORMAT = 1
 COURSE = Path(__file__).parent / "course"
@@ -29,7 +34,7 @@ _QUESTION_KEYS = [
     "reveal",
     "explain",
 ]
-_VIEW_KEYS = ["page", "term", "step", "beta", "case", "horizon", "keys", "scroll"]
+_VIEW_KEYS = ["page", "term", "step", "beta", "case", "horizon", "set", "keys", "scroll"]
 
 
 @dataclass(frozen=True)
@@ -119,12 +124,10 @@ def _question(section: Section, opening: State) -> Question:
         if "until" in section.values:
             until = _required(section, "until")
             if not scope.value(until) or Scope(shown, shown).value(until):
-                raise ValueError(
-                    "until must be false in the state that show sets, and true in the one that reveal sets"
-                )
+                raise Refusal("until must be false in the state that show sets, and true in the one that reveal sets")
             return replace(question, until=until)
         return _numeric(section, scope, question)
-    except ValueError as error:
+    except Refusal as error:
         raise section.error(str(error)) from None
 
 
@@ -139,7 +142,7 @@ def _options(section: Section, scope: Scope) -> tuple[Option, ...]:
     )
     right = sum(option.right for option in options)
     if not 2 <= len(options) <= 6 or right != 1:
-        raise ValueError(f"it needs 2 to 6 options of which one is true; on this ledger {right} of {len(options)} are")
+        raise Refusal(f"it needs 2 to 6 options of which one is true; on this ledger {right} of {len(options)} are")
     return options
 
 
@@ -158,20 +161,25 @@ def _numeric(section: Section, scope: Scope, question: Question) -> Question:
 
 
 def _view(section: Section, state: State) -> State:
-    state = with_view(state, page=section.text("page", PAGES), term=section.text("term"))
+    # Formulas are read on the page and for the term that they will apply to.
+    state = PortableView(page=section.text("page", tuple(PAGES)), term=section.text("term")).shown_in(state)
     beta, step, horizon = (
         None if (formula := section.text(key)) is None else Scope(state, state).number(formula)
         for key in ("beta", "step", "horizon")
     )
     if step and step % 1:
-        raise ValueError(f"step must be a whole number, not {step:g}")
-    state = with_view(
-        state, beta=beta, step=None if step is None else int(step), case=section.text("case"), horizon=horizon
-    )
+        raise Refusal(f"step must be a whole number, not {step:g}")
+    state = PortableView(
+        beta=beta,
+        step=None if step is None else int(step),
+        case=section.text("case"),
+        horizon=horizon,
+        set=section.section("set").values,
+    ).shown_in(state)
     for key in section.texts("keys") or ():
-        command = keymap.bindings(state.page, True).get(keymap.KEY_NAMES.get(key, key))
-        if command is None or isinstance(command.run, str):
-            raise ValueError(f"a lesson cannot press {key!r} on the {state.page} page")
+        command = keymap.bindings(page_of(state), True).get(KEY_NAMES.get(key, key))
+        if command is None or isinstance(command.run, Asking | Flow):
+            raise Refusal(f"a lesson cannot press {key!r} on the {state.view.page} page")
         state = command.run(state)
-    scroll = {"top": 0, "bottom": keymap.FAR, None: state.scroll}[section.text("scroll", ("top", "bottom"))]
-    return replace(state, notice="", scroll=scroll, playing=False, sweep=None)
+    scroll = {"top": 0, "bottom": FAR, None: state.view.scroll}[section.text("scroll", ("top", "bottom"))]
+    return replace(state.viewing(scroll=scroll), notice="", playing=False, sweep=None)

@@ -30,7 +30,9 @@ class Entry:
 
     @property
     def status(self) -> str:
-        return "done" if self.done else f"{self.answered} of {self.questions}" if self.answered else "not started"
+        if self.done:
+            return "done"
+        return f"{self.answered} of {self.questions}" if self.answered else "not started"
 
 
 class Progress:

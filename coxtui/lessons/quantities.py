@@ -5,33 +5,65 @@ from collections.abc import Callable
 
 import numpy as np
 
-from coxtui.explain.screens.risk_set import standing
-from coxtui.explain.voice import Voice
+from coxtui.analysis import curves
+from coxtui.analysis.curves import Outcome
+from coxtui.analysis.support import Unsupported
 from coxtui.model.distributions import exp
-from coxtui.model.kaplan_meier import Curve
-from coxtui.state import checks, curves
-from coxtui.state.state import State
+from coxtui.model.refusal import Refusal
+from coxtui.session.state import State
+from coxtui.topics.assignment import findings as assignment
+from coxtui.topics.assignment.page import landmark
+from coxtui.topics.baseline.page import outcomes
+from coxtui.topics.baseline.view import BaselineView
+from coxtui.topics.fit import findings as fit
+from coxtui.topics.later import findings as later
+from coxtui.topics.later.page import not_calibrated
+from coxtui.topics.mistakes.findings import Treatment, treatments
+from coxtui.topics.mix import findings as mix
+from coxtui.topics.proportional import findings as proportional
+from coxtui.topics.proportional.page import split
+from coxtui.topics.shared import claims, follow_up
+from coxtui.topics.shared.voice import Voice
 
 Value = float | str
 
 
 def _need(condition: object, what: str) -> None:
     if not condition:
-        raise ValueError(f"it needs {what}")
+        raise Refusal(f"it needs {what}")
 
 
-def _model(state: State, side: int) -> Curve:
-    _need(not state.analysis.cohort.time_varying, "covariates that do not change")
-    return curves.modelled(state.analysis, state.term, state.beta, state.pair, state.baseline_scale)[side]
+def _unless(state: State, unsupported: Unsupported | None, figures: str) -> None:
+    """A lesson may not state what the screen withholds."""
+    if unsupported:
+        raise Refusal(claims.withheld(Voice.of(state), unsupported, figures).text)
 
 
-def _observed(state: State, side: int) -> Curve:
-    return curves.observed(state.analysis, state.term).curves[state.pair[side]]
+def _given(state: State, outcome: Outcome) -> Outcome:
+    _unless(state, outcome.withheld, "these figures")
+    return outcome
 
 
-def _waits(state: State) -> checks.Waits:
+def _model(state: State, side: int) -> Outcome:
+    return _given(state, outcomes(state)[side])
+
+
+def _model_mean(state: State, side: int) -> float:
+    return _model(state.with_own(BaselineView, stretch=1.0), side).restricted_mean
+
+
+def _observed(state: State, side: int) -> Outcome:
+    return _given(state, curves.observed(state.analysis, state.term).curves[state.pair[side]].by(state.horizon))
+
+
+def _waits(state: State) -> assignment.Waits:
     _need(state.ledger.assigned is not None, "a ledger with an assigned column")
-    return checks.waits(state.analysis)
+    return assignment.waits(state.analysis)
+
+
+def _landmark_ratio(state: State) -> float:
+    _waits(state)
+    return assignment.at_landmark(state.analysis, landmark(state)).estimate.hr
 
 
 def _with_later(state: State) -> State:
@@ -39,19 +71,25 @@ def _with_later(state: State) -> State:
     return state
 
 
-def _drift_p(state: State) -> float:
+def _calibration(state: State) -> later.Agreement:
+    found = later.calibration(_with_later(state).analysis, state.horizon)
+    if isinstance(found, later.NoCalibration):
+        raise Refusal(not_calibrated(Voice.of(state), found).text)
+    return found.overall
+
+
+def _estimated(state: State) -> State:
     _need(state.analysis.fit().estimate(state.term).finite, "a finite estimate")
-    return checks.proportionality(state.analysis).terms[state.term].p
+    return state
 
 
-def _case_sums(state: State) -> int:
-    risk, rows = state.analysis.risk, state.analysis.cohort.cases.rows_of(state.featured_case)
-    return int(np.maximum(risk.stop[rows] - risk.first[rows], 0).sum())
+def _profile_high(state: State) -> float:
+    _unless(state, state.analysis.support.likelihood_tests, "profile intervals")
+    return state.analysis.profile_interval(state.term)[1]
 
 
-def _landmark_ratio(state: State) -> float:
-    _waits(state)
-    return checks.at_landmark(state.analysis, state.landmark)[0].hr
+def _next_term_mean(state: State, side: int) -> float:
+    return float(mix.group_means(state.analysis, state.term)[side, (state.term + 1) % state.analysis.cohort.terms])
 
 
 QUANTITIES: dict[str, Callable[[State], Value]] = {
@@ -64,7 +102,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     # The current event
     "step": lambda s: s.position + 1,
     "time": lambda s: s.time,
-    "event_case": lambda s: Voice(s).case_inside(s.event_case),
+    "event_case": lambda s: Voice.of(s).case_inside(s.event_case),
     "at_risk": lambda s: int(s.analysis.risk.at_risk[s.step]),
     "tied": lambda s: int(s.analysis.risk.events[s.step]),
     "events_before": lambda s: int(s.steps.events[: s.position].sum()),
@@ -75,11 +113,11 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "chance": lambda s: exp(s.steps.log_contribution[s.position]),
     "running": lambda s: s.steps.running_at(s.position),
     # The selected case
-    "case": lambda s: Voice(s).case_inside(s.featured_case),
+    "case": lambda s: Voice.of(s).case_inside(s.featured_case),
     "case_time": lambda s: float(s.analysis.risk.time[s.analysis.last_row(s.featured_case)]),
     "case_censored": lambda s: bool(s.analysis.cohort.censored[s.analysis.last_row(s.featured_case)]),
-    "case_at_risk": lambda s: not standing(s, s.featured_case, s.step).reasons,
-    "case_sums": _case_sums,
+    "case_at_risk": lambda s: not follow_up.standing(Voice.of(s), s.featured_case, s.step).reasons,
+    "case_sums": lambda s: sum(map(len, follow_up.sums_of(s.analysis, s.featured_case))),
     # The slider and the fit
     "beta": lambda s: s.beta,
     "hr": lambda s: exp(s.beta),
@@ -90,37 +128,37 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "se": lambda s: s.analysis.fit().estimate(s.term).se,
     "hr_low": lambda s: exp(s.analysis.fit().estimate(s.term).interval[0]),
     "hr_high": lambda s: exp(s.analysis.fit().estimate(s.term).interval[1]),
-    "profile_high": lambda s: s.analysis.profile_interval(s.term)[1],
-    "p": lambda s: s.analysis.fit().likelihood_ratio.p,
-    "other_ties_beta": lambda s: float(s.analysis.betas_by_other_ties()[s.term]),
+    "profile_high": _profile_high,
+    "p": lambda s: fit.main_test(_estimated(s).analysis, s.term).p,
+    "other_ties_beta": lambda s: float(fit.betas_by_other_ties(s.analysis)[s.term]),
     # By the horizon, for the slider's group and for the one that it is compared with
     "horizon": lambda s: s.horizon,
-    "baseline_scale": lambda s: s.baseline_scale,
-    "time_stretch": lambda s: s.time_stretch,
-    "model_probability": lambda s: _model(s, 0).probability(s.horizon / s.time_stretch),
-    "model_base_probability": lambda s: _model(s, 1).probability(s.horizon / s.time_stretch),
-    "model_mean": lambda s: _model(s, 0).restricted_mean(s.horizon),
-    "model_base_mean": lambda s: _model(s, 1).restricted_mean(s.horizon),
-    "observed_probability": lambda s: _observed(s, 0).probability(s.horizon),
-    "observed_base_probability": lambda s: _observed(s, 1).probability(s.horizon),
+    "baseline_scale": lambda s: s.own(BaselineView).scale,
+    "time_stretch": lambda s: s.own(BaselineView).stretch,
+    "model_probability": lambda s: _model(s, 0).probability,
+    "model_base_probability": lambda s: _model(s, 1).probability,
+    "model_mean": lambda s: _model_mean(s, 0),
+    "model_base_mean": lambda s: _model_mean(s, 1),
+    "observed_probability": lambda s: _observed(s, 0).probability,
+    "observed_base_probability": lambda s: _observed(s, 1).probability,
     # Refits and checks
-    "dropped_hr": lambda s: curves.treatments(s.analysis, s.term)[1].hr,
-    "as_events_hr": lambda s: curves.treatments(s.analysis, s.term)[2].hr,
+    "dropped_hr": lambda s: treatments(s.analysis, s.term)[Treatment.DROP].hr,
+    "as_events_hr": lambda s: treatments(s.analysis, s.term)[Treatment.AS_EVENTS].hr,
     "copied_back_hr": lambda s: _waits(s).copied_back.hr,
     "time_varying_hr": lambda s: _waits(s).time_varying.hr,
     "landmark_hr": _landmark_ratio,
     "total_wait": lambda s: _waits(s).total_wait,
-    "crude_hr": lambda s: s.analysis.adjusted_for(s.term, ()).hr,
-    "next_term_mean": lambda s: float(np.roll(checks.group_means(s.analysis, s.term)[0], -1)[s.term]),
-    "next_term_base_mean": lambda s: float(np.roll(checks.group_means(s.analysis, s.term)[1], -1)[s.term]),
-    "split": lambda s: s.split,
-    "early_hr": lambda s: checks.early_and_late(s.analysis, s.term, s.split)[0].hr,
-    "late_hr": lambda s: checks.early_and_late(s.analysis, s.term, s.split)[1].hr,
-    "drift_p": _drift_p,
-    "concordance": lambda s: checks.own_concordance(s.analysis),
-    "later_concordance": lambda s: checks.later_concordance(_with_later(s).analysis),
-    "later_predicted": lambda s: checks.later_calibration(_with_later(s).analysis, s.horizon).overall.predicted,
-    "later_observed": lambda s: checks.later_calibration(_with_later(s).analysis, s.horizon).overall.observed,
+    "crude_hr": lambda s: mix.adjustment(s.analysis, s.term).crude.estimate.hr,
+    "next_term_mean": lambda s: _next_term_mean(s, 0),
+    "next_term_base_mean": lambda s: _next_term_mean(s, 1),
+    "split": split,
+    "early_hr": lambda s: proportional.early_and_late(s.analysis, s.term, split(s))[0].hr,
+    "late_hr": lambda s: proportional.early_and_late(s.analysis, s.term, split(s))[1].hr,
+    "drift_p": lambda s: proportional.drift_test(_estimated(s).analysis, s.term).p,
+    "concordance": lambda s: later.own_concordance(s.analysis),
+    "later_concordance": lambda s: later.later_concordance(_with_later(s).analysis),
+    "later_predicted": lambda s: _calibration(s).predicted,
+    "later_observed": lambda s: _calibration(s).observed,
 }
 
 FUNCTIONS: dict[str, Callable[[float], float]] = {"abs": abs, "exp": exp, "log": math.log}

@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Array = TypeVar("Array", Floats, Ints)
+Array = TypeVar("Array", Floats, Ints, Bools)
+
+
+def taken(values: Array | None, rows: Ints | Bools | slice) -> Array | None:
+    """Some rows of an optional column."""
+    return None if values is None else values[rows]
 
 
 def few_values(values: Floats, most: int) -> Floats | None:

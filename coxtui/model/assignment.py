@@ -1,8 +1,10 @@
 """Three ways to model an attribute that a case gets after time zero. Each adds it as the first term."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from coxtui.model.arrays import Bools, Floats
+from coxtui.model.arrays import Bools, Floats, taken
 from coxtui.model.cohort import Cohort
 from coxtui.model.risk import SAME_TIME, rank_times
 
@@ -18,6 +20,9 @@ def time_varying(cohort: Cohort, assigned: Floats) -> Cohort:
     rows = np.append(np.arange(cohort.size), split)
     time, event = time[rows], risk.event[rows]
     time[split], event[split] = assigned[split], False
+    competing = taken(cohort.competing, rows)
+    if competing is not None:
+        competing[split] = False
     return Cohort.form(
         time,
         event,
@@ -27,13 +32,14 @@ def time_varying(cohort: Cohort, assigned: Floats) -> Cohort:
         owner=cohort.cases.of_row[rows],
         source=cohort.source[rows],
         ties=cohort.ties,
+        cluster=taken(cohort.cluster, rows),
+        competing=competing,
     )
 
 
 def copied_back(cohort: Cohort, assigned: Floats) -> Cohort:
     """The mistake: whoever got the attribute while followed is treated as having had it from time zero."""
-    of_row = cohort.cases.of_row
-    return _with_first_term(cohort, (np.bincount(of_row, assigned <= cohort.risk.time) > 0)[of_row])
+    return _with_first_term(cohort, cohort.in_cases_with(assigned <= cohort.risk.time))
 
 
 def at_landmark(cohort: Cohort, assigned: Floats, landmark: float) -> Cohort:
@@ -43,4 +49,4 @@ def at_landmark(cohort: Cohort, assigned: Floats, landmark: float) -> Cohort:
 
 
 def _with_first_term(cohort: Cohort, values: Bools) -> Cohort:
-    return Cohort(cohort.risk, np.vstack([values, cohort.x]), cohort.source, cohort.owner, cohort.ties)
+    return replace(cohort, x=np.vstack([values, cohort.x]))

@@ -7,9 +7,8 @@ from coxtui.model.cohort import Cohort
 
 
 def without_censored(cohort: Cohort) -> Cohort:
-    """A usual mistake: keep only the cases that had the event."""
-    of_row = cohort.cases.of_row
-    return cohort.altered(keep=(np.bincount(of_row, cohort.risk.event) > 0)[of_row])
+    """A usual mistake: keep only the cases whose outcome is known."""
+    return cohort.altered(keep=~cohort.in_cases_with(cohort.censored))
 
 
 def censored_as_events(cohort: Cohort) -> Cohort:
@@ -17,15 +16,12 @@ def censored_as_events(cohort: Cohort) -> Cohort:
     return cohort.altered(event=cohort.risk.event | cohort.censored)
 
 
-def supposing(cohort: Cohort, ended_at_once: Bools, lasted: Bools, share: float) -> Cohort:
-    """As if a share of some censored cases had the event as they left, and of others outlasted the ledger."""
+def supposing(cohort: Cohort, ended_at_once: Bools, lasted: Bools) -> Cohort:
+    """As if some censored rows had the event as they left, and others outlasted the ledger."""
     risk = cohort.risk
-    return cohort.altered(
-        event=risk.event | _evenly(cohort.censored & ended_at_once, share),
-        time=np.where(_evenly(cohort.censored & lasted, share), risk.last_time, risk.time),
-    )
+    return cohort.altered(event=risk.event | ended_at_once, time=np.where(lasted, risk.last_time, risk.time))
 
 
-def _evenly(among: Bools, share: float) -> Bools:
+def evenly(among: Bools, share: float) -> Bools:
     """A share of the marked rows, spread evenly through time."""
     return among & (np.diff(np.floor(np.cumsum(among) * share + 0.5), prepend=0) > 0)

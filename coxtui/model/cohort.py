@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from coxtui.model.arrays import Bools, Floats, Ints, run_starts
+from coxtui.model.arrays import Bools, Floats, Ints, run_starts, taken
 from coxtui.model.risk import RiskSets
 
 Ties = Literal["efron", "breslow"]
@@ -24,6 +24,8 @@ class Cohort:
     source: Ints  # the ledger row behind each row
     owner: Ints | None  # equal for the rows of one case; None where each row is a case
     ties: Ties = "efron"
+    cluster: Ints | None = None  # equal for rows that may be alike; None where all are independent
+    competing: Bools | None = None  # rows that end in something that rules the event out
 
     @classmethod
     def form(
@@ -37,13 +39,18 @@ class Cohort:
         owner: Ints | None = None,
         source: Ints | None = None,
         ties: Ties = "efron",
+        cluster: Ints | None = None,
+        competing: Bools | None = None,
     ) -> Cohort:
         risk = RiskSets.form(time, event, entry, stratum)
         source = risk.rows if source is None else source[risk.rows]
         ordered = np.empty((len(x), len(time)))
         for line, values in zip(ordered, x, strict=True):
             np.take(values, risk.rows, out=line, mode="clip")  # the default mode works on a copy
-        return cls(risk, ordered, source, None if owner is None else owner[risk.rows], ties)
+        if competing is not None and not competing.any():
+            competing = None
+        rows = risk.rows
+        return cls(risk, ordered, source, taken(owner, rows), ties, taken(cluster, rows), taken(competing, rows))
 
     def altered(
         self,
@@ -60,11 +67,13 @@ class Cohort:
             (risk.time if time is None else time)[rows],
             (risk.event if event is None else event)[rows],
             self.x[:, rows],
-            entry=None if risk.entry is None else risk.entry[rows],
+            entry=taken(risk.entry, rows),
             stratum=(risk.stratum if stratum is None else stratum)[rows],
-            owner=None if self.owner is None else self.owner[rows],
+            owner=taken(self.owner, rows),
             source=self.source[rows],
             ties=self.ties,
+            cluster=taken(self.cluster, rows),
+            competing=taken(self.competing, rows),
         )
 
     @property
@@ -112,8 +121,38 @@ class Cohort:
 
     @cached_property
     def censored(self) -> Bools:
-        """Rows with which a case's follow-up stops, short of the event."""
-        return self.last_rows & ~self.risk.event
+        """The last rows of the cases whose outcome is unknown: they had no event, and nothing ruled it out."""
+        return self.last_rows & ~self.in_cases_with(self.ended)
+
+    @cached_property
+    def ended(self) -> Bools:
+        """Rows that end in the event, or in something that rules it out."""
+        return self.risk.event if self.competing is None else self.risk.event | self.competing
+
+    def in_cases_with(self, marked: Bools) -> Bools:
+        """All the rows of the cases that have a marked one."""
+        if self.owner is None:
+            return marked
+        return (np.bincount(self.cases.of_row, marked) > 0)[self.cases.of_row]
+
+    @cached_property
+    def until_first_event(self) -> Bools:
+        """The rows that no event of their case comes before."""
+        if self.owner is None:
+            return np.ones(self.size, dtype=bool)
+        first_event = np.full(self.cases.count, np.inf)
+        np.minimum.at(first_event, self.cases.of_row[self.risk.event], self.risk.time[self.risk.event])
+        return self.risk.time <= first_event[self.cases.of_row]
+
+    def arrivals(self, group: Ints) -> Bools:
+        """The rows that bring a case into its group, rather than carry on from a row that was in it."""
+        arrives = np.ones(self.size, dtype=bool)
+        if self.owner is not None and self.risk.entry is not None:
+            order = np.lexsort((self.risk.time, self.owner))
+            before, after = order[:-1], order[1:]
+            same = (self.owner[before] == self.owner[after]) & (group[before] == group[after])
+            arrives[after] = ~(same & (self.risk.time[before] == self.risk.entry[after]))
+        return arrives
 
     @cached_property
     def last_rows(self) -> Bools:
@@ -123,10 +162,16 @@ class Cohort:
         np.maximum.at(latest, self.cases.of_row, self.risk.time)
         return self.risk.time == latest[self.cases.of_row]
 
+    def changes(self, values: Floats | Ints) -> bool:
+        """Whether any case's rows differ in these values."""
+        if self.owner is None:
+            return False
+        return bool((values != values[..., self.cases.first_rows[self.cases.of_row]]).any())
+
     @cached_property
     def time_varying(self) -> bool:
         """Whether any case's covariates change while it is followed."""
-        return self.owner is not None and bool((self.x != self.x[:, self.cases.first_rows[self.cases.of_row]]).any())
+        return self.changes(self.x)
 
 
 @dataclass(frozen=True, eq=False)

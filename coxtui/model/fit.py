@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from coxtui.model import robust
 from coxtui.model.arrays import Floats
 from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import Z95, ChiSquared, chi_squared, exp
@@ -63,6 +64,31 @@ class Peak:
     def likelihood(self) -> Likelihood:
         return Likelihood(self.cohort, self.top.beta @ self.x)
 
+    @cached_property
+    def cluster_pulls(self) -> Floats:
+        """To first order, how much higher each cluster makes each β."""
+        return self.covariance @ robust.cluster_sums(self.cohort, self.likelihood().score_residuals(self.x))
+
+    @cached_property
+    def variance(self) -> Floats:
+        """Of the estimates: the robust one, if the rows come in clusters."""
+        if self.cohort.cluster is None:
+            return self.covariance
+        return self.cluster_pulls @ self.cluster_pulls.T
+
+    @property
+    def standard_errors(self) -> Floats:
+        """NaN where there are too few clusters to differ."""
+        variances = np.diag(self.variance)
+        return np.sqrt(np.where(variances > 1e-10 * np.diag(self.covariance), variances, np.nan)) / self.spread
+
+    @property
+    def wald(self) -> ChiSquared:
+        beta = self.top.beta
+        if self.cohort.cluster is None:
+            return chi_squared(beta @ self.top.information @ beta, len(beta))
+        return robust.quadratic_test(beta, self.variance, self.covariance)
+
 
 @dataclass(frozen=True, eq=False)
 class Iteration:
@@ -78,7 +104,10 @@ class Iteration:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Arrays have a place for every term, with NaN where there is no estimate."""
+    """Arrays have a place for every term, with NaN where there is no estimate.
+
+    With clusters, the standard errors and the Wald and score tests are robust, and the likelihood-ratio test is NaN.
+    """
 
     status: Status
     beta: Floats
@@ -133,11 +162,11 @@ def fit(cohort: Cohort) -> Fit:
     if last.converged:
         peak = Peak(last.cohort, last.terms, last.x, last.cohort.spread[last.terms], last.path[-1])
         beta[peak.terms] = peak.top.beta / peak.spread
-        se[peak.terms] = np.sqrt(np.diag(peak.covariance)) / peak.spread
+        se[peak.terms] = peak.standard_errors
     beta[heading != 0] = se[heading != 0] = np.nan
-    status: Status = "no finite estimate" if heading.any() else "converged" if peak else "did not converge"
-    top = last.path[-1]
-    fitted = top.log_likelihood if peak else np.nan
+    status = _status(heading, peak)
+    fitted = peak.top.log_likelihood if peak else np.nan
+    gain = fitted - null.log_likelihood if cohort.cluster is None else np.nan
     return Fit(
         status=status,
         beta=beta,
@@ -146,9 +175,9 @@ def fit(cohort: Cohort) -> Fit:
         aliased=[term for term in range(cohort.terms) if term not in search.terms],
         null_log_likelihood=null.log_likelihood,
         log_likelihood=fitted,
-        wald=chi_squared(top.beta @ top.information @ top.beta if status == "converged" else np.nan, df),
-        score=chi_squared(null.score @ null.step, df),
-        likelihood_ratio=chi_squared(2 * (fitted - null.log_likelihood), df),
+        wald=peak.wald if peak and status == "converged" else chi_squared(np.nan, df),
+        score=_score_test(search),
+        likelihood_ratio=chi_squared(2 * gain, df),
         iterations=[search.iteration(iterate) for iterate in search.path],
         peak=peak,
     )
@@ -171,6 +200,20 @@ class _Search:
         information = np.zeros((len(beta), len(beta)))
         information[np.ix_(self.terms, self.terms)] = iterate.information * np.outer(spread, spread)
         return Iteration(beta, iterate.log_likelihood, slope, information, aim, iterate.halvings)
+
+
+def _status(heading: Floats, peak: Peak | None) -> Status:
+    if heading.any():
+        return "no finite estimate"
+    return "converged" if peak else "did not converge"
+
+
+def _score_test(search: _Search) -> ChiSquared:
+    cohort, null = search.cohort, search.path[0]
+    if cohort.cluster is None:
+        return chi_squared(null.score @ null.step, len(search.terms))
+    residuals = Likelihood(cohort, np.zeros(cohort.size)).score_residuals(search.x)
+    return robust.score_test(robust.cluster_sums(cohort, residuals), null.information)
 
 
 def _search(cohort: Cohort, candidates: list[int]) -> _Search:

@@ -12,6 +12,7 @@ import numpy as np
 from coxtui.model import progress
 from coxtui.model.arrays import Floats, few_values
 from coxtui.model.cohort import Cohort
+from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice, running_sums
 
 MAX_POINTS = 100_001
@@ -26,22 +27,22 @@ class Grid:
 
     def __post_init__(self) -> None:
         if not all(map(math.isfinite, (self.low, self.high, self.step))):
-            raise ValueError("a grid needs finite numbers")
+            raise Refusal("a grid needs finite numbers")
         if self.low >= self.high or self.step <= 0:
-            raise ValueError("a grid needs LOW below HIGH, and a STEP above 0")
+            raise Refusal("a grid needs LOW below HIGH, and a STEP above 0")
         if self.step > (self.high - self.low) * (1 + 1e-9):
-            raise ValueError("the grid's STEP is wider than LOW to HIGH")
+            raise Refusal("the grid's STEP is wider than LOW to HIGH")
         if (self.high - self.low) / self.step > MAX_POINTS - 0.5:
-            raise ValueError(f"a grid can have at most {MAX_POINTS:,} points; take a larger STEP")
+            raise Refusal(f"a grid can have at most {MAX_POINTS:,} points; take a larger STEP")
         if self.step < 1e-12 * max(abs(self.low), abs(self.high), 1e-200):
-            raise ValueError("the grid's STEP is too small to tell its points apart")
+            raise Refusal("the grid's STEP is too small to tell its points apart")
 
     @classmethod
     def parse(cls, text: str) -> Grid:
         try:
             low, high, step = (float(part.replace("−", "-")) for part in text.split(":"))
         except ValueError:
-            raise ValueError(f"a grid is LOW:HIGH:STEP, such as -2:2:0.01, not {text!r}") from None
+            raise Refusal(f"a grid is LOW:HIGH:STEP, such as -2:2:0.01, not {text!r}") from None
         return cls(low, high, step)
 
     @classmethod
@@ -91,7 +92,7 @@ def round_number(value: float) -> float:
 
 def check_beta(cohort: Cohort, term: int, beta: float) -> None:
     if not abs(beta) * float(cohort.spread[term]) <= MAX_LOG_WEIGHT:
-        raise ValueError(f"β must be a number within ±{MAX_LOG_WEIGHT / cohort.spread[term]:.3g} for this covariate")
+        raise Refusal(f"β must be a number within ±{MAX_LOG_WEIGHT / cohort.spread[term]:.3g} for this covariate")
 
 
 @dataclass(frozen=True, eq=False)

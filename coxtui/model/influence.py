@@ -1,36 +1,68 @@
 """How much the estimate leans on each case."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from coxtui.model import progress
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.fit import Peak, estimate
+from coxtui.model.likelihood import Likelihood
+from coxtui.model.newton import climb, measure
 
-MOST_REFITS = 200
+EVERY_CASE_UP_TO = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Influence:
-    """β without each case: ±inf where it would run off for ever, and NaN where none would be left."""
+    """Some cases, the most influential first, with β refitted without each."""
 
+    cases: Ints
     beta: Floats
-    refitted: bool  # if not, it is the first-order estimate from score residuals
-    ranking: Ints  # the cases, most influential first
+
+
+def refit_count(cases: int) -> int:
+    """A small ledger is refitted without every case; a larger one, without those that look most influential."""
+    if cases <= EVERY_CASE_UP_TO:
+        return cases
+    return max(10, min(40, 200_000 // cases))
 
 
 def influence(peak: Peak, term: int) -> Influence:
-    cohort, line = peak.cohort, peak.terms.index(term)
-    cases, whole = cohort.cases, peak.top.beta[line] / peak.spread[line]
-    refitted = cases.count <= MOST_REFITS
-    if refitted:
-        beta = np.empty(cases.count)
-        for case in range(cases.count):
-            without = estimate(cohort.altered(keep=cases.of_row != case), term)
-            beta[case] = without.heading * np.inf if without.heading else without.beta
-            progress.report(case / cases.count)
-    else:
-        pull = peak.covariance[line] @ peak.likelihood().score_residuals(peak.x) / peak.spread[line]
-        beta = whole - np.bincount(cases.of_row, pull)
-    return Influence(beta, refitted, np.argsort(-np.nan_to_num(np.abs(beta - whole), nan=np.inf), kind="stable"))
+    count = peak.cohort.cases.count
+    cases = np.arange(count)
+    if refit_count(count) < count:
+        cases = np.argsort(-np.abs(pulls(peak, term)), kind="stable")[: refit_count(count)]
+    beta = np.empty(len(cases))
+    for index, case in enumerate(cases.tolist()):
+        beta[index] = beta_without(peak, term, case)
+        progress.report(index / len(cases))
+    line = peak.terms.index(term)
+    change = np.abs(beta - peak.top.beta[line] / peak.spread[line])
+    order = np.argsort(-np.nan_to_num(change, nan=np.inf), kind="stable")
+    return Influence(cases[order], beta[order])
+
+
+def pulls(peak: Peak, term: int) -> Floats:
+    """To first order, how much higher each case makes β: R's dfbeta."""
+    line = peak.terms.index(term)
+    by_row = peak.covariance[line] @ peak.likelihood().score_residuals(peak.x) / peak.spread[line]
+    return np.bincount(peak.cohort.cases.of_row, by_row).astype(float)
+
+
+def beta_without(peak: Peak, term: int, case: int) -> float:
+    """±inf where it would run off for ever, and NaN where there would be none."""
+    rest = peak.cohort.altered(keep=peak.cohort.cases.of_row != case)
+    if len(rest.risk):
+        # The old peak is nearly always a step or two from the new one.
+        spread = np.ones(rest.terms)
+        spread[peak.terms] = peak.spread
+        x, line = rest.scaled(peak.terms, spread), peak.terms.index(term)
+        start = measure(Likelihood(rest, peak.top.beta @ x), x, peak.top.beta)
+        if len(start.informative(1e-6)) == len(x):
+            for iterate, converged in islice(climb(rest, x, start), 6):
+                if converged:
+                    return float(iterate.beta[line] / peak.spread[line])
+    afresh = estimate(rest, term)
+    return afresh.heading * np.inf if afresh.heading else afresh.beta

@@ -63,8 +63,10 @@ class Likelihood:
         if self._tied_share is not None:
             steps, starts, gone = self._risk.efron_slots
             values = self._inverse_remaining
-            for factor in [self._inverse_remaining] * (power - 1) + [gone] * gone_power:
-                values = values * factor
+            for _ in range(power - 1):
+                values = values * self._inverse_remaining
+            for _ in range(gone_power):
+                values = values * gone
             sums[steps] = np.add.reduceat(values, starts)
         return sums
 
@@ -143,12 +145,17 @@ class Likelihood:
         """The size of the sums whose difference is each term's information: the yardstick for its rounding error."""
         return np.einsum("ij,ij,j->i", x, x, self.expected)
 
-    def score_residuals(self, x: Floats) -> Floats:
+    def score_residuals(self, x: Floats, step_weight: Floats | None = None) -> Floats:
         """Each row's part in the score, for each term."""
         risk, moments = self._risk, self.moments(x)
-        squares = [self._slot_sum(gone_power, 2) * self._uncertain for gone_power in range(3)]
-        average = self.expected_x(moments) * self._uncertain / risk.events
-        residuals = x * self._surplus
+        weight, surplus = self._uncertain, self._surplus
+        if step_weight is not None:
+            weight = weight * step_weight
+            surplus = -self._share_out(self.draws * weight, self._forgone * weight)
+            surplus[risk.event_rows] += weight[risk.event_step]
+        squares = [self._slot_sum(gone_power, 2) * weight for gone_power in range(3)]
+        average = self.expected_x(moments) * weight / risk.events
+        residuals = x * surplus
         for term, everyone in enumerate(moments.everyone):
             ending = 0.0 if moments.ending is None else moments.ending[term]
             residuals[term] += self._share_out(

@@ -9,7 +9,9 @@ import numpy as np
 from coxtui.model import progress
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.cohort import Cohort, linear_predictor
-from coxtui.model.kaplan_meier import Curve
+from coxtui.model.curve import Curve
+from coxtui.model.incidence import Incidence
+from coxtui.model.lattice import lattice
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.ranges import Ranges
 from coxtui.model.risk import SAME_TIME
@@ -17,16 +19,16 @@ from coxtui.model.weights import SAFE_RANGE
 
 _EXACT_PAIRS = 1_000_000  # above this many case-and-step pairs, a stratum's average is interpolated
 _NODE_GAP = 1 / 32
-_NODES = np.arange(-2, 4)
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """ln H₀ at each step, for a case at its stratum's centre."""
+    """ln H₀ at each step, and the log of its rise there, for a case at its stratum's centre."""
 
     cohort: Cohort
     beta: Floats
     log_hazard: Floats
+    log_rises: Floats
 
     @classmethod
     def of(cls, cohort: Cohort, beta: Floats) -> Baseline:
@@ -36,8 +38,8 @@ class Baseline:
         origin = risk.stratum_steps[risk.step_stratum]
         so_far = Ranges(origin, np.arange(1, len(risk) + 1), origin, len(risk))
         if np.ptp(rises) > SAFE_RANGE:
-            return cls(cohort, beta, so_far.by_row(rises, np.logaddexp))
-        return cls(cohort, beta, np.log(so_far.by_row(np.exp(rises - rises.max()))) + rises.max())
+            return cls(cohort, beta, so_far.by_row(rises, np.logaddexp), rises)
+        return cls(cohort, beta, np.log(so_far.by_row(np.exp(rises - rises.max()))) + rises.max(), rises)
 
     def log_weights(self, x: Floats, stratum: Ints) -> Floats:
         return linear_predictor(x - self.cohort.centre[:, stratum], self.beta)
@@ -50,17 +52,25 @@ class Baseline:
         return 1 - _survival(log_hazard[stratum] + self.log_weights(x, stratum))
 
     def scaled(self, factor: float) -> Baseline:
-        return Baseline(self.cohort, self.beta, self.log_hazard + np.log(factor))
+        return Baseline(self.cohort, self.beta, self.log_hazard + np.log(factor), self.log_rises + np.log(factor))
+
+    def _steps_in(self, stratum: int) -> slice:
+        return slice(*self.cohort.risk.stratum_steps[stratum : stratum + 2])
+
+    def rises_in(self, stratum: int) -> tuple[Floats, Floats]:
+        """A stratum's event times, and the log of H₀'s rise at each."""
+        steps = self._steps_in(stratum)
+        return self.cohort.risk.step_time[steps], self.log_rises[steps]
 
     def mean_rates(self, x: Floats, stratum: int, edges: Floats) -> Floats:
         """One case's mean hazard between each pair of times."""
-        steps = slice(*self.cohort.risk.stratum_steps[stratum : stratum + 2])
+        steps = self._steps_in(stratum)
         passed = np.searchsorted(self.cohort.risk.step_time[steps], edges[1:], side="right")
         log_hazard = np.where(passed > 0, self.log_hazard[steps][passed - 1], -np.inf)
         hazard = np.exp(np.minimum(log_hazard + self.log_weights(x[:, None], np.array([stratum])), 300))
         return np.diff(hazard, prepend=0.0) / np.diff(edges)
 
-    def _cases_set_to(self, terms: range, values: Floats) -> tuple[Floats, Ints]:
+    def cases_set_to(self, terms: range, values: Floats) -> tuple[Floats, Ints]:
         """Each case's covariates and stratum, with these terms set; just one if that makes them all alike."""
         cohort = self.cohort
         alike = len(terms) == cohort.terms and cohort.risk.strata == 1
@@ -70,19 +80,23 @@ class Baseline:
         return x, cohort.risk.stratum[rows]
 
     def average_probability(self, terms: range, values: Floats, horizon: float) -> float:
-        return float(self.probabilities(*self._cases_set_to(terms, values), horizon).mean())
+        return float(self.probabilities(*self.cases_set_to(terms, values), horizon).mean())
 
-    def average_curve(self, terms: range, values: Floats) -> Curve:
-        """The mean curve of the cases, had they all had these values of these terms."""
+    def average_incidence(self, terms: range, values: Floats) -> Incidence:
+        """The mean over the cases, had they all had these values of these terms."""
+        curve = self._average_curve(terms, values)
+        return Incidence(curve, curve)
+
+    def _average_curve(self, terms: range, values: Floats) -> Curve:
         risk = self.cohort.risk
-        x, strata = self._cases_set_to(terms, values)
+        x, strata = self.cases_set_to(terms, values)
         eta = self.log_weights(x, strata)
         edges = np.searchsorted(strata, np.arange(risk.strata + 1))
         if risk.strata == 1:
             return Curve(risk.step_time, _total_survival(self.log_hazard, eta) / len(eta))
         drops = np.zeros(len(risk))
-        for stratum in np.flatnonzero(np.diff(risk.stratum_steps)):
-            steps = slice(*risk.stratum_steps[stratum : stratum + 2])
+        for stratum in np.flatnonzero(np.diff(risk.stratum_steps)).tolist():
+            steps = self._steps_in(stratum)
             own = eta[edges[stratum] : edges[stratum + 1]]
             drops[steps] = np.diff(_total_survival(self.log_hazard[steps], own), prepend=len(own))
             progress.report()
@@ -102,8 +116,8 @@ def _total_survival(log_hazard: Floats, eta: Floats) -> Floats:
     """
     if len(eta) == 1 or len(eta) * len(log_hazard) <= _EXACT_PAIRS:
         return _survival(log_hazard[:, None] + eta).sum(axis=1)
-    case_nodes, case_slots, case_weights = _lattice(eta)
-    step_nodes, step_slots, step_weights = _lattice(log_hazard)
+    case_nodes, case_slots, case_weights = lattice(eta, _NODE_GAP)
+    step_nodes, step_slots, step_weights = lattice(log_hazard, _NODE_GAP)
     mass = np.bincount(case_slots.ravel(), case_weights.ravel(), len(case_nodes))
     massed = np.append(0.0, np.cumsum(mass))
     # Outside this window of log cumulative hazards, survival is 1 or 0 to within rounding.
@@ -115,15 +129,3 @@ def _total_survival(log_hazard: Floats, eta: Floats) -> Floats:
         ]
     )
     return np.clip((at_nodes[step_slots] * step_weights).sum(axis=0), 0, len(eta))
-
-
-def _lattice(values: Floats) -> tuple[Floats, Ints, Floats]:
-    """The lattice points near the values, and for each value its six nearest with their Lagrange weights."""
-    cell = np.floor(values / _NODE_GAP)
-    within = values / _NODE_GAP - cell
-    nodes = np.unique(np.unique(cell)[:, None] + _NODES)
-    weights = np.ones((len(_NODES), len(values)))
-    for weight, node in zip(weights, _NODES, strict=True):
-        for other in _NODES[node != _NODES]:
-            weight *= (within - other) / (node - other)
-    return nodes * _NODE_GAP, np.searchsorted(nodes, cell) + _NODES[:, None], weights

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coxtui.model import progress
+from coxtui.model import progress, robust
 from coxtui.model.arrays import Floats
 from coxtui.model.distributions import PROFILE_DROP, Z95, ChiSquared, chi_squared
 from coxtui.model.fit import Fit, Peak
@@ -60,8 +60,8 @@ class _Walk:
 
 
 def profile_interval(fit: Fit, term: int) -> tuple[float, float]:
-    """The β whose profile is within 1.92 of the maximum. NaN where there is no estimate."""
-    if fit.peak is None or not fit.estimate(term).finite:
+    """The β whose profile is within 1.92 of the maximum. NaN where there is no estimate, or there are clusters."""
+    if fit.peak is None or not fit.estimate(term).finite or fit.peak.cohort.cluster is not None:
         return np.nan, np.nan
     return _interval_end(fit.peak, term, -1), _interval_end(fit.peak, term, 1)
 
@@ -86,13 +86,11 @@ def _interval_end(peak: Peak, term: int, side: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """The profile of one term at some points, with the tests of β = 0 that can be read off it."""
+    """The profile of one term at some points."""
 
     beta: Floats
     height: Floats
     slope: Floats
-    score: ChiSquared
-    likelihood_ratio: ChiSquared
 
     def at(self, beta: Floats) -> Floats:
         """Cubic interpolation, for drawing."""
@@ -109,17 +107,43 @@ def profile(peak: Peak, term: int, low: float, high: float) -> Profile:
     index = peak.terms.index(term)
     spread, centre = peak.spread[index], peak.top.beta[index]
     points = {float(centre): (peak.top.log_likelihood, 0.0)}
-    score = np.nan
     for end in (low * spread, high * spread):
         walk = _Walk(peak, term)
-        stops = {*np.linspace(centre, end, 6)[1:].tolist(), *([0.0] if centre * (centre - end) >= 0 else [])}
+        stops = set(np.linspace(centre, end, 6)[1:].tolist())
+        if centre * (centre - end) >= 0:
+            stops.add(0.0)
         for stop in sorted(stops, key=lambda value: abs(value - centre)):
             depth = (stop - centre) ** 2 / peak.covariance[index, index]  # a picture needs only relative precision
-            points[stop] = walk.go(stop, 1e-10 if stop == 0 else 1e-3 * depth)
-            if stop == 0:
-                null = measure(Likelihood(peak.cohort, walk.beta @ peak.x), peak.x, walk.beta)
-                score = float(null.score @ np.linalg.lstsq(null.information, null.score, rcond=1e-15)[0])
+            points[stop] = walk.go(stop, 1e-3 * depth)
     beta = np.array(sorted(points))
     height, slope = np.array([points[value] for value in beta]).T
-    drop = peak.top.log_likelihood - points[0.0][0]
-    return Profile(beta / spread, height, slope * spread, chi_squared(score, 1), chi_squared(2 * drop, 1))
+    return Profile(beta / spread, height, slope * spread)
+
+
+@dataclass(frozen=True)
+class TermTests:
+    """Of β = 0 for one term, with the others refitted. With clusters they are robust, or else NaN."""
+
+    likelihood_ratio: ChiSquared
+    wald: ChiSquared
+    score: ChiSquared
+
+
+def term_tests(fit: Fit, term: int) -> TermTests:
+    """The term must have an estimate."""
+    peak = fit.peak
+    assert peak
+    cohort, walk = peak.cohort, _Walk(peak, term)
+    for stop in np.linspace(peak.top.beta[walk.index], 0.0, 4)[1:-1] if cohort.terms > 1 else ():
+        walk.go(stop, 1.0)  # a long way is safer in stages
+    height, _ = walk.go(0.0, 1e-10)
+    likelihood = Likelihood(cohort, walk.beta @ peak.x)
+    null = measure(likelihood, peak.x, walk.beta)
+    wald = fit.estimate(term).wald
+    if cohort.cluster is None:
+        score = null.score @ np.linalg.lstsq(null.information, null.score, rcond=1e-15)[0]
+        return TermTests(chi_squared(2 * (peak.top.log_likelihood - height), 1), wald, chi_squared(score, 1))
+    # This line of the inverse takes out of the term's score what the refitted others account for.
+    own = np.linalg.pinv(null.information, rcond=1e-15)[[walk.index]]
+    sums = own @ robust.cluster_sums(cohort, likelihood.score_residuals(peak.x))
+    return TermTests(chi_squared(np.nan, 1), wald, robust.score_test(sums, own[:, [walk.index]]))

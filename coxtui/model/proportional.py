@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coxtui.model import robust
 from coxtui.model.arrays import Floats
 from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import ChiSquared, chi_squared
@@ -14,12 +15,15 @@ from coxtui.model.newton import independent
 
 @dataclass(frozen=True, eq=False)
 class Proportionality:
-    """Score tests for a β that drifts with time, and each event's own estimate of β, in time order."""
+    """Score tests for a β that drifts with time, and each event's own estimate of β, in time order.
+
+    With clusters, the tests are robust.
+    """
 
     terms: dict[int, ChiSquared]
     overall: ChiSquared
     time: Floats
-    scale: Floats  # 1 − S(t−), which spreads the events evenly
+    scale: Floats  # 1 − S(t−), from one Kaplan–Meier curve
     residuals: dict[int, Floats]  # scaled Schoenfeld residuals, plus β
 
     def trend(self, term: int) -> tuple[Floats, Floats]:
@@ -42,12 +46,18 @@ def proportionality(peak: Peak) -> Proportionality:
     cross, own = (likelihood.information(x, moments, weight) for weight in (drift, drift**2))
     variance = own - cross @ peak.covariance @ cross
 
+    noise = 1e-10 * np.diag(own) + 1e-20 * np.diag(peak.top.information)
+    by_cluster = None
+    if peak.cohort.cluster is not None:
+        drifting = robust.cluster_sums(peak.cohort, likelihood.score_residuals(x, drift))
+        by_cluster = drifting - cross @ peak.cluster_pulls
+
     def test(lines: list[int]) -> ChiSquared:
         block = variance[np.ix_(lines, lines)]
-        if len(independent(block, 1e-10 * np.diag(own)[lines] + 1e-20 * np.diag(peak.top.information)[lines])) < len(
-            lines
-        ):
+        if len(independent(block, noise[lines])) < len(lines):
             return chi_squared(np.nan, len(lines))
+        if by_cluster is not None:
+            return robust.score_test(by_cluster[lines], block)
         return chi_squared(score[lines] @ np.linalg.solve(block, score[lines]), len(lines))
 
     order = np.argsort(risk.time[risk.event_rows], kind="stable")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from coxtui.model.arrays import Bools, Floats, Ints, run_starts
+from coxtui.model.arrays import Bools, Floats, Ints, run_starts, taken
 from coxtui.model.ranges import Ranges
 
 SAME_TIME = 1e-12  # as a share of the largest time
@@ -164,7 +164,7 @@ class RiskSets:
 
     def pooled(self, keep: Bools | Ints | slice = slice(None)) -> RiskSets:
         """The risk sets of some rows, ignoring strata."""
-        return RiskSets.form(self.time[keep], self.event[keep], None if self.entry is None else self.entry[keep])
+        return RiskSets.form(self.time[keep], self.event[keep], taken(self.entry, keep))
 
 
 def _origins(stratum: Ints, step_stratum: Ints) -> Ints:

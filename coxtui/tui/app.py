@@ -1,4 +1,4 @@
-"""The app: wires keys and the mouse to the session, and the session's frames to the canvas."""
+"""The app: wires keys and the mouse to the controller, and its frames to the canvas."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,15 +15,20 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.timer import Timer
 
-from coxtui.explain.draw.text import visible
+from coxtui.document.text import visible
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.ledger import Ledger
-from coxtui.state import actions, keymap
-from coxtui.state.opening import open_bundled, open_state
-from coxtui.state.state import State
+from coxtui.model.refusal import Refusal
+from coxtui.render.blocks import Drag, Press
+from coxtui.screen import keymap
+from coxtui.screen.navigation import page_of
+from coxtui.session import moves
+from coxtui.session.commands import Asking, Command, Flow
+from coxtui.session.opening import open_bundled, open_state
+from coxtui.session.state import State
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
-from coxtui.tui.session import Session
+from coxtui.tui.controller import Controller
 from coxtui.tui.tones import AsciiOnly
 from coxtui.tui.type_ahead import TypeAhead
 
@@ -56,21 +60,26 @@ class CoxApp(App[None]):
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.first_state = open_state(start) if isinstance(start, Ledger) else start or open_bundled(DEFAULT)
-        self.session = Session(self.first_state)
-        self.colours = 0 if self.no_color else 16 if self.console.color_system in ("standard", "windows") else 256
+        self.controller = Controller(self.first_state)
+        self.colours = self._colours()
         self.canvas = Canvas(self.colours)
         self.awaiting_ledger = False  # it was started only to ask about a file, and closes if the user gives up
         self.farewell = ""  # printed after the app closes
-        self._own_filters = [AsciiOnly()] * ascii_only
+        self._own_filters = [AsciiOnly()] if ascii_only else []
         self._on_start = on_start
         self._stale = True
         self._computing = False
         self._type_ahead = TypeAhead(self, self._deliver)
         self._animation: tuple[float, Timer] | None = None
 
+    def _colours(self) -> int:
+        if self.no_color:
+            return 0
+        return 16 if self.console.color_system in ("standard", "windows") else 256
+
     @property
     def state(self) -> State:
-        return self.session.state
+        return self.controller.state
 
     @property
     def text(self) -> str:
@@ -126,46 +135,58 @@ class CoxApp(App[None]):
             self.press(event.key, event.character)
         elif event.key not in ("ctrl+c", "ctrl+q"):
             await super().on_event(event)
-        elif self.session.unsaved:
+        elif self.controller.unsaved:
             await super().on_event(events.Key("escape", None))
         else:
             self.exit()
 
     def press(self, key: str, character: str | None = None) -> None:
-        self.session.settle()
+        self.controller.settle()
         self.changed()
-        if self.session.attempt and self.tutor.press(key, character):
+        if self.controller.attempt and self.tutor.press(key, character):
             return
-        if command := keymap.bindings(self.state.page, self.state.locked).get(key):
+        if command := self._keys.get(key):
             self.perform(command)
 
-    def perform(self, command: keymap.Command) -> None:
+    @property
+    def _keys(self) -> dict[str, Command]:
+        return keymap.bindings(page_of(self.state), self.state.locked)
+
+    def perform(self, command: Command) -> None:
         self.changed()
-        if isinstance(command.run, str):
-            try:
-                self._run_flow(command.run)
-            except ValueError as error:
-                self.session.say(error)
-        elif command.rebuilds:
-            self.ask.rebuild(command.run)
-        else:
-            self.session.apply(command.run)
+        try:
+            match command.run:
+                case Flow():
+                    self._run_flow(command.run)
+                case Asking(prompt):
+                    self.ask.prompt_for_move(prompt(self.state), command.rebuilds)
+                case move if command.rebuilds:
+                    self.ask.rebuild(move)
+                case move:
+                    self.controller.apply(move)
+        except Refusal as refusal:
+            self.controller.say(refusal)
 
-    def _run_flow(self, name: str) -> None:
-        if name in ("scroll_up", "scroll_down"):
-            self._scroll((1 if name == "scroll_down" else -1) * max(1, self.canvas.frame.page_height - 2))
-        elif name == "quit" and not self.session.unsaved:
-            self.exit()
-        elif name == "lessons":
-            self.tutor.offer_lessons()
-        elif name == "palette":
-            from coxtui.tui.palette import Palette
+    def _run_flow(self, flow: Flow) -> None:
+        screenful = max(1, self.canvas.frame.page_height - 2)
+        match flow:
+            case Flow.SCROLL_UP:
+                self._scroll(-screenful)
+            case Flow.SCROLL_DOWN:
+                self._scroll(screenful)
+            case Flow.QUIT if not self.controller.unsaved:
+                self.exit()
+            case Flow.LESSONS:
+                self.tutor.offer_lessons()
+            case Flow.PALETTE:
+                from coxtui.tui.palette import Palette
 
-            self.open_dialog(Palette(), None)
-        else:
-            from coxtui.tui import opening_flows, saving_flows, view_flows
+                commands = keymap.available(page_of(self.state), self.state.locked)
+                self.open_dialog(Palette([each for each in commands if each.run is not flow], self.perform), None)
+            case _:
+                from coxtui.tui.flows import FLOWS
 
-            (view_flows.FLOWS | opening_flows.FLOWS | saving_flows.FLOWS)[name](self.ask)
+                FLOWS[flow](self.ask)
 
     def open_dialog(self, dialog: Screen[Any], answered: Callable[[Any], None] | None) -> None:
         def closed(answer: object) -> None:
@@ -179,25 +200,23 @@ class CoxApp(App[None]):
 
     def _scroll(self, lines: int) -> None:
         """Scrolls a page that is too tall; on one that fits, moves through its cases."""
-        frame = self.canvas.frame
-        if frame.hidden:
-            self.session.apply(
-                lambda state: replace(
-                    state, scroll=actions.clamp(min(state.scroll, frame.hidden) + lines, 0, frame.hidden)
-                )
-            )
-        elif self.state.page in ("step", "stability", "ledger"):
+        if hidden := self.canvas.frame.hidden:
+            scroll = moves.clamp(min(self.state.view.scroll, hidden) + lines, 0, hidden)
+            self.controller.apply(lambda state: state.viewing(scroll=scroll))
+        elif page_of(self.state).lists_cases:
             for _ in range(abs(lines)):
-                self.perform(keymap.bindings(self.state.page, self.state.locked)["down" if lines > 0 else "up"])
+                self.perform(self._keys["down" if lines > 0 else "up"])
 
     def on_canvas_picked(self, message: Canvas.Picked) -> None:
-        act = message.zone.act
-        if isinstance(act, str):
-            self.press(act)
-        else:
-            self.session.settle()
-            self.session.apply(lambda state: act(state, message.across))
-            self.changed()
+        self.controller.settle()
+        self.changed()
+        match message.zone.act:
+            case Press(key):
+                self.press(key)
+            case Drag(drag):
+                self.controller.apply(lambda state: drag(state, message.across))
+            case move:
+                self.controller.apply(move)
 
     def on_canvas_wheeled(self, message: Canvas.Wheeled) -> None:
         self._scroll(message.lines)
@@ -216,24 +235,24 @@ class CoxApp(App[None]):
 
     def _draw(self) -> None:
         self._stale = False
-        self.canvas.show(self.session.draw(*self.canvas.size))
-        if self.session.attempt:
+        self.canvas.show(self.controller.draw(*self.canvas.size))
+        if self.controller.attempt:
             self.tutor.record()
-        if self.session.jobs.wanted and not self._computing:
+        if self.controller.jobs.wanted and not self._computing:
             self._computing = True
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
 
+    def _period(self) -> float | None:
+        if self.state.sweep is not None:
+            return SWEEP_SECONDS
+        if self.state.playing:
+            return PLAY_SECONDS
+        return PROGRESS_SECONDS if self._computing else None
+
     def _keep_time(self) -> None:
         """One timer, and only while something moves."""
-        state = self.state
-        period = (
-            SWEEP_SECONDS
-            if state.sweep is not None
-            else PLAY_SECONDS
-            if state.playing
-            else PROGRESS_SECONDS * self._computing
-        )
+        period = self._period()
         if self._animation and self._animation[0] != period:
             self._animation[1].stop()
             self._animation = None
@@ -242,21 +261,24 @@ class CoxApp(App[None]):
 
     def tick(self) -> None:
         if len(self.screen_stack) == 1:
-            self.session.apply(actions.tick)
+            self.controller.apply(moves.tick)
         self.changed()
 
     def _compute(self) -> None:
         while job := self.from_worker(self._next_job):
-            self.session.jobs.run(job)
+            self.controller.jobs.run(job)
 
     def _next_job(self) -> object:
         """Shows what has just arrived, which may ask for more."""
         if len(self.screen_stack) and self.canvas.size:
             self._draw()
-        job = self.session.jobs.next()
+        job = self.controller.jobs.next()
         self._computing = job is not None
         self._keep_time()
         return job
+
+    def in_background(self, work: Callable[[], None]) -> None:
+        self.run_worker(work, thread=True, group="task")
 
     def from_worker(self, call: Callable[..., Any], *args: object) -> Any:
         """None if the app has closed meanwhile."""
@@ -264,4 +286,4 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
-        self.session.jobs.wanted = {}
+        self.controller.jobs.wanted = {}

@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from rich.text import Text
 
-from coxtui.explain.draw.blocks import Block, gap, heading, paragraph, stack
+from coxtui.analysis.jobs import Cancelled
+from coxtui.document.text import Tone
 from coxtui.files.faults import LedgerError
 from coxtui.model import progress
-from coxtui.state.jobs import Cancelled
-from coxtui.state.keymap import Action
-from coxtui.tui.dialogs import Choice, Dialog, Prompt, Reader, Working
-
-if TYPE_CHECKING:
-    from coxtui.tui.app import CoxApp
+from coxtui.model.refusal import Refusal
+from coxtui.render.blocks import Block, heading, paragraph, spaced, stack
+from coxtui.session.commands import Prompt
+from coxtui.session.state import Move
+from coxtui.tui.dialogs import Choice, Dialog, Reader, TextInput, Working
+from coxtui.tui.host import Host
 
 Value = TypeVar("Value")
 
@@ -24,12 +26,12 @@ QUICK_ROWS = 20_000  # a ledger this small is rebuilt without a progress dialog
 class Asker:
     """Each method calls `then` only if the user goes through with it."""
 
-    def __init__(self, app: "CoxApp") -> None:
-        self.app = app
-        self.session = app.session
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.controller = host.controller
 
     def push(self, dialog: Dialog[Any], then: Callable[[Any], None]) -> None:
-        self.app.open_dialog(dialog, lambda answer: None if answer is None else then(answer))
+        self.host.open_dialog(dialog, lambda answer: None if answer is None else then(answer))
 
     def prompt(
         self,
@@ -40,7 +42,18 @@ class Asker:
         *,
         select: bool = True,
     ) -> None:
-        self.push(Prompt(question, read, value, select=select), then)
+        self.push(TextInput(question, read, value, select=select), then)
+
+    def prompt_for_move(self, prompt: Prompt, rebuilds: bool) -> None:
+        """If the move is quick, the question stays open until it gets an answer that works."""
+        if rebuilds and not self.is_small:
+            self.prompt(
+                prompt.question, str, lambda text: self.rebuild(lambda state: prompt.move(state, text)), prompt.value
+            )
+        else:
+            self.prompt(
+                prompt.question, partial(prompt.move, self.controller.state), self.controller.replace, prompt.value
+            )
 
     def choose(
         self,
@@ -55,12 +68,12 @@ class Asker:
         self.push(dialog, lambda index: options[index][1]())
 
     def read(self, write: Callable[[int], Block]) -> None:
-        self.app.open_dialog(Reader(write, self.app.colours), None)
+        self.host.open_dialog(Reader(write, self.host.colours), None)
 
     def show_faults(self, error: LedgerError) -> None:
         def write(width: int) -> Block:
-            faults = (part for fault in error.faults for part in (gap(), paragraph(str(fault), width)))
-            return stack(heading(width, "That did not work"), paragraph(error.file, width, "bold"), *faults)
+            top = stack(heading(width, "That did not work"), paragraph(error.file, width, Tone.BOLD))
+            return spaced([top, *(paragraph(str(fault), width) for fault in error.faults)])
 
         self.read(write)
 
@@ -82,9 +95,9 @@ class Asker:
             except LedgerError as error:
                 fault = error
                 return lambda: (failed or self.show_faults)(fault)
-            except ValueError as error:
+            except Refusal as error:
                 problem = error
-                return lambda: self.session.say(problem)
+                return lambda: self.controller.say(problem)
             return lambda: then(value)
 
         if quick:
@@ -95,11 +108,14 @@ class Asker:
         def closed(outcome: Callable[[], None] | None) -> None:
             nonlocal stopped
             stopped = True
-            outcome() if outcome else self.session.say("cancelled")
+            if outcome:
+                outcome()
+            else:
+                self.controller.say("cancelled")
 
         def watch(fraction: float | None, _partial: object) -> None:
             nonlocal shown_at
-            if cancellable and (stopped or not self.app.is_running):
+            if cancellable and (stopped or not self.host.is_running):
                 raise Cancelled
             if fraction is not None and time.monotonic() - shown_at > 0.1:
                 shown_at = time.monotonic()
@@ -111,16 +127,16 @@ class Asker:
                     outcome = attempt()
             except Cancelled:
                 return
-            self.app.from_worker(dialog.action_answer, outcome)
+            self.host.from_worker(dialog.action_answer, outcome)
 
-        self.app.open_dialog(dialog, closed)
-        self.app.run_worker(run, thread=True, group="task")
+        self.host.open_dialog(dialog, closed)
+        self.host.in_background(run)
 
     @property
     def is_small(self) -> bool:
-        return len(self.session.state.ledger.table) <= QUICK_ROWS
+        return len(self.controller.state.ledger.table) <= QUICK_ROWS
 
-    def rebuild(self, action: Action) -> None:
+    def rebuild(self, move: Move) -> None:
         """Apply a move that reads the whole ledger again."""
-        state = self.session.state
-        self.slowly("Rebuilding the ledger", lambda: action(state), self.session.replace, quick=self.is_small)
+        state = self.controller.state
+        self.slowly("Rebuilding the ledger", lambda: move(state), self.controller.replace, quick=self.is_small)

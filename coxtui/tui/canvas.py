@@ -8,9 +8,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from coxtui.explain.draw.blocks import Zone
-from coxtui.explain.draw.text import Line, line_width
-from coxtui.explain.frame import Frame
+from coxtui.document.text import Line, Tone
+from coxtui.render.blocks import Drag, Zone
+from coxtui.render.text import line_width
+from coxtui.screen.frame import Frame
 from coxtui.tui.tones import strip
 
 
@@ -61,7 +62,7 @@ class Canvas(Widget):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1 and (zone := self.frame.zone_at(event.x, event.y)):
-            self._dragging = zone if zone.drags else None
+            self._dragging = zone if isinstance(zone.act, Drag) else None
             self._pick(zone, event.x)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -86,8 +87,8 @@ def _same_ending(old: Line, new: Line) -> int:
     same: Line = []
     for before, after in zip(reversed(old), reversed(new), strict=False):
         if before != after:
-            if before[1] == after[1] == "":
-                same.append((" " * min(len(text) - len(text.rstrip(" ")) for text, _ in (before, after)), ""))
+            if before[1] == after[1] == Tone.PLAIN:
+                same.append((" " * min(len(text) - len(text.rstrip(" ")) for text, _ in (before, after)), Tone.PLAIN))
             break
         same.append(after)
     return line_width(same)

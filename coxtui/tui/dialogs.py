@@ -12,9 +12,9 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from coxtui.explain.draw.blocks import Block
-from coxtui.explain.draw.text import visible
-from coxtui.tui.session import as_sentence
+from coxtui.document.text import as_sentence, visible
+from coxtui.model.refusal import Refusal
+from coxtui.render.blocks import Block
 from coxtui.tui.tones import strip
 
 Answer = TypeVar("Answer")
@@ -40,8 +40,8 @@ class Dialog(ModalScreen[Answer | None]):
             self.dismiss(answer)
 
 
-class Prompt(Dialog[Answer]):
-    """Asks for a line of text, and stays open with the reason if `read` raises ValueError."""
+class TextInput(Dialog[Answer]):
+    """Asks for a line of text, and stays open with the reason if `read` raises Refusal."""
 
     def __init__(self, question: str, read: Callable[[str], Answer], value: str = "", *, select: bool = True) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Prompt(Dialog[Answer]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
             self.action_answer(self._read(event.value))
-        except ValueError as error:
+        except Refusal as error:
             footer = self.query(Static).last()
             footer.update(plain(as_sentence(error)))
             footer.set_classes("problem")
@@ -139,7 +139,7 @@ class Working(Dialog[Callable[[], None]]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield self._line
-            yield Static("Esc cancel" * self._cancellable, classes="keys")
+            yield Static("Esc cancel" if self._cancellable else "", classes="keys")
 
     def action_answer(self, answer: Callable[[], None] | None = None) -> None:
         if answer or self._cancellable:

@@ -6,23 +6,24 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from coxtui.explain.draw.text import left
+from coxtui.document.parts import AskCompeting, OpenExample
+from coxtui.document.text import as_sentence
 from coxtui.files import edits
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.faults import LedgerError, os_reason
+from coxtui.files.faults import LedgerError, Question, os_reason
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.reading import Draft, open_later, read_draft
 from coxtui.files.saving import TEXT_SUFFIXES
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import read_sidecar
-from coxtui.state import actions, editing
-from coxtui.state.opening import open_bundled, open_state
-from coxtui.state.pages import EXAMPLES
-from coxtui.state.state import State
+from coxtui.render.text import left
+from coxtui.screen.navigation import show_page
+from coxtui.session import editing
+from coxtui.session.opening import open_bundled, open_state
+from coxtui.session.state import State
 from coxtui.tui.asking import QUICK_ROWS, Asker
 from coxtui.tui.picker import Picker, is_askable
 from coxtui.tui.saving_flows import leaving, typed_path
-from coxtui.tui.session import as_sentence
 
 OPENABLE = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 QUICK_BYTES = 500_000
@@ -30,16 +31,16 @@ MOST_LISTED = 2000
 
 
 def show(ask: Asker, state: State) -> None:
-    ask.session.attempt, ask.app.awaiting_ledger = None, False
-    ask.session.replace(state)
+    ask.controller.attempt, ask.host.awaiting_ledger = None, False
+    ask.controller.replace(state)
 
 
 def _show_bundled(ask: Asker, name: str, page: str = "step") -> None:
-    show(ask, actions.show_page(open_bundled(name, ask.session.state.locked), page))
+    show(ask, show_page(open_bundled(name, ask.controller.state.locked), page))
 
 
 def open_ledger(ask: Asker) -> None:
-    locked, first = ask.session.state.locked, ask.app.first_state
+    locked, first = ask.controller.state.locked, ask.host.first_state
     options: list[tuple[str, Callable[[], None]]] = []
     if not locked:
         options.append(
@@ -56,14 +57,21 @@ def open_ledger(ask: Asker) -> None:
     leaving(ask, "open another", lambda: ask.choose("Open a ledger", options))
 
 
-def open_example(ask: Asker) -> None:
-    page = ask.session.state.page
-    if any(zone.act == "enter" for zone in ask.app.canvas.frame.zones):
-        leaving(ask, "open the example", lambda: _show_bundled(ask, EXAMPLES[page], page))
+def accept_offer(ask: Asker) -> None:
+    page = ask.controller.state.view.page
+    match ask.controller.offer:
+        case OpenExample(name):
+            leaving(ask, "open the example", lambda: _show_bundled(ask, name, page))
+        case AskCompeting():
+            _picker(ask).ask_competing()
+
+
+def new_ledger(ask: Asker) -> None:
+    leaving(ask, "start a new ledger", lambda: _show_new(ask))
 
 
 def _show_new(ask: Asker) -> None:
-    state = actions.show_page(open_state(edits.new_ledger(), locked=ask.session.state.locked), "ledger")
+    state = show_page(open_state(edits.new_ledger(), locked=ask.controller.state.locked), "ledger")
     show(ask, replace(state, notice="Four cases to start from: e edits a cell, i inserts a case, d removes one."))
 
 
@@ -76,7 +84,7 @@ def browse(ask: Asker, folder: Path, chosen: Callable[[Path], None]) -> None:
             found = [(not entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith(".")]
         here = folder.resolve()
     except OSError as error:
-        ask.session.say(f"{folder} cannot be opened: {os_reason(error)}")
+        ask.controller.say(f"{folder} cannot be opened: {os_reason(error)}")
         return
     listed = sorted(
         (each for each in found if not each[0] or each[1].lower().endswith(OPENABLE)),
@@ -90,17 +98,17 @@ def browse(ask: Asker, folder: Path, chosen: Callable[[Path], None]) -> None:
         (f"..{os.sep}", partial(visit, here.parent)),
     ]
     options += [
-        (name + os.sep * (not is_file), partial(visit, folder / name)) for is_file, name in listed[:MOST_LISTED]
+        (name if is_file else name + os.sep, partial(visit, folder / name)) for is_file, name in listed[:MOST_LISTED]
     ]
     ask.choose(str(here), options, start=min(2, len(options) - 1))
 
 
 def load(ask: Asker, origin: Origin) -> None:
     def unreadable(error: LedgerError) -> None:
-        if error.faults[0].setting != "sheet":
+        if error.faults[0].settled_by is not Question.SHEET:
             ask.show_faults(error)
             return
-        question = f"{as_sentence(error.faults[0].problem.partition(';')[0])} Which sheet?"
+        question = f"{as_sentence(error.faults[0].problem)} Which sheet?"
         ask.prompt(question, str, lambda sheet: load(ask, replace(origin, given=replace(origin.given, sheet=sheet))))
 
     small = bool(origin.path and os.path.isfile(origin.path) and origin.path.stat().st_size < QUICK_BYTES)  # noqa: PTH113
@@ -129,12 +137,14 @@ def settle(ask: Asker, draft: Draft, first_state: Callable[[Ledger], State] = op
     ask.slowly("Checking the rows", lambda: first_state(draft.build()), partial(show, ask), quick=quick, failed=unclear)
 
 
+def _picker(ask: Asker) -> Picker:
+    """For the ledger that is open."""
+    draft = editing.draft_of(ask.controller.state.ledger)
+    return Picker(ask, draft, lambda ledger: ask.rebuild(lambda state: editing.remodel(state, ledger)))
+
+
 def pick_columns(ask: Asker) -> None:
-    Picker(
-        ask,
-        editing.draft_of(ask.session.state.ledger),
-        lambda ledger: ask.rebuild(lambda state: editing.remodel(state, ledger)),
-    ).start()
+    _picker(ask).start()
 
 
 def choose_later(ask: Asker) -> None:
@@ -142,12 +152,3 @@ def choose_later(ask: Asker) -> None:
         ask.rebuild(lambda state: editing.with_later(state, open_later(path.absolute(), state.ledger)))
 
     browse(ask, Path(), chosen)
-
-
-FLOWS: dict[str, Callable[[Asker], None]] = {
-    "open": open_ledger,
-    "open_example": open_example,
-    "new_ledger": lambda ask: leaving(ask, "start a new ledger", lambda: _show_new(ask)),
-    "pick_columns": pick_columns,
-    "choose_later": choose_later,
-}

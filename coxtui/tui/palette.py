@@ -1,30 +1,25 @@
-"""The command palette, which offers what the keymap offers on this page and nothing else."""
+"""The command palette, which offers the commands that it is given and nothing else."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
-from coxtui.explain.help import key_label
-from coxtui.state import keymap
-
-if TYPE_CHECKING:
-    from coxtui.tui.app import CoxApp
+from coxtui.screen.help import key_label
+from coxtui.session.commands import Command
 
 
 class Commands(Provider):
-    def _entries(self) -> list[tuple[Content, str, "partial[None]"]]:
-        app = cast("CoxApp", self.app)
-        return [
-            (
-                Content.assemble(command.title, (f"  {key_label(command)}", "dim")),
-                command.title,
-                partial(app.perform, command),
-            )
-            for command in keymap.available(app.state.page, app.state.locked)
-            if command.run != "palette"
-        ]
+    """Textual makes its providers itself, so each palette has a subclass that says what to offer."""
+
+    commands: Sequence[Command] = ()
+    perform: Callable[[Command], None]
+
+    def _entries(self) -> Iterator[tuple[Content, str, Callable[[], None]]]:
+        for command in self.commands:
+            shown = Content.assemble(command.title, (f"  {key_label(command)}", "dim"))
+            yield shown, command.title, partial(self.perform, command)
 
     async def discover(self) -> Hits:
         for shown, title, run in self._entries():
@@ -38,8 +33,12 @@ class Commands(Provider):
 
 
 class Palette(CommandPalette):
-    def __init__(self) -> None:
-        super().__init__(providers=[Commands], placeholder="Type to find a command")
+    def __init__(self, offered: Sequence[Command], run: Callable[[Command], None]) -> None:
+        class Offered(Commands):
+            commands = offered
+            perform = staticmethod(run)
+
+        super().__init__(providers=[Offered], placeholder="Type to find a command")
 
     def on_mount(self) -> None:
         self.query_one(CommandInput).cursor_blink = False  # an idle app writes nothing

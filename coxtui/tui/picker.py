@@ -6,32 +6,42 @@ from functools import partial
 
 import numpy as np
 
-from coxtui.explain.draw.blocks import Block, gap, stack, table
-from coxtui.explain.draw.text import clip, fit_line, left
-from coxtui.explain.roles import role_phrases
-from coxtui.explain.voice import and_list, counted
+from coxtui.analysis.support import Support
+from coxtui.document.parts import Row
+from coxtui.document.text import and_list, capital, clip, counted
 from coxtui.files import saving
 from coxtui.files.cells import read_levels
 from coxtui.files.events import usual_event_levels
-from coxtui.files.faults import LedgerError
+from coxtui.files.faults import LedgerError, Question
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft
 from coxtui.files.roles import guess_roles, match_names, unused_columns
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import sidecar_path
+from coxtui.render.blocks import Block, gap, stack
+from coxtui.render.tables import grid
+from coxtui.render.text import fit_line, left
+from coxtui.topics.shared.roles import role_phrases
 from coxtui.tui.asking import QUICK_ROWS, Asker
 from coxtui.tui.dialogs import rich_text
 
 Options = Sequence[tuple[str, Callable[[], None]]]
 
 _SETTLED_BY_CHOICE = {
-    "decimal": {"point": "A point is decimal: 1,234.5", "comma": "A comma is decimal: 1.234,5"},
-    "dates": {"dmy": "Day first: 31/03/2026", "mdy": "Month first: 03/31/2026", "ymd": "Year first: 26/03/31"},
+    Question.DECIMAL: {
+        "A point is decimal: 1,234.5": {"decimal": "point"},
+        "A comma is decimal: 1.234,5": {"decimal": "comma"},
+    },
+    Question.DATES: {
+        "Day first: 31/03/2026": {"dates": "dmy"},
+        "Month first: 03/31/2026": {"dates": "mdy"},
+        "Year first: 26/03/31": {"dates": "ymd"},
+    },
 }
 
 
 def is_askable(error: LedgerError) -> bool:
-    return error.is_question or all(fault.setting for fault in error.faults)
+    return error.is_question or all(fault.settled_by for fault in error.faults)
 
 
 class Picker:
@@ -53,15 +63,15 @@ class Picker:
         return answer
 
     def _choose(self, question: str, options: Options, start: int = 0) -> None:
-        source, size = self._draft.table, self._ask.app.size
+        source, size = self._draft.table, self._ask.host.size
         columns = source.columns[:20]
         rows = [
-            [clip(column[row], 20) for column in columns]
+            Row([clip(column[row], 20) for column in columns])
             for row in range(min(len(source), max(1, (size.height - 14) // 2)))
         ]
-        preview = table([clip(column.name, 20) for column in columns], rows, text_columns=len(columns))
+        preview = grid([clip(column.name, 20) for column in columns], rows, text_columns=len(columns))
         clipped = Block([fit_line(line, min(size.width, 110) - 4) for line in preview.lines])
-        self._ask.choose(question, options, start=start, above=rich_text(stack(clipped, gap()), self._ask.app.colours))
+        self._ask.choose(question, options, start=start, above=rich_text(stack(clipped, gap()), self._ask.host.colours))
 
     def _column(self, question: str, role: str, then: Callable[[], None], more: Options = (), **also: object) -> None:
         """Offers the columns that have no role yet, starting at the likeliest."""
@@ -69,14 +79,12 @@ class Picker:
         options = [(self._described(name), self._set(then, **{role: name}, **also)) for name in names]
         usual = getattr(self._usual, role)
         if not options and not more:
-            self._ask.session.say("no column is left for that")
+            self._ask.controller.say("no column is left for that")
             return
         optional = role == "entry" or (role == "event" and bool(self._settings.opened))
-        start = (
-            names.index(usual)
-            if usual in names
-            else len(names) * (optional or (role == "time" and bool(self._usual.opened)))
-        )
+        start = len(names) if optional or (role == "time" and self._usual.opened) else 0
+        if usual in names:
+            start = names.index(usual)
         self._choose(question, [*options, *more], start)
 
     def _described(self, name: str) -> str:
@@ -88,37 +96,30 @@ class Picker:
 
     def resolve(self, error: LedgerError) -> None:
         """Ask what settles these faults."""
-        wanted = [fault.setting for fault in error.faults]
+        wanted = [fault.settled_by for fault in error.faults]
         fault = error.faults[0]
-        problem = (
-            f"Line {fault.line}, column {fault.column}: " * bool(fault.line)
-            + fault.problem.split(";")[0].split(" Say so")[0]
-        )
-        if "roles" in wanted:
+        problem = capital(fault.located)
+        if Question.ROLES in wanted:
             self.start()
-        elif "event_value" in wanted:
+        elif Question.EVENT_VALUE in wanted:
             self._event_value(self._build)
-        elif fault.setting in _SETTLED_BY_CHOICE:
-            self._choose(
-                problem,
-                [
-                    (text, self._set(self._build, **{fault.setting: value}))
-                    for value, text in _SETTLED_BY_CHOICE[fault.setting].items()
-                ],
-            )
-        elif fault.setting == "as_of":
+        elif fault.settled_by in _SETTLED_BY_CHOICE:
+            answers = _SETTLED_BY_CHOICE[fault.settled_by]
+            self._choose(problem, [(text, self._set(self._build, **answer)) for text, answer in answers.items()])
+        elif fault.settled_by is Question.AS_OF:
             question = f"{problem}.\nWhen was the file made? Write it like 2026-03-31 or 2026-03-31T18:00"
             self._ask.prompt(question, str, lambda text: self._set(self._build, as_of=text.strip())())
         else:
-            drop = ("Leave out the rows with a missing value", self._set(self._build, drop_incomplete=True))
-            censored = [("An empty cell there means censored", self._set(self._build, empty_censored=True))]
-            in_event = fault.column == self._settings.event
-            self._choose(
-                problem, [("List the faults", lambda: self._ask.show_faults(error)), *censored * in_event, drop]
-            )
+            options: list[tuple[str, Callable[[], None]]] = [("List the faults", lambda: self._ask.show_faults(error))]
+            if fault.column == self._settings.event:
+                options.append(("An empty cell there means censored", self._set(self._build, empty_censored=True)))
+            options.append(("Leave out the rows with a missing value", self._set(self._build, drop_incomplete=True)))
+            self._choose(problem, options)
 
     def start(self) -> None:
-        cleared = dict.fromkeys(("time", "event", "event_value", "opened", "closed", "assigned", "landmark"))
+        cleared = dict.fromkeys(
+            ("time", "event", "event_value", "competing", "opened", "closed", "assigned", "landmark")
+        )
         self._settings = self._settings.changed(entry="", covariates=(), **cleared)
         dates = [("None: it has opened and closed dates instead", self._opened)]
         self._column(
@@ -158,7 +159,7 @@ class Picker:
         stated = levels.find(self._usual.event_value or "")
         start = next((shown.index(n) for n in [*usual, stated] if n in shown), 0)
         self._choose(
-            f"Which value of {name} means the event? All others mean censored.",
+            f"Which value of {name} means the event?",
             options or [("It is empty: start again", self.start)],
             start,
         )
@@ -190,7 +191,7 @@ class Picker:
         question = "When was {} known? Something that arrived later cannot be copied back to time zero."
         added = self._set(self._covariates, covariates=(*(self._settings.covariates or ()), name))
         options = [
-            ("At time zero" + ", or at the start of each row" * bool(self._settings.entry), added),
+            ("At time zero, or at the start of each row" if self._settings.entry else "At time zero", added),
             ("Later: leave it out", self._covariates),
         ]
         if not self._settings.assigned:
@@ -211,18 +212,42 @@ class Picker:
         draft = replace(draft, settings=settings, origin=replace(draft.origin, given=settings))
 
         def failed(error: LedgerError) -> None:
-            again = [fault.setting for fault in error.faults if fault.setting not in (None, "roles")]
-            self.resolve(error) if len(again) == len(error.faults) else self._ask.show_faults(error)
+            if any(fault.settled_by in (None, Question.ROLES) for fault in error.faults):
+                self._ask.show_faults(error)
+            else:
+                self.resolve(error)
 
-        self._ask.slowly(
-            "Checking the rows", draft.build, self._confirm, quick=len(draft.table) <= QUICK_ROWS, failed=failed
+        def built(ledger: Ledger) -> None:
+            if Support(ledger).endings_undeclared:
+                self._competing(ledger, ())
+            else:
+                self._confirm(ledger)
+
+        self._ask.slowly("Checking the rows", draft.build, built, quick=len(draft.table) <= QUICK_ROWS, failed=failed)
+
+    def ask_competing(self) -> None:
+        """The roles are settled, so checking the rows leads straight to that question."""
+        self._build()
+
+    def _competing(self, ledger: Ledger, chosen: tuple[str, ...]) -> None:
+        question = (
+            f"Does {'another' if chosen else 'any'} value of {self._settings.event} rule the event out, "
+            "as a death does "
+            "a recovery? One that only means lost from view, or still waiting, does not."
         )
+        enough = f"No, only {and_list(list(chosen))}" if chosen else "No: every one of these could still have the event"
+        values = [value for value in ledger.other_values[:200] if value and value not in chosen]
+        options: list[tuple[str, Callable[[], None]]] = [(enough, self._set(self._build, competing=chosen))]
+        options += [(f"Yes: {value}", partial(self._competing, ledger, (*chosen, value))) for value in values]
+        self._choose(question, options)
 
     def _confirm(self, ledger: Ledger) -> None:
         cohort, origin = ledger.cohort, ledger.origin
-        counts = f"{counted(len(cohort.risk.event_rows), 'event')} and {np.count_nonzero(cohort.censored):,} censored"
+        counts = [counted(len(cohort.risk.event_rows), "event"), f"{np.count_nonzero(cohort.censored):,} censored"]
+        if cohort.competing is not None:
+            counts.insert(1, f"{np.count_nonzero(cohort.competing):,} competing")
         options: list[tuple[str, Callable[[], None]]] = [("Go on", lambda: self._done(ledger))]
-        state = self._ask.session.state
+        state = self._ask.controller.state
         unsaved = state.unsaved and ledger.table is state.ledger.table  # its columns may not be in the file
         if origin.path and not origin.bundled and not state.locked and not unsaved:
             remember = partial(
@@ -235,7 +260,7 @@ class Picker:
             )
             options.append((f"Go on, and remember these answers in {sidecar_path(origin.path).name}", remember))
         self._choose(
-            f"{' · '.join(role_phrases(ledger, 6))}\nThat gives {counts}. Is that right?",
+            f"{' · '.join(role_phrases(ledger, 6))}\nThat gives {and_list(counts)}. Is that right?",
             [*options, ("Start again", self.start)],
         )
 

@@ -4,19 +4,20 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from coxtui.explain.voice import and_list
+from coxtui.document.text import and_list
 from coxtui.files import saving
 from coxtui.files.atomic import write_files
 from coxtui.files.faults import LedgerError, os_reason
 from coxtui.files.ledger import Ledger
-from coxtui.state import editing
+from coxtui.model.refusal import Refusal
+from coxtui.session import editing
 from coxtui.tui.asking import Asker
 
 
 def typed_path(text: str) -> Path:
     path = Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path.expanduser raises on an unknown ~user)
     if not path.name or "\0" in text:
-        raise ValueError("type a file name")
+        raise Refusal("type a file name")
     return path
 
 
@@ -36,27 +37,26 @@ def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], 
 
 
 def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
-    state = ask.session.state
+    state = ask.controller.state
 
     def target(text: str) -> tuple[Path, list[Path]]:
         try:
             return typed_path(text), saving.overwritten_by(state.ledger, typed_path(text))
         except LedgerError as error:
-            raise ValueError(error.faults[0].problem) from None
+            raise Refusal(str(error.faults[0])) from None
 
     def saved(ledger: Ledger) -> None:
-        ask.session.replace(editing.mark_saved(ask.session.state, ledger))
+        ask.controller.replace(editing.mark_saved(ask.controller.state, ledger))
         afterwards()
 
     def failed(error: LedgerError) -> None:
-        ask.session.say(f"{error.faults[0].problem} ({error.file}). Your edits are still here; w tries again")
+        ask.controller.say(f"{error.faults[0].problem} ({error.file}). Your edits are still here; w tries again")
 
     def chosen(answer: tuple[Path, list[Path]]) -> None:
         path, existing = answer
-        warning = (
-            "The file has changed since you opened it, and those changes would be lost.\n"
-            * saving.changed_on_disk(state.ledger, path)
-        )
+        warning = ""
+        if saving.changed_on_disk(state.ledger, path):
+            warning = "The file has changed since you opened it, and those changes would be lost.\n"
         _confirming_overwrite(
             ask,
             existing,
@@ -75,26 +75,26 @@ def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
 
 
 def save_picture(ask: Asker) -> None:
-    state = ask.session.state
-    picture = ask.app.picture()
+    state = ask.controller.state
+    picture = ask.host.picture()
 
     def write(path: Path) -> None:
         try:
             write_files({path: picture.encode(errors="replace")})
-            ask.session.say(f"saved {path}")
+            ask.controller.say(f"saved {path}")
         except OSError as error:
-            ask.session.say(f"not saved: {os_reason(error)} ({path})")
+            ask.controller.say(f"not saved: {os_reason(error)} ({path})")
 
     def chosen(path: Path) -> None:
-        _confirming_overwrite(ask, [path] * os.path.lexists(path), lambda: write(path))
+        _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
 
-    ask.prompt("Save the screen as SVG", typed_path, chosen, f"{state.ledger.origin.name}-{state.page}.svg")
+    ask.prompt("Save the screen as SVG", typed_path, chosen, f"{state.ledger.origin.name}-{state.view.page}.svg")
 
 
 def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
     """Asks first if that would lose edits."""
-    state = ask.session.state
-    if not ask.session.unsaved:
+    state = ask.controller.state
+    if not ask.controller.unsaved:
         proceed()
         return
     options = [("Cancel, and keep working", _nothing), (f"Discard the edits and {doing}", proceed)]
@@ -103,8 +103,5 @@ def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
     ask.choose("You have edits that are not saved.", options, shortcuts="cds"[: len(options)])
 
 
-FLOWS: dict[str, Callable[[Asker], None]] = {
-    "save": save,
-    "save_picture": save_picture,
-    "quit": lambda ask: leaving(ask, "quit", ask.app.exit),
-}
+def confirm_quit(ask: Asker) -> None:
+    leaving(ask, "quit", ask.host.exit)

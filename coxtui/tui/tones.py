@@ -12,32 +12,32 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.strip import Strip
 
-from coxtui.explain.draw.text import GLUE, Line, to_ascii, visible
+from coxtui.document.text import GLUE, Line, Tone, visible
+from coxtui.render.text import to_ascii
 
 # With 256 colours, with 16, and with none.
 _TONES = {
-    "": ("", "", ""),
-    "bold": ("bold", "bold", "bold"),
-    "title": ("bold", "bold", "bold"),
-    "dim": ("color(244)", "dim", "dim"),
-    "rule": ("color(242)", "dim", "dim"),
-    "struck": ("strike color(244)", "strike dim", "strike dim"),
-    "selected": ("reverse", "reverse", "reverse"),
-    "tab": ("bold reverse color(32)", "bold reverse", "bold reverse"),
-    "key": ("bold color(32)", "bold cyan", "bold"),
-    "notice": ("bold color(166)", "bold", "bold"),
-    "first": ("color(166)", "red", ""),
-    "second": ("color(32)", "cyan", ""),
-    "third": ("color(133)", "magenta", ""),
-    "fourth": ("color(29)", "green", ""),
-    "curve": ("", "", ""),
-    "knob": ("color(30)", "green", "bold"),
-    "peak": ("color(133)", "magenta", ""),
+    Tone.PLAIN: ("", "", ""),
+    Tone.BOLD: ("bold", "bold", "bold"),
+    Tone.TITLE: ("bold", "bold", "bold"),
+    Tone.DIM: ("color(244)", "dim", "dim"),
+    Tone.RULE: ("color(242)", "dim", "dim"),
+    Tone.STRUCK: ("strike color(244)", "strike dim", "strike dim"),
+    Tone.SELECTED: ("reverse", "reverse", "reverse"),
+    Tone.TAB: ("bold reverse color(32)", "bold reverse", "bold reverse"),
+    Tone.KEY: ("bold color(32)", "bold cyan", "bold"),
+    Tone.NOTICE: ("bold color(166)", "bold", "bold"),
+    Tone.FIRST: ("color(166)", "red", ""),
+    Tone.SECOND: ("color(32)", "cyan", ""),
+    Tone.THIRD: ("color(133)", "magenta", ""),
+    Tone.FOURTH: ("color(29)", "green", ""),
+    Tone.KNOB: ("color(30)", "green", "bold"),
+    Tone.PEAK: ("color(133)", "magenta", ""),
 }
 
 
 @cache
-def styles(colours: int) -> dict[str, Style]:
+def styles(colours: int) -> dict[Tone, Style]:
     column = {256: 0, 16: 1, 0: 2}[colours]
     return {tone: Style.parse(looks[column]) for tone, looks in _TONES.items()}
 

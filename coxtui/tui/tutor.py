@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from coxtui.explain.draw.text import left
 from coxtui.lessons.attempt import Attempt
 from coxtui.lessons.lesson import Lesson, course_files, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
+from coxtui.render.text import left
 from coxtui.tui.asking import Asker
 from coxtui.tui.saving_flows import leaving
 
@@ -15,8 +15,8 @@ from coxtui.tui.saving_flows import leaving
 class Tutor:
     def __init__(self, ask: Asker) -> None:
         self._ask = ask
-        self._session = ask.session
-        self._locked = ask.session.state.locked
+        self._controller = ask.controller
+        self._locked = ask.controller.state.locked
         self._progress = Progress(None if self._locked else progress_path())
         self._own_lesson: Lesson | None = None
         self._recorded: tuple[str, int] | None = None
@@ -30,29 +30,29 @@ class Tutor:
         self.begin(read_lesson(name, course_files()[name], self._locked))
 
     def _pose(self, attempt: Attempt) -> None:
-        self._session.attempt = attempt
-        self._session.replace(attempt.question.shown)
+        self._controller.attempt = attempt
+        self._controller.replace(attempt.question.shown)
         self._report_problem()
 
     def _report_problem(self) -> None:
         if self._progress.problem:
-            self._session.say(self._progress.problem)
+            self._controller.say(self._progress.problem)
             self._progress.problem = ""
 
     def record(self) -> None:
-        attempt = self._session.attempt
+        attempt = self._controller.attempt
         if attempt and attempt.revealed and self._recorded != (attempt.lesson.name, attempt.answered):
             self._recorded = (attempt.lesson.name, attempt.answered)
             self._progress.record(attempt.lesson.name, attempt.answered, len(attempt.lesson.questions))
 
     def _update(self, attempt: Attempt) -> None:
-        self._session.attempt = attempt
+        self._controller.attempt = attempt
         if attempt.revealed:
-            self._session.replace(attempt.question.revealed)
+            self._controller.replace(attempt.question.revealed)
 
     def press(self, key: str, character: str | None) -> bool:
         """Whether the key was the lesson's. All others keep their usual meaning."""
-        attempt = self._session.attempt
+        attempt = self._controller.attempt
         if attempt is None:
             return False
         question = attempt.question
@@ -83,14 +83,16 @@ class Tutor:
         return True
 
     def _finish(self, lesson: Lesson) -> None:
-        following = self._progress.next_lesson(lesson.name) if lesson.name in course_files() else None
-        heading = f"Done: {lesson.title}." + (
-            " Next:" if following else " That completes the course." * (lesson.name in course_files())
-        )
-        self._offer(heading, following)
+        done = f"Done: {lesson.title}."
+        if lesson.name not in course_files():
+            self._offer(done, None)
+        elif following := self._progress.next_lesson(lesson.name):
+            self._offer(f"{done} Next:", following)
+        else:
+            self._offer(f"{done} That completes the course.", None)
 
     def offer_lessons(self) -> None:
-        attempt = self._session.attempt
+        attempt = self._controller.attempt
         leaving(
             self._ask,
             "start a lesson",
@@ -105,11 +107,11 @@ class Tutor:
         ]
         if self._own_lesson:
             options.append((f"    {self._own_lesson.title}", partial(self.begin, self._own_lesson)))
-        if self._session.attempt:
+        if self._controller.attempt:
             options.append(("    Leave the lessons, and explore this ledger", self._leave))
         start = next((each.number - 1 for each in entries if each.name == at), len(options) - 1)
         self._ask.choose(heading, options, start=start)
 
     def _leave(self) -> None:
-        self._session.attempt = None
-        self._session.replace(replace(self._session.state, scroll=0))
+        self._controller.attempt = None
+        self._controller.replace(self._controller.state.viewing(scroll=0))

@@ -12,9 +12,10 @@ from textual.keys import key_to_character
 import coxtui
 from coxtui import api
 from coxtui.files.bundled import FOLDER
-from coxtui.state import keymap
-from coxtui.state.opening import open_state
-from coxtui.state.pages import PAGES
+from coxtui.screen import keymap
+from coxtui.session.commands import Flow
+from coxtui.session.opening import open_state
+from coxtui.topics.pages import PAGES
 from coxtui.tui.app import CoxApp
 from tests.support import DATA, QUEUE, opened, write
 
@@ -25,7 +26,7 @@ HOSTILE = (
     .replace("priority", "dose[mg]")
 )
 SIZES = [(80, 24), (140, 45), (60, 18), (41, 11), (30, 6), (120, 20)]
-EVERY_KEY = sorted({key for command in keymap.COMMANDS for key in command.keys} - {"q", "ctrl+c", "ctrl+q"})
+EVERY_KEY = sorted({key for page in PAGES.values() for key in keymap.bindings(page, False)} - {"q", "ctrl+c", "ctrl+q"})
 
 
 async def mash(app, seed, count, keys):
@@ -46,6 +47,8 @@ async def mash(app, seed, count, keys):
         "leukemia",
         "veterans",
         "heart-waiting",
+        "bladder",
+        "mgus",
         "hostile",
         DATA / "separation.csv",
         DATA / "cancellation.csv",
@@ -79,7 +82,7 @@ async def test_ascii_on_every_page_and_dialog():
         ]:
             for each in key.split():
                 await app.press(each)
-                seen.add(app.app.state.page)
+                seen.add(app.app.state.view.page)
                 assert app.app.text.isascii() and "???" not in app.app.text.replace("??????", ""), app.app.text
         assert seen == set(PAGES)
 
@@ -108,10 +111,10 @@ async def test_locked_reads_no_other_file_writes_none_and_starts_nothing():
             await app.press("d")
             assert "named" in app.words() and "Browse" not in app.words()
             await app.press("escape")
-            for page in PAGES:
+            for page in PAGES.values():
                 assert not [command for command in keymap.available(page, True) if command.uses_files]
-            for command in keymap.available("later", True):
-                if command.run != "quit":
+            for command in keymap.available(PAGES["later"], True):
+                if command.run is not Flow.QUIT:
                     app.app.perform(command)
                     await app.settle()
                     await app.press("escape")

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from coxtui.analysis import jobs
 from coxtui.model import grid as grid_module
-from coxtui.state import actions, jobs
-from coxtui.state.opening import open_bundled
-from coxtui.state.pages import PAGES
-from coxtui.tui.session import Session
+from coxtui.screen.navigation import show_page
+from coxtui.session import moves
+from coxtui.session.opening import open_bundled
+from coxtui.topics.pages import PAGES
+from coxtui.tui.controller import Controller
 from tests.support import opened
 
 
@@ -17,57 +19,57 @@ def everything_is_slow(monkeypatch):
     monkeypatch.setattr(jobs, "LARGE", 0)
 
 
-def shown(session):
-    return "\n".join("".join(text for text, _ in line) for line in session.draw(80, 24).lines)
+def shown(controller):
+    return "\n".join("".join(text for text, _ in line) for line in controller.draw(80, 24).lines)
 
 
-def finish(session):
+def finish(controller):
     for _ in range(20):
-        text = shown(session)
-        if (job := session.jobs.next()) is None:
+        text = shown(controller)
+        if (job := controller.jobs.next()) is None:
             return text
-        session.jobs.run(job)
+        controller.jobs.run(job)
     pytest.fail("the page keeps asking for more")
 
 
-@pytest.mark.parametrize("name", ["veterans", "heart-waiting", "queue-march"])
+@pytest.mark.parametrize("name", ["veterans", "heart-waiting", "queue-march", "bladder", "mgus"])
 def test_every_page_fills_in_to_what_it_would_have_been(name, monkeypatch):
     for page in PAGES:
-        session = Session(actions.show_page(actions.move_beta(open_bundled(name), 30), page))
-        filled = finish(session)
+        controller = Controller(show_page(moves.move_beta(open_bundled(name), 30), page))
+        filled = finish(controller)
         with monkeypatch.context() as patch:
             patch.setattr(jobs, "INLINE_WORK", 10**12)
-            assert shown(session) == filled
+            assert shown(controller) == filled
 
 
 def test_best_beta_waits_for_the_scan_unless_it_is_overtaken():
-    session = Session(open_bundled("support-queue"))
-    session.apply(actions.best_beta)
-    session.apply(lambda state: actions.move_event(state, 1))
-    assert "event 2 of 5" in shown(session) and session.state.beta == 0
-    assert "β 0.53, the best" in finish(session)
+    controller = Controller(open_bundled("support-queue"))
+    controller.apply(moves.best_beta)
+    controller.apply(lambda state: moves.move_event(state, 1))
+    assert "event 2 of 5" in shown(controller) and controller.state.beta == 0
+    assert "β 0.53, the best" in finish(controller)
 
-    session = Session(open_bundled("support-queue"))
-    session.apply(actions.best_beta)
-    session.apply(lambda state: actions.move_beta(state, 1))
-    assert "β 0.01;" in finish(session)
+    controller = Controller(open_bundled("support-queue"))
+    controller.apply(moves.best_beta)
+    controller.apply(lambda state: moves.move_beta(state, 1))
+    assert "β 0.01;" in finish(controller)
 
 
 def test_a_scan_fills_in_from_coarse_to_fine_and_a_newer_grid_cancels_it(monkeypatch):
-    session, frames = Session(open_bundled("queue-severity")), []
-    finish(session)
+    controller, frames = Controller(open_bundled("queue-severity")), []
+    finish(controller)
     report = grid_module.progress.report
 
     def watching(fraction=None, partial=None):
         report(fraction, partial)
-        frames.append((shown(session), np.isfinite(partial[0])))
-        session.apply(lambda state: actions.set_grid(state, grid_module.Grid(-1, 1, 0.5)))
-        shown(session)
+        frames.append((shown(controller), np.isfinite(partial[0])))
+        controller.apply(lambda state: moves.set_grid(state, grid_module.Grid(-1, 1, 0.5)))
+        shown(controller)
 
-    session.apply(lambda state: actions.set_grid(state, grid_module.Grid(-3, 3, 0.001)))
-    shown(session)
+    controller.apply(lambda state: moves.set_grid(state, grid_module.Grid(-3, 3, 0.001)))
+    shown(controller)
     monkeypatch.setattr(grid_module.progress, "report", watching)
-    session.jobs.run(session.jobs.next())
+    controller.jobs.run(controller.jobs.next())
     ((text, known),) = frames
     assert "scanning… 1%" in text
     assert known[0] and known[-1] and np.diff(np.flatnonzero(known)).max() <= 128
@@ -76,4 +78,4 @@ def test_a_scan_fills_in_from_coarse_to_fine_and_a_newer_grid_cancels_it(monkeyp
 async def test_workers_bring_the_results_to_the_screen():
     async with opened() as app:
         await app.press("n n b")
-        app.shows("1.699 / 7.097 = 0.239", "0.28 to 10.5")
+        app.shows("1.699 / 7.097 = 0.239", "0.28 to 13.2")

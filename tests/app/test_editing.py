@@ -19,7 +19,7 @@ async def test_edits_move_every_screen_and_can_be_undone():
         await app.press("6 end d")
         app.shows("HR 1.70 → 0.71", "7 cases")
         await app.press("2")
-        app.shows("HR 1.70 → 0.71", "HR 0.71, 95% interval")
+        app.shows("HR 1.70 → 0.71", "HR 0.71, 95% profile interval")
         await app.press("u")
         assert "Edited" not in app.words()
         await app.press("r")
@@ -108,7 +108,7 @@ async def test_the_command_line_reopens_the_view(cli, monkeypatch):
     assert cli(*shlex.split(command)[1:]).code == 0
     async with opened(CoxApp(states[0])) as again:
         assert again.app.text == before
-        assert (again.app.state.position, again.app.state.row) == (app.app.state.position, app.app.state.row)
+        assert (again.app.state.position, again.app.state.view.row) == (app.app.state.position, app.app.state.view.row)
 
 
 async def test_saving_says_when_the_file_has_changed_meanwhile():

@@ -2,12 +2,13 @@ import re
 
 import pytest
 
-from coxtui.explain.draw.text import width_of
-from coxtui.explain.frame import PAGES, frame
+from coxtui.document.text import width_of
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.state import actions
-from coxtui.state.opening import open_bundled
-from tests.support import DATA, opened
+from coxtui.screen.frame import draw_page, frame
+from coxtui.screen.navigation import show_page
+from coxtui.session.opening import open_bundled
+from coxtui.topics.pages import PAGES
+from tests.support import DATA, opened, pressed
 
 
 @pytest.mark.parametrize(
@@ -16,7 +17,7 @@ from tests.support import DATA, opened
         (
             "support-queue",
             "2",
-            ["β 0.533", "standard error 0.927", "0.28 to 10.5", "▲ grid 0.53", "3 − 2.362 = +0.638"],
+            ["β 0.533", "standard error 0.927", "profile interval 0.28 to 13.2", "▲ grid 0.53", "3 − 2.362 = +0.638"],
         ),
         ("support-queue", "2 tab n n", ["0 → 0.529 → 0.533", "3 evaluations", "the grid takes 401"]),
         ("support-queue", "2 tab tab", ["β −1.29 to 2.58", "β −1.28 to 2.35"]),
@@ -26,11 +27,15 @@ from tests.support import DATA, opened
         ("veterans", "2 shift+tab down 1 b", ["test_drug", "β 0.30, the best"]),
         (DATA / "separation.csv", "2", ["x has no finite estimate", "rises for ever"]),
         (DATA / "newton-overshoot.csv", "2 tab", ["overshoots, so it is halved"]),
-        ("support-queue", "n n 3", ["0.750 × 2/3 = 0.500", "6.5 (priority) and 7 (standard)", "Log-rank p = 0.56"]),
+        (
+            "support-queue",
+            "n n 3",
+            ["0.750 × 2/3 = 0.500", "6.5 (priority) and 7 (standard)", "Log-rank test: p = 0.56"],
+        ),
         ("support-queue", "b 3 tab", ["P63", "in the sum 1.000 10.796 0.093"]),
         ("support-queue", "3 tab tab", ["HR 1.70", "HR 0.76", "HR 1.46"]),
-        ("support-queue", "3 shift+tab", ["runs from 0.66 to 3.10"]),
-        ("support-queue", "3 shift+tab - - - -", ["runs from 1.70 to 1.70"]),
+        ("support-queue", "3 shift+tab shift+tab", ["runs from 0.66 to 3.10"]),
+        ("support-queue", "3 shift+tab shift+tab - - - -", ["runs from 1.70 to 1.70"]),
         ("support-queue", "b 4", ["44% 4.83 priority 50% 4.75", "29% 5.25 standard 25% 5.25", "ratio 1.52"]),
         ("support-queue", "b 4 + + + +", ["by day 9", "The horizon stops where follow-up does"]),
         ("support-queue", "b 4 tab + +", ["priority 44% 69%", "hazard ratio 1.70 1.70", "−7.258 −7.258"]),
@@ -42,7 +47,7 @@ from tests.support import DATA, opened
         ("support-queue", "5 tab enter", ["HR 0.27", "HR 1.14", "landmark, day 30"]),
         ("support-queue", "5 tab tab enter", ["The direction reverses"]),
         ("support-queue", "5 tab tab tab", ["Without P68 (censored on day 9), the HR is 0.71"]),
-        ("queue-severity", "5 tab tab tab", ["score residuals"]),
+        ("queue-severity", "5 tab tab tab", ["Each figure is a full refit", "the 40 cases"]),
         ("support-queue", "5 shift+tab enter", ["Concordance is 0.700", "predicts 75%, and 53% was observed"]),
     ],
 )
@@ -56,10 +61,10 @@ async def test_figures_on_screen(ledger, keys, shown):
 @pytest.mark.parametrize("size", [(80, 24), (140, 45)])
 def test_every_page_fits_and_says_nothing_forbidden(name, size):
     first = open_bundled(name)
-    for state in (first, actions.move_case(actions.best_beta(actions.go_to_event(first, 10**9)), 0)):
-        for page, (draw, _) in PAGES.items():
-            state = actions.show_page(state, page)
+    for state in (first, pressed(first, "End b ↓")):
+        for page in PAGES:
+            state = show_page(state, page)
             whole = frame(state, *size)
-            text = draw(state, size[0] - 2, whole.page_height).text
+            text = draw_page(state, size[0] - 2, whole.page_height)[0].text
             assert not whole.hidden and max(map(width_of, text.splitlines())) < size[0], text
             assert not re.search(r"\w…|\bnan\b|more likely|faster|times the risk", text), text

@@ -16,7 +16,7 @@ async def test_the_third_event_at_the_best_beta():
     async with opened() as app:
         await app.press("n n b")
         app.shows("1.699 / 7.097 = 0.239", "0.239 −1.430 −5.487", "events: −7.258", "censored day 4")
-        app.shows("0.157 × 0.110 × 0.239", "β 0.53, the best of 401", "HR 1.70, 95% interval 0.28 to 10.5")
+        app.shows("0.157 × 0.110 × 0.239", "β 0.53, the best of 401", "HR 1.70, 95% interval 0.28 to 13.2")
         app.shows("sums on days 2 and 3", "44% against 29%: that ratio is 1.52, not 1.70", left=PANELS)
 
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from coxtui import api
-from coxtui.state.opening import open_state
+from coxtui.session.opening import open_state
 from tests.files.test_forms import workbook
 from tests.support import QUEUE, write
 

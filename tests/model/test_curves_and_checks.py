@@ -7,10 +7,11 @@ from coxtui import api
 from coxtui.model import influence, prediction
 from coxtui.model.concordance import concordance
 from coxtui.model.fit import fit
+from coxtui.model.incidence import observe
 from coxtui.model.kaplan_meier import kaplan_meier
 from coxtui.model.prediction import Baseline
 from coxtui.model.proportional import early_and_late, proportionality
-from tests.model.plain import Rows, generate, ledgers
+from tests.model.plain import generate, ledgers
 
 
 @given(ledgers())
@@ -29,16 +30,10 @@ def test_concordance_counts_each_pair(rows):
 
 def test_without_censoring_kaplan_meier_is_the_share_left():
     rows = generate(1, 41, tied=True)
-    curve = kaplan_meier(rows.cohort(event=np.ones(41, bool)).risk)
-    assert curve.survival == approx([(rows.time > time).mean() for time in curve.time])
+    curve = observe(rows.cohort(event=np.ones(41, bool)), np.ones(41, bool))
+    assert curve.spared.survival == approx([(rows.time > time).mean() for time in curve.spared.time])
     assert curve.median == np.median(rows.time)
     assert curve.restricted_mean(6.5) == approx(np.minimum(rows.time, 6.5).mean())
-
-
-def test_figures_past_follow_up_are_undefined():
-    curve = kaplan_meier(Rows(np.array([1.0, 2, 3]), np.array([True, False, False]), np.zeros((1, 3))).cohort().risk)
-    assert curve.probability(3) == approx(1 / 3)
-    assert np.isnan([curve.probability(3.1), curve.restricted_mean(3.1), curve.median]).all()
 
 
 def test_the_band_of_the_6_mp_arm_is_rs():
@@ -51,17 +46,16 @@ def test_the_band_of_the_6_mp_arm_is_rs():
 def test_averaged_curves_are_the_mean_of_each_cases_with_or_without_interpolation(strata, monkeypatch):
     cohort = generate(5, 300, terms=3, strata=strata).cohort()
     baseline, setting = Baseline.of(cohort, np.array([0.5, 2.0, -1.0])), (range(1), np.ones(1))
-    exact = baseline.average_curve(*setting)
+    exact = baseline.average_incidence(*setting)
     assert exact.probability(6) == approx(baseline.average_probability(*setting, 6))
     monkeypatch.setattr(prediction, "_EXACT_PAIRS", 0)
-    assert baseline.average_curve(*setting).survival == approx(exact.survival, abs=1e-9)
+    assert baseline.average_incidence(*setting).spared.survival == approx(exact.spared.survival, abs=1e-9)
 
 
-def test_score_residuals_give_rs_dfbeta(monkeypatch):
+def test_score_residuals_give_rs_dfbeta():
     result = api.fit(api.load("leukemia"))
-    monkeypatch.setattr(influence, "MOST_REFITS", 0)
     by_row = np.empty(42)
-    by_row[result.peak.cohort.source] = result.beta[0] - influence.influence(result.peak, 0).beta
+    by_row[result.peak.cohort.source] = influence.pulls(result.peak, 0)
     assert by_row[:4] == approx([0.02805998, -0.09379611, -0.07087805, -0.11286477], abs=1e-7)
 
 

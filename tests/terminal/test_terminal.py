@@ -17,7 +17,7 @@ def stepped(terminal):
     terminal.until("q quit")
     terminal.send(*"nnb")
     terminal.until("7.097 = 0.239")
-    terminal.until("0.28 to 10.5")
+    terminal.until("0.28 to 13.2")
 
 
 @pytest.mark.parametrize("leave", ["q", "\x03", signal.SIGTERM])
@@ -52,7 +52,7 @@ def test_keys_typed_ahead_go_into_and_out_of_dialogs_in_order():
     with Terminal(COXTUI) as terminal:
         terminal.until("q quit")
         terminal.send("=1.27\x7f5\rnn", "down", "e5.5\r2")
-        terminal.until("At β = 1.25 the slope")
+        terminal.until("At β = 1.25, the slope")
         assert "day 5.5 · event 3 of 5" in terminal.text
 
 

@@ -1,0 +1,166 @@
+"""One ledger, and the cached results about its likelihood and fit."""
+
+from __future__ import annotations
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from coxtui.analysis.groups import Groups, groups_of
+from coxtui.analysis.jobs import Pending, result
+from coxtui.analysis.support import Support
+from coxtui.files.ledger import Ledger
+from coxtui.model import profile
+from coxtui.model.arrays import Floats, Ints, few_values
+from coxtui.model.fit import Fit, fit
+from coxtui.model.grid import Grid, Scan, round_number, scan_running
+from coxtui.model.steps import Slice, Steps
+
+
+def fit_passes(count: float) -> Callable[..., float]:
+    """The cost of that many fits."""
+    return lambda analysis, *_: count * (20 + 6 * analysis.cohort.terms)
+
+
+class Analysis:
+    def __init__(self, ledger: Ledger, later: Ledger | None = None) -> None:
+        self.ledger = ledger
+        self.later = later
+        self.cohort = ledger.cohort
+        self.risk = self.cohort.risk
+        self.support = Support(ledger)
+        self.results: dict[str, OrderedDict[Hashable, Any]] = {}
+        self.pass_cost = self.cohort.size + 2000  # numpy's calls cost about that many rows
+
+    def prepared(self, term: int = 0) -> Analysis:
+        """Does now the one-off work that the first keys would otherwise wait for."""
+        _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying
+        _ = self.support.probability_conditions, self.support.ratio_conditions, self.support.probabilities
+        _ = (
+            self.default_grid(term),
+            self.groups(term),
+            self.is_indicator(term),
+            self.risk.at_risk,
+            self.risk.in_time_order,
+        )
+        _ = [column[0] for column in self.ledger.table.columns[:30]]
+        return self
+
+    @cached_property
+    def case_of_table_row(self) -> Ints:
+        """−1 for a row that is not in the model."""
+        cases = np.full(len(self.ledger.table), -1)
+        cases[self.cohort.source] = self.cohort.cases.of_row
+        return cases
+
+    @cached_property
+    def censored_rows(self) -> Ints:
+        """In time order."""
+        rows = np.flatnonzero(self.cohort.censored)
+        return rows[np.argsort(self.risk.time[rows], kind="stable")]
+
+    @cached_property
+    def censored_times(self) -> Floats:
+        return self.risk.time[self.censored_rows]
+
+    @cached_property
+    def distinct_cases(self) -> int:
+        """About how many different sets of covariates there are, to judge the cost of averaging over them."""
+        if self.cohort.size > 5000:
+            return self.cohort.size
+        return np.unique(self.cohort.x, axis=1).shape[1]
+
+    def last_row(self, case: int) -> int:
+        return max(self.cohort.cases.rows_of(case), key=self.risk.time.__getitem__)
+
+    def case_id(self, case: int) -> str:
+        return self.ledger.row_id(int(self.cohort.source[self.last_row(case)]))
+
+    @cached_property
+    def time_step(self) -> float:
+        """How far one key moves a horizon or landmark."""
+        step = round_number(max(self.typical_time / 8, self.risk.last_time / 400) or 1.0)
+        return max(step, 1.0) if (self.risk.step_time % 1 == 0).all() else step
+
+    def rounded_up(self, time: float) -> float:
+        """To a whole number of time steps."""
+        return float(f"{math.ceil(time / self.time_step) * self.time_step:.12g}")
+
+    @cached_property
+    def typical_time(self) -> float:
+        return float(np.median(self.risk.time[self.risk.event_rows]))
+
+    @cached_property
+    def default_horizon(self) -> float:
+        stated = self.ledger.about.horizon
+        if stated is None:
+            stated = self.rounded_up(self.typical_time) or self.time_step
+        if stated <= (self.ledger.settings.landmark or 0):
+            stated = self.earliest_horizon
+        return min(stated, self.risk.last_time)
+
+    @property
+    def earliest_horizon(self) -> float:
+        return (self.ledger.settings.landmark or 0.0) + self.time_step
+
+    @result("", 0, keep=100)
+    def default_grid(self, term: int) -> Grid:
+        return Grid.default(self.cohort, term)
+
+    @result("", 0, keep=100)
+    def is_indicator(self, term: int) -> bool:
+        """Whether the term has just two values, one apart."""
+        values = few_values(self.cohort.x[term], 2)
+        return values is not None and bool(values[-1] - values[0] == 1)
+
+    def groups(self, term: int) -> Groups:
+        return self._groups(self.ledger.covariate_of(term).terms.start)
+
+    @result("", 0, keep=4)
+    def _groups(self, first_term: int) -> Groups:
+        return groups_of(self.cohort, self.ledger.covariate_of(first_term))
+
+    @result("Fitting", fit_passes(1))
+    def fit(self) -> Fit:
+        return fit(self.cohort)
+
+    def held(self) -> Floats:
+        """Where the terms that the slider does not move stay."""
+        return self.fit().held if self.cohort.terms > 1 else np.zeros(1)
+
+    @result("Summing the risk sets", 5)
+    def along(self, term: int) -> Slice:
+        return Slice(self.cohort, self.held(), term)
+
+    @result("", 0)
+    def steps(self, term: int, beta: float) -> Steps:
+        return self.along(term).steps(beta)
+
+    @result(
+        "Scanning the grid", lambda self, term, grid, _: len(grid) * (0.2 if self.along(term).is_quick else 1), keep=3
+    )
+    def _running(self, term: int, grid: Grid, positions: range) -> Floats:
+        return scan_running(self.along(term), grid, positions)
+
+    def scan(self, term: int, grid: Grid, through: int | None = None, unfinished: bool = False) -> Scan:
+        """The grid's log likelihoods, of all events or those up to a position. `unfinished` accepts one under way."""
+        steps = len(self.risk)
+        positions = range(steps - 1, steps)
+        if through is not None and through < steps - 1:
+            block = max(1, 1_000_000 // len(grid))  # neighbouring events come from one scan
+            positions = range(through - through % block, min(steps, through - through % block + block))
+        line = 0 if through is None else through - positions.start
+        try:
+            return Scan(grid, self._running(term, grid, positions)[line])
+        except Pending as pending:
+            if not unfinished or pending.job.partial is None:
+                raise
+            return Scan(grid, pending.job.partial[line].copy())
+
+    @result("Finding the profile interval", fit_passes(2), keep=100)
+    def profile_interval(self, term: int) -> tuple[float, float]:
+        return profile.profile_interval(self.fit(), term)

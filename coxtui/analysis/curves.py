@@ -1,0 +1,171 @@
+"""Cached curves, observed and modelled, each with as much as the ledger supports."""
+
+import math
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from coxtui.analysis.analysis import Analysis, fit_passes
+from coxtui.analysis.jobs import result
+from coxtui.analysis.support import Condition, Reach, Reason, Support, Unsupported
+from coxtui.model.arrays import Bools, Floats
+from coxtui.model.cohort import Cohort
+from coxtui.model.competing import TwoHazards
+from coxtui.model.distributions import ChiSquared
+from coxtui.model.fit import fit
+from coxtui.model.incidence import Incidence, ObservedIncidence, observe
+from coxtui.model.kaplan_meier import log_rank
+from coxtui.model.prediction import Baseline
+
+Kind = TypeVar("Kind", bound=Incidence, covariant=True)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """By one horizon. The figures are NaN if they are withheld."""
+
+    probability: float = math.nan
+    restricted_mean: float = math.nan
+    withheld: Unsupported | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class SupportedCurve(Generic[Kind]):
+    incidence: Kind | None  # None if it is withheld
+    reach: Reach
+
+    def by(self, horizon: float) -> Outcome:
+        if withheld := self.reach.at(horizon):
+            return Outcome(withheld=withheld)
+        assert self.incidence
+        return Outcome(self.incidence.probability(horizon), self.incidence.restricted_mean(horizon))
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """A curve for each of a covariate's groups."""
+
+    curves: list[SupportedCurve[ObservedIncidence]]
+    conditions: tuple[Condition, ...]
+    log_rank: ChiSquared | Unsupported
+    censored: list[Floats]  # each group's censoring times
+
+    def median(self, group: int) -> float:
+        incidence = self.curves[group].incidence
+        return incidence.median if incidence else math.nan
+
+
+def observed_curve(cohort: Cohort, support: Support, rows: Bools) -> SupportedCurve[ObservedIncidence]:
+    """Of some rows, following each case to its first event."""
+    rows = rows & cohort.until_first_event
+    incidence = observe(cohort, rows)
+    risk = incidence.waiting.risk
+    reach = support.observed_reach(risk, cohort.arrivals(rows.astype(int))[rows][risk.rows])
+    if reach.withheld:
+        return SupportedCurve(None, reach)
+    # These are cached now, while off the keys' path.
+    _ = incidence.median, incidence.waiting.band, incidence.waiting.at_risk(0), incidence.restricted_mean(0)
+    return SupportedCurve(incidence, reach)
+
+
+@result("Building the observed curves", 30, bulky=True)
+def observed(analysis: Analysis, term: int) -> Observed:
+    groups, cohort, support = analysis.groups(term), analysis.cohort, analysis.support
+    group_censored = groups.of_row[analysis.censored_rows]
+    return Observed(
+        curves=[observed_curve(cohort, support, groups.of_row == group) for group in range(len(groups))],
+        conditions=support.observed_conditions(groups.of_row),
+        log_rank=support.observed_tests or _log_rank(analysis, term),
+        censored=[analysis.censored_times[group_censored == group] for group in range(len(groups))],
+    )
+
+
+def _log_rank(analysis: Analysis, term: int) -> ChiSquared:
+    groups, cohort = analysis.groups(term), analysis.cohort
+    risk, group = cohort.risk, groups.of_row
+    if analysis.support.repeats:
+        risk = cohort.altered(keep=cohort.until_first_event).risk
+        group = group[cohort.until_first_event][risk.rows]
+    return log_rank(risk, group, len(groups))
+
+
+# From here on, `beta` is a value to suppose for the term, or None for the fit.
+
+
+@result("Finding the baseline hazard", 3, bulky=True)
+def baseline(analysis: Analysis, term: int, beta: float | None) -> Baseline:
+    coefficients = analysis.fit().held if beta is None else analysis.along(term).coefficients(beta)
+    return Baseline.of(analysis.cohort, coefficients)
+
+
+@result("Fitting the competing events", fit_passes(1))
+def _rival(analysis: Analysis) -> Baseline | None:
+    """The same terms, fitted to all that rules the event out; None if that has no finite estimate."""
+    cohort = analysis.cohort.altered(event=analysis.cohort.competing)
+    fitted = fit(cohort)
+    return Baseline.of(cohort, fitted.held) if fitted.converged else None
+
+
+@result("Finding how far the model reaches", 5)
+def _reach_by_shape(analysis: Analysis) -> Reach:
+    return analysis.support.model_reach()
+
+
+def model_reach(analysis: Analysis, beta: float | None) -> Reach:
+    reach = _reach_by_shape(analysis)
+    if reach.withheld:
+        return reach
+    needs_fit = beta is None or analysis.cohort.terms > 1
+    if needs_fit and not analysis.fit().converged:
+        return Reach(reach.span, Unsupported(Reason.NO_FIT))
+    if analysis.support.competes and _rival(analysis) is None:
+        return Reach(reach.span, Unsupported(Reason.NO_COMPETING_FIT))
+    return reach
+
+
+def hazards(analysis: Analysis, term: int, beta: float | None) -> Baseline | TwoHazards:
+    """All that the model's probabilities need. They must not be withheld."""
+    own = baseline(analysis, term, beta)
+    if not analysis.support.competes:
+        return own
+    rival = _rival(analysis)
+    assert rival
+    return TwoHazards(own, rival)
+
+
+def _competing_passes(analysis: Analysis) -> float:
+    """Each distinct case is taken through every time."""
+    if not analysis.support.competes:
+        return 0
+    return analysis.distinct_cases * np.count_nonzero(analysis.cohort.ended) / analysis.pass_cost
+
+
+def _averaging_passes(analysis: Analysis, *_: object) -> float:
+    if analysis.cohort.terms == 1 and analysis.risk.strata == 1:
+        return 3
+    return 20 + 2 * analysis.risk.strata + _competing_passes(analysis)
+
+
+@result("Working out the model's curves", _averaging_passes, keep=4, bulky=True)
+def modelled(
+    analysis: Analysis, term: int, beta: float | None, groups: tuple[int, ...], scale: float = 1.0
+) -> list[SupportedCurve[Incidence]]:
+    """The model's curve for some groups, with the event's baseline hazard multiplied by `scale`."""
+    reach = model_reach(analysis, beta)
+    if reach.withheld:
+        return [SupportedCurve(None, reach) for _ in groups]
+    model, grouping = hazards(analysis, term, beta).scaled(scale), analysis.groups(term)
+    curves = [model.average_incidence(grouping.covariate.terms, grouping.values[group]) for group in groups]
+    for curve in curves:
+        curve.restricted_mean(0)  # cached while off the keys' path
+    return [SupportedCurve(curve, reach) for curve in curves]
+
+
+@result("Working out the model's probabilities", lambda analysis, *_: 5 + _competing_passes(analysis))
+def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: float) -> list[float] | Unsupported:
+    """The same as the pair's `modelled` curves give at the horizon, for less work."""
+    if withheld := model_reach(analysis, beta).at(horizon):
+        return withheld
+    model, groups = hazards(analysis, term, beta), analysis.groups(term)
+    return [model.average_probability(groups.covariate.terms, groups.values[g], horizon) for g in groups.pair(term)]

@@ -1,0 +1,145 @@
+"""Keeps slow results off the path of a key.
+
+Code asks for a result as if it were at hand. Inside `Jobs.deferring`, a slow one that is not cached
+raises `Pending` and is queued for a worker. Anywhere else, as in a command, it is simply computed.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from coxtui.model import progress
+
+INLINE_WORK = 250_000  # rows visited; about a frame's worth
+LARGE = 200_000  # rows, above which bulky results are not all kept
+MOST_BULKY = 4  # more than any one page needs
+
+_wanted: ContextVar[dict[Hashable, Job] | None] = ContextVar("wanted", default=None)
+_running: ContextVar[Job | None] = ContextVar("running", default=None)
+
+
+@dataclass(eq=False)
+class Job:
+    key: Hashable
+    label: str
+    compute: Callable[[], object]
+    fraction: float | None = None
+    partial: Any = None
+
+
+class Pending(Exception):
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def __str__(self) -> str:
+        done = self.job.fraction
+        return f"{self.job.label}… {done:.0%}" if done else f"{self.job.label}…"
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Cache(Protocol):
+    results: dict[str, OrderedDict[Hashable, Any]]
+    pass_cost: int  # rows visited by one pass over the ledger
+
+
+Owner = TypeVar("Owner", bound=Cache)
+Args = ParamSpec("Args")
+Value = TypeVar("Value")
+
+
+def result(
+    label: str, passes: float | Callable[..., float], keep: int = 2, bulky: bool = False
+) -> Callable[[Callable[Concatenate[Owner, Args], Value]], Callable[Concatenate[Owner, Args], Value]]:
+    """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger.
+
+    A `bulky` value is as large as the ledger. On a large one, only the few last used are kept, of all kinds together.
+    """
+
+    cost: Callable[..., float] = passes if callable(passes) else lambda *_: passes
+
+    def decorate(compute: Callable[Concatenate[Owner, Args], Value]) -> Callable[Concatenate[Owner, Args], Value]:
+        @wraps(compute)
+        def cached(owner: Owner, /, *args: Args.args, **kwargs: Args.kwargs) -> Value:
+            arguments = inspect.signature(compute).bind(owner, *args, **kwargs).args[1:] if kwargs else args
+            shared = bulky and owner.pass_cost > LARGE
+            values = owner.results.setdefault("bulky" if shared else compute.__qualname__, OrderedDict())
+            entry: Any = (compute, arguments)
+            with suppress(KeyError):
+                values.move_to_end(entry)
+                return values[entry]
+            wanted = _wanted.get()
+            if wanted is not None and cost(owner, *arguments) * owner.pass_cost > INLINE_WORK:
+                key: Any = (owner, entry)
+                job = _job(key, label, lambda: cached(owner, *args, **kwargs))
+                raise Pending(wanted.setdefault(job.key, job))
+            values[entry] = value = compute(owner, *args, **kwargs)
+            for stale in list(values)[: -MOST_BULKY if shared else -keep]:
+                values.pop(stale, None)
+            return value
+
+        return cached
+
+    return decorate
+
+
+def _job(key: Hashable, label: str, compute: Callable[[], object]) -> Job:
+    """The one under way, if it is this one, so that its progress shows."""
+    running = _running.get()
+    return running if running and running.key == key else Job(key, label, compute)
+
+
+def if_ready(compute: Callable[[], Value]) -> Value | None:
+    try:
+        return compute()
+    except Pending:
+        return None
+
+
+class Jobs:
+    """The slow results that the latest frame asked for. Any other that is under way gets cancelled."""
+
+    def __init__(self) -> None:
+        self.wanted: dict[Hashable, Job] = {}
+        self.running: Job | None = None
+
+    @contextmanager
+    def deferring(self) -> Iterator[dict[Hashable, Job]]:
+        """Yields what is asked for inside; assign that to `wanted` to have it computed."""
+        asked: dict[Hashable, Job] = {}
+        tokens = _wanted.set(asked), _running.set(self.running)
+        try:
+            yield asked
+        finally:
+            _wanted.reset(tokens[0])
+            _running.reset(tokens[1])
+
+    def next(self) -> Job | None:
+        return next(iter(self.wanted.values()), None)
+
+    def run(self, job: Job) -> None:
+        """Compute one, in a worker's thread, for as long as it is wanted."""
+
+        def watch(fraction: float | None, partial: object) -> None:
+            if job.key not in self.wanted:
+                raise Cancelled
+            if fraction is not None:
+                job.fraction, job.partial = fraction, partial
+
+        self.running = job
+        try:
+            with progress.watched_by(watch):
+                job.compute()
+        except Cancelled:
+            pass
+        finally:
+            self.running = None

@@ -1,0 +1,227 @@
+"""Decides, from a ledger's shape, which figures it supports and on what conditions. Nothing else does."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+
+import numpy as np
+
+from coxtui.files.ledger import Ledger
+from coxtui.model.arrays import Bools, Ints
+from coxtui.model.incidence import Span, first_entries, followed_until, yet_to_enter
+from coxtui.model.risk import RiskSets
+
+ENOUGH_CLUSTERS = 20
+ENOUGH_AT_RISK = 5
+
+
+class Reason(StrEnum):
+    """Why a figure is withheld."""
+
+    CLUSTERS = auto()
+    UNDECLARED_ENDINGS = auto()
+    UNNAMED_CASES = auto()
+    REPEATED_EVENTS = auto()
+    CHANGING_COVARIATE = auto()
+    NO_FIT = auto()
+    NO_COMPETING_FIT = auto()
+    THIN_START = auto()
+    BEFORE_ENTRY = auto()
+    FOLLOW_UP_ENDED = auto()
+    STRATUM_ENDED = auto()
+    OTHER_START = auto()
+
+
+class Condition(StrEnum):
+    """What must be said beside a figure for it to be true."""
+
+    ROBUST = auto()
+    FEW_CLUSTERS = auto()
+    CAUSE_SPECIFIC = auto()
+    WITHIN_STRATA = auto()
+    POOLED = auto()
+    FIRST_EVENT = auto()
+    COMPETING = auto()
+    LATE_ENTRY = auto()
+    LANDMARK = auto()
+    MOVING_GROUPS = auto()
+    AVERAGED = auto()
+
+
+@dataclass(frozen=True)
+class Unsupported:
+    """A reason, with the time and stratum at which it arises, if it has them."""
+
+    reason: Reason
+    time: float | None = None
+    stratum: int | None = None
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far one curve's figures go."""
+
+    span: Span
+    withheld: Unsupported | None = None  # if there is no curve at all
+    shortest_stratum: int | None = None  # if that is what ends the span
+
+    def at(self, horizon: float) -> Unsupported | None:
+        if self.withheld:
+            return self.withheld
+        if self.span.starts_after(horizon):
+            return Unsupported(Reason.BEFORE_ENTRY, self.span.since)
+        if not self.span.ends_before(horizon):
+            return None
+        if self.shortest_stratum is None:
+            return Unsupported(Reason.FOLLOW_UP_ENDED, self.span.until)
+        return Unsupported(Reason.STRATUM_ENDED, self.span.until, self.shortest_stratum)
+
+
+def _holding(conditions: dict[Condition, bool]) -> tuple[Condition, ...]:
+    return tuple(condition for condition, holds in conditions.items() if holds)
+
+
+class Support:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._cohort = cohort = ledger.cohort
+        self.robust = cohort.cluster is not None
+        self.competes = cohort.competing is not None
+        self.stratified = cohort.risk.strata > 1
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether any case is followed on past an event."""
+        return not self._cohort.until_first_event.all()
+
+    @cached_property
+    def clusters(self) -> int:
+        cluster = self._cohort.cluster
+        return 0 if cluster is None else int(np.count_nonzero(np.bincount(cluster)))
+
+    @cached_property
+    def enters_late(self) -> bool:
+        """Whether anyone's follow-up starts, or starts again, after time zero."""
+        recorded = self._ledger.recorded
+        if recorded.risk.entry is None:
+            return False
+        return bool((recorded.risk.entry[recorded.arrivals(np.zeros(recorded.size, dtype=int))] > 0).any())
+
+    @property
+    def endings_undeclared(self) -> bool:
+        return self._ledger.settings.competing is None and len(self._ledger.other_values) > 1
+
+    @cached_property
+    def _clusters_look_like_cases(self) -> bool:
+        """Nothing says which rows are one case, and each cluster's rows follow one another as a case's would."""
+        cluster, risk = self._cohort.cluster, self._cohort.risk
+        if cluster is None or self._ledger.settings.id is not None or risk.entry is None:
+            return False
+        order = np.lexsort((risk.time, cluster))
+        same = np.diff(cluster[order]) == 0
+        return bool(same.any() and (risk.entry[order[1:]] >= risk.time[order[:-1]])[same].all())
+
+    # Ratios and tests
+
+    @cached_property
+    def ratio_conditions(self) -> tuple[Condition, ...]:
+        return _holding(
+            {
+                Condition.WITHIN_STRATA: self.stratified,
+                Condition.CAUSE_SPECIFIC: self.competes,
+                Condition.ROBUST: self.robust,
+                Condition.FEW_CLUSTERS: self.robust and self.clusters < ENOUGH_CLUSTERS,
+            }
+        )
+
+    @property
+    def likelihood_tests(self) -> Unsupported | None:
+        """Profile intervals and likelihood-ratio tests have no robust form."""
+        return Unsupported(Reason.CLUSTERS) if self.robust else None
+
+    @property
+    def observed_tests(self) -> Unsupported | None:
+        """The log-rank test and the bands use one event a case, so they need only the cases to be independent."""
+        settings = self._ledger.settings
+        return Unsupported(Reason.CLUSTERS) if settings.cluster and settings.cluster != settings.id else None
+
+    # Probabilities
+
+    @property
+    def probabilities(self) -> Unsupported | None:
+        """What stands in the way of them all, observed or modelled."""
+        if self.endings_undeclared:
+            return Unsupported(Reason.UNDECLARED_ENDINGS)
+        if self._clusters_look_like_cases:
+            return Unsupported(Reason.UNNAMED_CASES)
+        return None
+
+    @property
+    def predictions(self) -> Unsupported | None:
+        """What keeps a model from giving these cases a probability."""
+        if self.probabilities:
+            return self.probabilities
+        if self.repeats:
+            return Unsupported(Reason.REPEATED_EVENTS)
+        if self._cohort.time_varying:
+            return Unsupported(Reason.CHANGING_COVARIATE)
+        return None
+
+    @cached_property
+    def probability_conditions(self) -> tuple[Condition, ...]:
+        """Those of every probability."""
+        return _holding(
+            {
+                Condition.FIRST_EVENT: self.repeats,
+                Condition.COMPETING: self.competes,
+                Condition.LANDMARK: self._ledger.settings.landmark is not None,
+                Condition.LATE_ENTRY: self.enters_late,
+            }
+        )
+
+    def observed_conditions(self, group: Ints) -> tuple[Condition, ...]:
+        own = {Condition.MOVING_GROUPS: self._cohort.changes(group), Condition.POOLED: self.stratified}
+        return _holding(own) + self.probability_conditions
+
+    @property
+    def model_conditions(self) -> tuple[Condition, ...]:
+        averaged = self.stratified or len(self._ledger.covariates) > 1
+        return _holding({Condition.AVERAGED: averaged}) + self.probability_conditions
+
+    def observed_reach(self, risk: RiskSets, arrivals: Bools) -> Reach:
+        """Of one pooled curve. `risk` takes either ending as its event, and `arrivals` is in its row order."""
+        until = followed_until(risk, risk.event)[0] if len(risk.time) else -np.inf
+        span = Span(float(first_entries(risk)[0]), float(until))
+        return Reach(span, self.probabilities or _thin_start(risk, arrivals))
+
+    def model_reach(self, strata: Ints | None = None) -> Reach:
+        """Of the model's curves, averaged over cases in all the strata or in some."""
+        cohort, risk = self._cohort, self._cohort.risk
+        strata = np.arange(risk.strata) if strata is None else strata
+        ends = followed_until(risk, cohort.ended)[strata]
+        span = Span(float(first_entries(risk)[strata].max()), min(float(ends.min()), risk.last_time))
+        shortest = int(strata[ends.argmin()]) if span.until < risk.last_time else None
+        return Reach(span, self.predictions or self._thin_baseline, shortest)
+
+    @cached_property
+    def _thin_baseline(self) -> Unsupported | None:
+        if not self.enters_late:
+            return None
+        either = self._cohort.altered(event=self._cohort.ended)
+        return _thin_start(either.risk, either.arrivals(either.risk.stratum))
+
+    def comparison_with(self, later: RiskSets) -> Unsupported | None:
+        """Predicted and observed probabilities must count from the same start, as far as any event can tell."""
+        own = self._cohort.risk
+        start = max(first_entries(risk).min() for risk in (own, later))
+        if any((risk.step_time <= start).any() for risk in (own, later)):
+            return Unsupported(Reason.OTHER_START, float(start))
+        return None
+
+
+def _thin_start(risk: RiskSets, arrivals: Bools) -> Unsupported | None:
+    """A step that is taken from a handful, while more have yet to enter, multiplies every later figure."""
+    if risk.entry is None:
+        return None
+    thin = (risk.at_risk < ENOUGH_AT_RISK) & (yet_to_enter(risk, arrivals) > risk.at_risk)
+    return Unsupported(Reason.THIN_START, float(risk.step_time[thin].max())) if thin.any() else None

@@ -1,0 +1,1 @@
+"""What a topic has to say, with no width: sentences, figures, tables and pictures."""

@@ -1,1 +1,0 @@
-"""From a state to sentences, tables and plots, as plain values."""

@@ -1,0 +1,1 @@
+"""Files that coxtui writes for others: worksheets and scripts."""

@@ -1,0 +1,131 @@
+"""The likelihood as an exercise, or as its answer key."""
+
+import numpy as np
+
+from coxtui.document import numbers
+from coxtui.document.parts import Heading, Row, Sentence, Table, said
+from coxtui.document.text import Line, Span, Tone, capital, joined
+from coxtui.model.refusal import Refusal
+from coxtui.render.markdown import MarkdownPart, Numbered
+from coxtui.session.state import State
+from coxtui.topics.shared.follow_up import case_story
+from coxtui.topics.shared.roles import role_phrases
+from coxtui.topics.shared.voice import Voice
+
+MOST_LINES = 20_000
+BLANK = "_" * 8
+
+
+def check_size(state: State) -> None:
+    lines = int(state.analysis.risk.at_risk.sum()) + state.analysis.cohort.size
+    if lines > MOST_LINES:
+        raise Refusal(
+            f"its worksheet would have {lines:,} rows to fill in, and the limit is {MOST_LINES:,}; use a smaller ledger"
+        )
+
+
+def worksheet(state: State, answers: bool) -> list[MarkdownPart]:
+    ledger, voice = state.ledger, Voice.of(state)
+    words, about = voice.words, ledger.about
+    betas = voice.beta(state.beta)
+    if len(ledger.term_names) > 1:
+        each = zip(ledger.term_names, state.steps.beta, strict=True)
+        betas = ", ".join(f"{numbers.plain(beta, 4)} for {name}" for name, beta in each)
+    within = " in its stratum" if ledger.strata else ""
+    return [
+        Heading(f"{'Answer key' if answers else 'Worksheet'}: {ledger.title}"),
+        *said(joined(about.description, about.source and f"Source: {about.source}")),
+        Sentence(f"Columns: {'; '.join(role_phrases(ledger))}."),
+        _ledger_table(state),
+        Sentence(
+            f"Work at β = {betas}. {capital(words.a_case)}'s weight is exp(β·x). At each event time, "
+            f"list everyone{within} "
+            "still at risk just before it, and divide the weight of the one that "
+            f"{words.happened} by the sum of their weights."
+        ),
+        *(part for position in range(state.last_position + 1) for part in _event(state, position, answers)),
+        Heading("Putting it together", 2),
+        Numbered(_questions(state, answers)),
+    ]
+
+
+def _questions(state: State, answers: bool) -> list[Line]:
+    voice, value = Voice.of(state), state.steps.log_likelihood
+
+    def answer(text: str) -> Span:
+        return (text, Tone.BOLD) if answers else (BLANK, Tone.PLAIN)
+
+    null = state.analysis.steps(state.term, 0.0).log_likelihood
+    better = "β = 0" if null > value else f"β = {voice.beta(state.beta)}"
+    if np.isclose(null, value, rtol=1e-12):
+        better = "Neither"
+    meaning = f"If β = {voice.beta(state.beta)}, {voice.hazard_ratio(state.beta)}."
+    return [
+        [("Add the logs. The log likelihood is ", Tone.PLAIN), answer(numbers.fixed(value)), (".", Tone.PLAIN)],
+        [
+            (f"At β = 0 for {voice.term_name} it is {numbers.fixed(null)}. Which β fits better? ", Tone.PLAIN),
+            answer(better),
+        ],
+        [
+            ("The hazard ratio is exp(β) = ", Tone.PLAIN),
+            answer(voice.ratio(state.beta)),
+            (". Say what it would mean. ", Tone.PLAIN),
+            answer(meaning),
+        ],
+        [
+            (f"Which sums is {voice.case_inside(state.featured_case)} in? ", Tone.PLAIN),
+            answer(case_story(voice, state.featured_case)),
+        ],
+    ]
+
+
+def _ledger_table(state: State) -> Table:
+    ledger = state.ledger
+    names = list(dict.fromkeys(name for role, name in ledger.settings.columns if role != "id"))
+    rows = [
+        Row([ledger.row_id(row), *(ledger.table[name][row] for name in names)])
+        for row in np.unique(ledger.cohort.source).tolist()
+    ]
+    return Table([ledger.settings.id or ledger.words.case, *names], rows)
+
+
+def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
+    ledger, steps, voice = state.ledger, state.steps, Voice.of(state)
+    risk, source = state.analysis.risk, state.analysis.cohort.source
+    step = int(risk.in_time_order[position])
+
+    def answer(text: str) -> str:
+        return text if answers else BLANK
+
+    rows = sorted(risk.members(step).tolist(), key=source.__getitem__)
+    weights = [
+        Row([answer(ledger.row_id(int(source[row]))), answer(numbers.from_log(log))])
+        for row, log in zip(rows, steps.log_weights(rows), strict=True)
+    ]
+    total = Row(
+        ["sum", answer(numbers.from_log(float(steps.log_weight_sum(position))))], Tone.BOLD if answers else Tone.PLAIN
+    )
+    draws = zip(steps.log_weights(risk.ending(step)), steps.log_denominators(position), strict=True)
+    fractions = " × ".join(
+        f"{answer(numbers.from_log(top))} / {answer(numbers.from_log(bottom))}" for top, bottom in draws
+    )
+    log = float(steps.log_contribution[position])
+    ending = ", ".join(ledger.row_id(int(source[row])) for row in risk.ending(step))
+    stratum = f" in {ledger.strata[risk.step_stratum[step]]}" if ledger.strata else ""
+    return [
+        Heading(capital(f"{voice.time(risk.step_time[step])}{stratum}: {ending} {voice.words.happened}"), 2),
+        Table(["at risk", "weight"], weights, total=total),
+        *said(_tie_rule(state, int(risk.events[step]))),
+        Sentence(
+            f"Chance: {fractions} = {answer(numbers.product(log))}. Its log: {answer(numbers.fixed(log))}. "
+            f"Running total of logs: {answer(numbers.fixed(steps.running_at(position)))}."
+        ),
+    ]
+
+
+def _tie_rule(state: State, events: int) -> str:
+    if events == 1:
+        return ""
+    if state.analysis.cohort.ties == "efron":
+        return f"These are tied. By Efron's method, each draw takes 1/{events} of the tied weights off the sum."
+    return "These are tied. By Breslow's method, every draw uses the whole sum."

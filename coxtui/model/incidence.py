@@ -1,0 +1,100 @@
+"""The probability of the event by each time, where something else may end a case first."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from coxtui.model.arrays import Bools, Floats, Ints
+from coxtui.model.cohort import Cohort
+from coxtui.model.curve import Curve
+from coxtui.model.kaplan_meier import KaplanMeier, kaplan_meier
+from coxtui.model.risk import SAME_TIME, RiskSets
+
+_ROUNDING = 1.5e-8
+
+
+@dataclass(frozen=True)
+class Span:
+    """The times that a curve can speak for: after the first entry, and while anyone is followed."""
+
+    since: float = -np.inf
+    until: float = np.inf
+
+    def starts_after(self, time: float) -> bool:
+        return time <= self.since
+
+    def ends_before(self, time: float) -> bool:
+        return time > self.until * (1 + SAME_TIME)
+
+
+@dataclass(frozen=True, eq=False)
+class Incidence:
+    """Where nothing competes with the event, the two curves are one."""
+
+    spared: Curve  # the share that has not had the event
+    waiting: Curve  # the share that has had neither the event nor anything that rules it out
+
+    def probability(self, horizon: float) -> float:
+        return float(1 - self.spared.at(horizon))
+
+    def restricted_mean(self, horizon: float) -> float:
+        """The mean time until either ending, counted up to the horizon."""
+        return self.waiting.area(horizon)
+
+
+@dataclass(frozen=True, eq=False)
+class ObservedIncidence(Incidence):
+    """Aalen and Johansen's estimate, which is Kaplan and Meier's where nothing competes."""
+
+    waiting: KaplanMeier
+    events: Ints  # at each of its steps; the rest of those that end there are competing
+
+    @cached_property
+    def median(self) -> float:
+        """When the probability reaches half; NaN if it never does."""
+        time, spared = self.spared.time, self.spared.survival
+        reached = int(np.count_nonzero(spared > 0.5 + _ROUNDING))
+        if reached == len(time):
+            return np.nan
+        if spared[reached] < 0.5 - _ROUNDING or self.spared is not self.waiting:
+            return float(time[reached])
+        until = time[reached + 1] if reached + 1 < len(time) else self.waiting.risk.last_time
+        return float((time[reached] + until) / 2)
+
+
+def observe(cohort: Cohort, rows: Bools) -> ObservedIncidence:
+    """Of some rows, with strata pooled."""
+    entry = None if cohort.risk.entry is None else cohort.risk.entry[rows]
+    risk = RiskSets.form(cohort.risk.time[rows], cohort.ended[rows], entry)
+    waiting = kaplan_meier(risk)
+    if cohort.competing is None:
+        return ObservedIncidence(waiting, waiting, risk.events)
+    is_event = cohort.risk.event[rows][risk.rows]
+    events = np.bincount(risk.event_step[is_event[risk.event_rows]], minlength=len(risk))
+    rises = waiting.just_before(risk.step_time) * events / risk.at_risk
+    return ObservedIncidence(Curve(risk.step_time, np.maximum(1 - np.cumsum(rises), 0.0)), waiting, events)
+
+
+def followed_until(risk: RiskSets, ended: Bools) -> Floats:
+    """Each stratum's last time; infinity if its last cases all end then, as its curve stays at 0 for ever."""
+    last = np.zeros(risk.strata)
+    np.maximum.at(last, risk.stratum, risk.time)
+    someone_left = np.bincount(risk.stratum, (risk.time == last[risk.stratum]) & ~ended, risk.strata) > 0
+    is_used = np.bincount(risk.stratum, minlength=risk.strata) > 0
+    return np.where(someone_left & is_used, last, np.inf)
+
+
+def first_entries(risk: RiskSets) -> Floats:
+    """Each stratum's first entry; minus infinity if someone is followed from time zero."""
+    first = np.full(risk.strata, np.inf)
+    if risk.entry is not None:
+        np.minimum.at(first, risk.stratum, risk.entry)
+    return np.where((first > 0) & (first < np.inf), first, -np.inf)
+
+
+def yet_to_enter(risk: RiskSets, arrivals: Bools) -> Ints:
+    """For each step, how many of the marked rows of its stratum enter later."""
+    size = len(risk) + 1
+    origins = risk.stratum_steps[risk.stratum[arrivals]]
+    return np.cumsum(np.bincount(origins, minlength=size) - np.bincount(risk.first[arrivals], minlength=size))[:-1]

@@ -1,0 +1,29 @@
+"""Variances and tests that let the rows of one cluster be alike: the sandwich of Lin and Wei."""
+
+import numpy as np
+
+from coxtui.model.arrays import Floats
+from coxtui.model.cohort import Cohort
+from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.newton import independent
+
+
+def cluster_sums(cohort: Cohort, residuals: Floats) -> Floats:
+    """Each line of row residuals, totalled by cluster."""
+    assert cohort.cluster is not None
+    sums = np.zeros((len(residuals), cohort.cluster.max() + 1))
+    for total, line in zip(sums, residuals, strict=True):
+        total[:] = np.bincount(cohort.cluster, line)
+    return sums[:, np.bincount(cohort.cluster) > 0]
+
+
+def quadratic_test(values: Floats, variance: Floats, usual_variance: Floats) -> ChiSquared:
+    """Whether the values are 0. With too few clusters their variance is lost beside the usual one, and it is NaN."""
+    if len(independent(variance, 1e-10 * np.diag(usual_variance))) < len(values):
+        return chi_squared(np.nan, len(values))
+    return chi_squared(values @ np.linalg.solve(variance, values), len(values))
+
+
+def score_test(sums: Floats, information: Floats) -> ChiSquared:
+    """From each cluster's part in the score, under the hypothesis."""
+    return quadratic_test(sums.sum(axis=1), sums @ sums.T, information)

@@ -1,0 +1,1 @@
+"""A document as terminal lines, or as Markdown."""

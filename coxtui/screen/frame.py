@@ -1,0 +1,124 @@
+"""A whole screen: the header, the page and the footer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coxtui.analysis.jobs import Pending
+from coxtui.document.parts import AskCompeting, Offer
+from coxtui.document.text import Line, Tone
+from coxtui.render import terminal
+from coxtui.render.blocks import Block, ByHand, Press, Zone, beside, gap, paragraph, stack
+from coxtui.render.text import fit_line
+from coxtui.screen import keymap
+from coxtui.screen.header import header
+from coxtui.screen.navigation import PAGES_OF, page_of
+from coxtui.session.commands import KEY_NAMES, Hint
+from coxtui.session.state import State
+
+SMALLEST = (40, 10)
+
+
+class Aside(NamedTuple):
+    """A lesson's panel beneath the page, and its keys for the footer."""
+
+    block: Block
+    hints: Sequence[Hint]
+
+
+@dataclass(frozen=True)
+class Frame:
+    lines: list[Line]  # exactly the size asked for
+    zones: list[Zone]
+    width: int = 0
+    hidden: int = 0  # lines of the page that do not fit
+    page_height: int = 0
+
+    def zone_at(self, x: int, y: int) -> Zone | None:
+        return next(
+            (zone for zone in self.zones if 0 <= x - zone.x < zone.width and 0 <= y - zone.y < zone.height), None
+        )
+
+
+def offer_of(state: State) -> Offer | None:
+    content = page_of(state).content(state)
+    return None if isinstance(content, ByHand) else content.offer
+
+
+def draw_page(state: State, width: int, height: int) -> tuple[Block, Offer | None]:
+    try:
+        content = page_of(state).content(state)
+        if isinstance(content, ByHand):
+            return content.draw(width, height), None
+        return terminal.page(content, width, height, state.bare), content.offer
+    except Pending as pending:
+        return paragraph(str(pending), width, Tone.DIM), None
+
+
+def frame(state: State, width: int, height: int, aside: Aside | None = None) -> Frame:
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        message = paragraph(f"Make the terminal at least {SMALLEST[0]}×{SMALLEST[1]}; q quits.", width).at_least(height)
+        return Frame([fit_line(line, width) for line in message.lines[:height]], [], width)
+    inner = width - 2
+    top = header(state, inner)
+    notice = Block(paragraph(state.notice, inner, Tone.NOTICE).lines[: height // 3]) if state.notice else Block()
+    panel = Block(aside.block.lines[: height - len(top) - 2], aside.block.zones) if aside else Block()
+    room = max(0, height - len(top) - len(panel) - (len(notice) or 1))
+    page, offer = draw_page(state, inner, room)
+    hidden = max(0, len(page) - room)
+    scroll = min(state.view.scroll, hidden)
+    body = _scrolled(page, scroll, room)
+    if aside and scroll == 0 < hidden:
+        body.lines = _whole_panels(body.lines)
+    hints = aside.hints if aside else _hints(state, offer)
+    bottom = notice or _footer(hints, _scroll_hints(scroll, hidden), inner)
+    whole = beside(gap(0), 1, stack(top, body.at_least(room), panel, bottom), 0)
+    return Frame([fit_line(line, width) for line in whole.lines[:height]], whole.zones, width, hidden, room)
+
+
+def _scrolled(page: Block, scroll: int, room: int) -> Block:
+    zones = []
+    for zone in page.zones:
+        top = max(zone.y - scroll, 0)
+        zones.append(zone._replace(y=top, height=min(zone.y + zone.height - scroll, room) - top))
+    return Block(page.lines[scroll : scroll + room], zones)
+
+
+def _whole_panels(lines: list[Line]) -> list[Line]:
+    """Leaves out a last panel of which only a sliver would show."""
+    starts = [y for y, line in enumerate(lines) if line and line[0][1] is Tone.TITLE and y > max(len(lines) - 5, 8)]
+    return lines[: min(starts, default=len(lines))]
+
+
+def _hints(state: State, offer: Offer | None) -> list[Hint]:
+    page = page_of(state)
+    if offer:
+        does = "answer" if isinstance(offer, AskCompeting) else "open the example"
+        hints = [Hint("Enter", does), Hint("o", "open a ledger")]
+    else:
+        active = keymap.active(page, state.locked)
+        hints = [hint for each in page.controls if each in active and each.useful(state) for hint in each.hints]
+    if len(PAGES_OF[page.screen]) > 1:
+        hints.insert(1, Hint("Tab", "next page"))
+    return hints
+
+
+def _scroll_hints(scroll: int, hidden: int) -> list[Hint]:
+    if scroll < hidden:
+        return [Hint("PgDn", "more")]
+    return [Hint("PgUp", "back")] if hidden else []
+
+
+def _footer(hints: Sequence[Hint], scrolling: Sequence[Hint], width: int) -> Block:
+    """The hints that fit, and always those that scroll, help and quit."""
+    hints, always = list(hints), [*scrolling, Hint("?", "help"), Hint("q", "quit")]
+    while hints and sum(len(hint.key) + len(hint.does) + 3 for hint in hints + always) - 2 > width:
+        hints.pop()
+    block, x = Block([[]]), 0
+    for key, does in hints + always:
+        block.lines[0] += [("  " if x else "", Tone.PLAIN), (key, Tone.KEY), (f" {does}", Tone.PLAIN)]
+        size = len(key) + 1 + len(does)
+        if len(key) == 1 or key in KEY_NAMES:
+            block.zones.append(Zone(x, 0, size, Press(KEY_NAMES.get(key, key))))
+        x += size + 2
+    return block

@@ -1,0 +1,82 @@
+"""Which command each key runs on a page: the page's own, or else one that every page has."""
+
+from functools import cache, partial
+
+from coxtui.screen import navigation
+from coxtui.session import controls
+from coxtui.session.commands import Command, Control, Flow, single
+from coxtui.topics.shared.page import Page, Screen
+
+EVERYWHERE = (
+    controls.EVENT,
+    controls.TEN_EVENTS,
+    controls.END_EVENT,
+    controls.PLAY,
+    controls.BETA,
+    controls.TEN_BETAS,
+    controls.BEST,
+    controls.ZERO,
+    controls.TYPE_BETA,
+    controls.SWEEP,
+    controls.GRID,
+    controls.TERM,
+    controls.TIES,
+    controls.CASE,
+    controls.CLEAR_CASE,
+    controls.FLIP,
+    controls.EDIT_TIME,
+    controls.EDIT_COVARIATE,
+    controls.INSERT,
+    controls.REMOVE,
+    controls.UNDO,
+    controls.REDO,
+    *(
+        single(Command((str(number),), f"{screen.title} screen", partial(navigation.show_screen, screen=screen)))
+        for number, screen in enumerate(Screen, 1)
+    ),
+    single(Command(("tab",), "Next page", partial(navigation.turn_page, by=1))),
+    single(Command(("shift+tab",), "Previous page", partial(navigation.turn_page, by=-1))),
+    single(Command(("pageup",), "Scroll up", Flow.SCROLL_UP)),
+    single(Command(("pagedown",), "Scroll down", Flow.SCROLL_DOWN)),
+    single(Command(("enter",), "Take up the page's offer", Flow.ACCEPT_OFFER)),
+    controls.OPEN,
+    controls.COLUMNS,
+    single(Command(("ctrl+n",), "Start a new ledger", Flow.NEW_LEDGER)),
+    controls.SAVE,
+    single(Command(("S",), "Save the screen as SVG", Flow.SAVE_PICTURE, uses_files=True)),
+    single(Command(("y",), "Command for this view", Flow.SHOW_COMMAND)),
+    controls.LESSONS,
+    single(Command(("ctrl+p",), "Command palette", Flow.PALETTE)),
+    single(Command(("question_mark", "f1"), "Help and glossary", Flow.HELP)),
+    single(Command(("q", "ctrl+c", "ctrl+q"), "Quit", Flow.QUIT)),
+)
+
+_TO_PAGES = [
+    Command((), f"{screen.title}: {page.title}", partial(navigation.show_page, name=page.name))
+    for screen, pages in navigation.PAGES_OF.items()
+    for page in pages
+    if len(pages) > 1
+]
+
+
+@cache
+def active(page: Page, locked: bool) -> list[Control]:
+    """The controls that work on a page, its own first."""
+    taken: set[str] = set()
+    found = []
+    for control in (*page.controls, *EVERYWHERE):
+        keys = {key for command in control.commands for key in command.keys}
+        if not keys & taken and not (locked and any(command.uses_files for command in control.commands)):
+            taken |= keys
+            found.append(control)
+    return found
+
+
+@cache
+def bindings(page: Page, locked: bool) -> dict[str, Command]:
+    return {key: command for control in active(page, locked) for command in control.commands for key in command.keys}
+
+
+def available(page: Page, locked: bool) -> list[Command]:
+    """For the palette."""
+    return [*(command for control in active(page, locked) for command in control.commands), *_TO_PAGES]

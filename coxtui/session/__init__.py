@@ -1,0 +1,1 @@
+"""The view of a ledger, the moves that change it, and the history of edits."""

@@ -1,0 +1,164 @@
+"""What-if edits as moves between states, with undo. On a large ledger they take a while."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from coxtui.analysis.analysis import Analysis
+from coxtui.files import edits
+from coxtui.files.faults import LedgerError
+from coxtui.files.ledger import Ledger
+from coxtui.files.reading import Draft
+from coxtui.model.refusal import Refusal
+from coxtui.session.commands import Prompt
+from coxtui.session.state import State
+
+UNDO_ROWS = 20_000_000  # undo goes back until its versions hold this many rows, and at least ten edits
+
+
+def _selected_row(state: State) -> int:
+    if state.view.row is None:
+        raise Refusal("select a case first, with ↑ or ↓")
+    return state.view.row
+
+
+def cell_prompt(state: State, column: str) -> Prompt:
+    row = _selected_row(state)
+
+    def set_cell(state: State, text: str) -> State:
+        done = f"Set {column} to {text.strip() or 'empty'}"
+        return _edit(state, row, done, edits.set_cell(state.ledger, row, column, text))
+
+    return Prompt(f"New {column} for {state.ledger.row_id(row)}", state.ledger.table[column][row], set_cell)
+
+
+def covariate_prompt(state: State) -> Prompt:
+    return cell_prompt(state, state.groups.covariate.name)
+
+
+def time_prompt(state: State) -> Prompt:
+    ledger, row = state.ledger, _selected_row(state)
+
+    def set_time(state: State, text: str) -> State:
+        return _edit(state, row, f"Set the time to {text.strip()}", edits.set_time(state.ledger, row, text))
+
+    value = ledger.table[ledger.settings.time][row] if ledger.settings.time else ""
+    return Prompt(f"New time in {ledger.words.units} for {ledger.row_id(row)}", value, set_time)
+
+
+def flip_event(state: State) -> State:
+    row = _selected_row(state)
+    done = f"Flipped {state.ledger.row_id(row)} between event and censored"
+    return _edit(state, row, done, edits.flip_event(state.ledger, row))
+
+
+def add_case(state: State) -> State:
+    row = _selected_row(state)
+    done = f"Added a copy of {state.ledger.row_id(row)}, to edit"
+    return _edit(state, len(state.ledger.table), done, edits.add_case(state.ledger, row))
+
+
+def remove_row(state: State) -> State:
+    row = _selected_row(state)
+    return _edit(state, row, f"Removed {state.ledger.row_id(row)}", edits.remove_rows(state.ledger, [row]))
+
+
+def remove_case(state: State) -> State:
+    row = _selected_row(state)
+    rows = [row] if state.case is None else np.flatnonzero(state.analysis.case_of_table_row == state.case).tolist()
+    return _edit(state, None, f"Removed {state.ledger.row_id(row)}", edits.remove_rows(state.ledger, rows))
+
+
+def undo(state: State) -> State:
+    history = state.history
+    if not history.undo:
+        raise Refusal("there is nothing to undo")
+    history = replace(history, undo=history.undo[:-1], redo=(*history.redo, draft_of(state.ledger)))
+    return _restored(replace(state, history=history, notice="Undone; r redoes it."), state.history.undo[-1])
+
+
+def redo(state: State) -> State:
+    history = state.history
+    if not history.redo:
+        raise Refusal("there is nothing to redo")
+    history = replace(history, undo=(*history.undo, draft_of(state.ledger)), redo=history.redo[:-1])
+    return _restored(replace(state, history=history, notice="Redone."), state.history.redo[-1])
+
+
+def switch_ties(state: State) -> State:
+    ties = state.analysis.cohort.other_ties
+    original = state.history.original
+    before = Analysis(original.ledger.with_ties(ties), original.later)
+    effect = "" if state.analysis.risk.tied else " No events are tied here, so nothing changes."
+    state = replace(
+        state, history=replace(state.history, original=before), notice=f"Ties by {ties.title()}'s method.{effect}"
+    )
+    return _showing(state, state.ledger.with_ties(ties))
+
+
+def mark_saved(state: State, ledger: Ledger) -> State:
+    history = replace(state.history, saved=ledger.table)
+    return _showing(replace(state, history=history, notice=f"Saved {ledger.origin.path}."), ledger)
+
+
+def remodel(state: State, ledger: Ledger) -> State:
+    """The same cells with other roles."""
+    return _edit(state, state.view.row, "Changed the model", ledger)
+
+
+def with_later(state: State, later: Ledger) -> State:
+    history = replace(state.history, original=Analysis(state.history.original.ledger, later))
+    return _showing(replace(state, history=history), state.ledger)
+
+
+def draft_of(ledger: Ledger) -> Draft:
+    return Draft(ledger.origin, ledger.table, ledger.settings, ledger.about)
+
+
+def _restored(state: State, draft: Draft) -> State:
+    """The file that it is saved in, and the tie method, are not part of the history."""
+    now = state.ledger
+    origin = replace(now.origin, given=replace(draft.origin.given, ties=now.origin.given.ties))
+    return _showing(
+        state, replace(draft, origin=origin, settings=replace(draft.settings, ties=now.settings.ties)).build()
+    )
+
+
+def _edit(state: State, row: int | None, done: str, ledger: Ledger) -> State:
+    kept = max(10, UNDO_ROWS // len(ledger.table))
+    history = replace(state.history, undo=(*state.history.undo, draft_of(state.ledger))[-kept:], redo=())
+    return _showing(replace(state, history=history, notice=f"{done}; u undoes it.").viewing(row=row), ledger)
+
+
+def _showing(state: State, ledger: Ledger) -> State:
+    """Another version of the ledger, with the view kept as far as it still applies."""
+    name, names = state.ledger.term_names[state.term], ledger.term_names
+    term = names.index(name) if name in names else 0
+    analysis = Analysis(ledger, _later_for(state, ledger)).prepared(term)
+    same_scale = 0.2 < analysis.default_grid(term).step / state.analysis.default_grid(state.term).step < 5
+    if name not in names or not same_scale or _model_of(ledger) != _model_of(state.ledger):
+        state = state.viewing(beta=None, grid=None)
+    if ledger.settings.landmark != state.ledger.settings.landmark:
+        state = state.viewing(horizon=None)
+    row = None if state.view.row is None else min(state.view.row, len(ledger.table) - 1)
+    state = state.viewing(term=term, position=min(state.position, len(analysis.risk) - 1), row=row)
+    return replace(state, analysis=analysis, sweep=None)
+
+
+def _model_of(ledger: Ledger) -> object:
+    """What gives β its meaning. The slider stays put under another tie method, to show what that changes."""
+    said = {name: value for name, value in ledger.settings.said().items() if value and name != "ties"}
+    return ledger.term_names, said
+
+
+def _later_for(state: State, ledger: Ledger) -> Ledger | None:
+    """The later cases coded to match, unless an edit has taken away a level that they have."""
+    later = state.history.original.later
+    if later is None:
+        return None
+    if (later.settings, later.covariates, later.strata) == (ledger.settings, ledger.covariates, ledger.strata):
+        return later
+    try:
+        return replace(draft_of(later), settings=ledger.settings).build(like=ledger)
+    except LedgerError:
+        return None

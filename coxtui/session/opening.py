@@ -1,0 +1,47 @@
+"""From a ledger to the app's first state."""
+
+from dataclasses import replace
+
+from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.ledger import Ledger
+from coxtui.files.reading import bundled_ledger, open_later
+from coxtui.model.refusal import Refusal
+from coxtui.session import moves
+from coxtui.session.state import State
+
+
+def find_later(ledger: Ledger, name: str | None = None) -> Ledger | None:
+    """The later cases that are named, or else those that the ledger's TOML file names."""
+    stated, path = ledger.about.later, ledger.origin.path
+    if name is None and stated and path:
+        beside = path.parent / stated
+        return open_later(stated if stated in bundled_ledgers() and not beside.is_file() else beside, ledger)
+    return None if name is None else open_later(name, ledger)
+
+
+def open_state(ledger: Ledger, later: str | None = None, locked: bool = False) -> State:
+    state = State.of(ledger, find_later(ledger, later))
+    state.analysis.prepared()
+    as_bundled = ledger.origin.bundled and not ledger.origin.given.said()
+    if ledger.notes and not as_bundled:
+        state = state.saying(f"Note: {'; '.join(ledger.notes)}.")
+    return replace(state, locked=locked)
+
+
+def open_bundled(name: str, locked: bool = False) -> State:
+    return open_state(bundled_ledger(name), locked=locked)
+
+
+def study(ledger: Ledger, term: str | None = None, horizon: float | None = None, later: Ledger | None = None) -> State:
+    """The state that a command reports on. It shows the fit."""
+    state = with_term(replace(State.of(ledger, later), searching=False), term)
+    return state if horizon is None else moves.set_horizon(state, horizon)
+
+
+def with_term(state: State, name: str | None) -> State:
+    names = state.ledger.term_names
+    if name is None:
+        return state
+    if name not in names:
+        raise Refusal(f"there is no term {name!r}; the terms are {', '.join(names)}")
+    return moves.choose_term(state, names.index(name))

@@ -1,0 +1,1 @@
+"""What the ratio would be if censored cases were not like the rest."""

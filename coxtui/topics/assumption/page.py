@@ -1,0 +1,111 @@
+"""The stories' ratios, and how many cases they alter."""
+
+from dataclasses import dataclass
+
+from coxtui.document import numbers
+from coxtui.document.parts import Document, Figure, Figures, Forest, Lane, Lanes, Stretch, asides, said
+from coxtui.document.text import Tone, clip
+from coxtui.model.refusal import Refusal
+from coxtui.session import controls, moves
+from coxtui.session.commands import LESS, MORE, Hint, opposites
+from coxtui.session.state import State
+from coxtui.session.view import PageView
+from coxtui.topics.assumption.findings import Reach, Stories, Story, stories
+from coxtui.topics.shared import follow_up, ratio_words
+from coxtui.topics.shared.page import Page, Screen, needs_censored
+from coxtui.topics.shared.ratio import wald_method
+from coxtui.topics.shared.voice import Voice
+
+
+@dataclass(frozen=True)
+class AssumptionView(PageView):
+    share: float = 1.0  # of the censored cases
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.share <= 1:
+            raise Refusal("share must be from 0 to 1")
+
+
+def _move_share(state: State, by: int) -> State:
+    quarters = round(state.own(AssumptionView).share * 4)
+    return state.with_own(AssumptionView, share=moves.clamp(quarters + by, 0, 4) / 4)
+
+
+def document(state: State) -> Document:
+    voice = Voice.of(state)
+    if missing := needs_censored(state, "The assumption") or ratio_words.needs_groups(voice, "The assumption"):
+        return missing
+    analysis, words = state.analysis, voice.words
+    found, censored = stories(analysis, state.term, state.own(AssumptionView).share), len(analysis.censored_rows)
+    filled = [Stretch(0, found.altered, Tone.KNOB, "█")] if found.altered else []
+    dial = Lane(
+        f"{found.altered:,} of the {censored:,} censored",
+        [Stretch(0, censored, Tone.DIM, "░"), *filled],
+        tone=Tone.BOLD,
+    )
+    key = [
+        Figure("end:", f"{words.happened} the moment they left"),
+        Figure("last:", f"were still {words.at_risk} {voice.on(analysis.risk.last_time)}, the ledger's end"),
+    ]
+    rows = [ratio_words.refit_row(voice, "as recorded", found.recorded, Tone.FIRST)]
+    rows += [ratio_words.refit_row(voice, _name(voice, found, story), each) for story, each in found.told.items()]
+    return Document(
+        [
+            Lanes(f"Suppose that censored {words.cases} were not like the rest", [dial]),
+            Figures("", key),
+            Forest(rows, wald_method(analysis)),
+        ],
+        [
+            *said(
+                f"{follow_up.censoring_assumption(voice)} The ledger cannot show whether that is so.",
+                _reach(voice, found),
+            ),
+            *asides(
+                "Censoring at a fixed export date is usually harmless. "
+                f"Losing the {words.cases} that were going badly is not.",
+                f"Here {numbers.percent(censored / analysis.cohort.cases.count)} are censored; the fewer, "
+                "the less it matters.",
+            ),
+        ],
+    )
+
+
+def _sides(voice: Voice, found: Stories) -> tuple[str, str]:
+    groups = voice.analysis.groups(voice.term)
+    own, base = (clip(voice.short_label(group), 18) for group in groups.pair(voice.term))
+    if len(groups) == 2:
+        return own, base
+    return (own if found.cut is None else f"above {numbers.plain(found.cut)}"), "the rest"
+
+
+def _name(voice: Voice, found: Stories, story: Story) -> str:
+    own_fate, other_fate = ("end" if ends else "last" for ends in (story.own_side_ends, story.other_side_ends))
+    if own_fate == other_fate:
+        return f"all {own_fate}"
+    own, other = _sides(voice, found)
+    return f"{own} {own_fate}, {other} {other_fate}"
+
+
+def _reach(voice: Voice, found: Stories) -> str:
+    if found.reach is Reach.NO_RATIO:
+        return "These stories leave no ratio to estimate."
+    runs = f"In these four stories the HR runs from {voice.ratio_range((min(found.ends), max(found.ends)))}"
+    if found.reach is Reach.BOTH_SIDES:
+        return f"{runs}, so the direction itself rests on the assumption."
+    if found.reach is Reach.ONE_SIDE:
+        return f"{runs}, on the same side of 1. Other stories could go further."
+    return f"{runs}."
+
+
+PAGE = Page(
+    "assumption",
+    Screen.CENSORING,
+    "The assumption",
+    document,
+    (
+        opposites((LESS, MORE), ("Fewer", "More"), "of the censored cases", _move_share, Hint("+-", "how many")),
+        controls.TERM,
+    ),
+    short_title="Assumption",
+    view=AssumptionView,
+)

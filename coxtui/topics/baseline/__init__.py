@@ -1,0 +1,1 @@
+"""The baseline hazard: it moves every probability, and cancels from every chance."""

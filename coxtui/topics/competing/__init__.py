@@ -1,0 +1,1 @@
+"""Why 1 − Kaplan–Meier overstates a probability when something else can rule the event out."""

@@ -1,0 +1,1 @@
+"""What was observed, with no model."""

@@ -1,0 +1,1 @@
+"""Finding the maximum, and how unsure it is."""

@@ -1,0 +1,40 @@
+"""Every group by the horizon, as the curves command prints it."""
+
+from coxtui.analysis import curves
+from coxtui.document import numbers
+from coxtui.document.parts import Part, Row, Table, said
+from coxtui.session.state import State
+from coxtui.topics.curves.words import median
+from coxtui.topics.horizon import words
+from coxtui.topics.shared.voice import Voice
+
+
+def summary(state: State) -> list[Part]:
+    analysis, voice, horizon = state.analysis, Voice.of(state), state.horizon
+    groups = tuple(range(len(state.groups)))
+    seen, modelled = curves.observed(analysis, state.term), curves.modelled(analysis, state.term, None, groups)
+    rows = []
+    for group in groups:
+        outcomes = seen.curves[group].by(horizon), modelled[group].by(horizon)
+        probabilities = [numbers.percent(each.probability) for each in outcomes]
+        rows.append(
+            Row(
+                [
+                    voice.label(group),
+                    median(seen, group),
+                    *probabilities,
+                    *(voice.length(each.restricted_mean) for each in outcomes),
+                ]
+            )
+        )
+    lead = (
+        f"The probability of {voice.counted_event} by {voice.time(horizon)}, "
+        f"and the mean {voice.words.units} {voice.waiting} up to then:"
+    )
+    parts: list[Part] = [*said(lead), Table(["", "median", "observed", "model", "observed mean", "model mean"], rows)]
+    if len(groups) > 1:
+        parts += words.model_says(state)
+    parts += words.limits(state, groups)
+    if not modelled[0].reach.at(horizon):
+        parts += said(*words.why_they_differ(voice))
+    return parts

@@ -1,0 +1,1 @@
+"""The file's own cells, to browse and edit."""

@@ -1,0 +1,37 @@
+"""The ledger's counts, and what edits have done to its ratio."""
+
+import numpy as np
+
+from coxtui.analysis.analysis import Analysis
+from coxtui.document.text import counted
+from coxtui.session.state import State
+from coxtui.topics.shared.voice import Voice
+
+
+def counts(voice: Voice) -> str:
+    analysis, cohort = voice.analysis, voice.analysis.cohort
+    events = counted(len(analysis.risk.event_rows), "event")
+    censored = f"{len(analysis.censored_rows):,} censored"
+    if analysis.support.repeats:
+        events += f" in {np.count_nonzero(cohort.risk.event & cohort.until_first_event):,} of them"
+        censored += " with none"
+    if cohort.competing is not None:
+        events += f", {np.count_nonzero(cohort.competing):,} competing"
+    return f"{voice.cases(cohort.cases.count)}: {events}, {censored}."
+
+
+def _ratio(voice: Voice, analysis: Analysis) -> str:
+    estimate = analysis.fit().estimate(analysis.ledger.term_names.index(voice.ledger.term_names[voice.term]))
+    return voice.ratio(estimate.beta) if estimate.finite else "no finite estimate"
+
+
+def fitted(voice: Voice) -> str:
+    return f"Fitted HR for {voice.term_name}: {_ratio(voice, voice.analysis)}."
+
+
+def change(state: State) -> str:
+    """The fitted ratio of the slider's term, before any edit and now."""
+    voice, original = Voice.of(state), state.history.original
+    if state.ledger.term_names[state.term] not in original.ledger.term_names:
+        return f"fitted HR {_ratio(voice, state.analysis)} for {voice.term_name}, a new term"
+    return f"fitted HR {_ratio(voice, original)} → {_ratio(voice, state.analysis)}"

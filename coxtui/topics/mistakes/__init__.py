@@ -1,0 +1,1 @@
+"""The two usual ways to mishandle censored cases."""

@@ -1,0 +1,1 @@
+"""Check: were the groups alike in everything else?"""

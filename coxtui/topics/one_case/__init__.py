@@ -1,0 +1,1 @@
+"""One case's part in the sums."""

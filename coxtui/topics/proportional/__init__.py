@@ -1,0 +1,1 @@
+"""Check: does one hazard ratio hold at all times?"""

@@ -1,0 +1,46 @@
+"""The test for a ratio that drifts, and the ratio early and late."""
+
+import math
+
+from coxtui.analysis.analysis import Analysis, fit_passes
+from coxtui.analysis.jobs import result
+from coxtui.model import proportional
+from coxtui.model.arrays import Floats
+from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.fit import Estimate
+
+UNTESTED = chi_squared(math.nan, 1)
+
+
+@result("Testing proportional hazards", fit_passes(1), bulky=True)
+def proportionality(analysis: Analysis) -> proportional.Proportionality | None:
+    """None if no term has an estimate."""
+    peak = analysis.fit().peak
+    return proportional.proportionality(peak) if peak and peak.terms else None
+
+
+def drift_test(analysis: Analysis, term: int) -> ChiSquared:
+    found = proportionality(analysis)
+    return found.terms[term] if found and analysis.fit().estimate(term).finite else UNTESTED
+
+
+def overall_test(analysis: Analysis) -> ChiSquared:
+    found = proportionality(analysis)
+    return found.overall if found else UNTESTED
+
+
+@result("Smoothing the residuals", 2)
+def residual_trend(analysis: Analysis, term: int) -> tuple[Floats, Floats]:
+    found = proportionality(analysis)
+    assert found
+    return found.trend(term)
+
+
+@result("Finding the middle event", 2)
+def middle_time(analysis: Analysis) -> float:
+    return proportional.middle_event_time(analysis.cohort)
+
+
+@result("Refitting early and late", fit_passes(2), keep=8)
+def early_and_late(analysis: Analysis, term: int, split: float) -> tuple[Estimate, Estimate]:
+    return proportional.early_and_late(analysis.cohort, term, split)

@@ -1,0 +1,1 @@
+"""What several topics say or draw in the same way."""

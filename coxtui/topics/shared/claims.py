@@ -1,0 +1,156 @@
+"""Words for what a ledger supports: why a figure is withheld, and on what conditions the others hold."""
+
+from collections.abc import Iterable, Sequence
+
+from coxtui.analysis.support import ENOUGH_AT_RISK, Condition, Reason, Unsupported
+from coxtui.document import numbers
+from coxtui.document.parts import AskCompeting, Document, Withheld
+from coxtui.document.text import and_list, capital, clip
+from coxtui.model.incidence import Span, first_entries
+from coxtui.topics.shared.voice import Voice
+
+MODEL = "the model's probabilities"
+
+
+def withheld(voice: Voice, unsupported: Unsupported, figures: str = "probabilities") -> Withheld:
+    """`figures` names what is not given, in the plural."""
+    why, way_forward = _why(voice, unsupported)
+    return Withheld(f"{capital(figures)} are not given: {why}.", way_forward)
+
+
+def withheld_page(voice: Voice, title: str, unsupported: Unsupported) -> Document:
+    """For a page that has nothing to show without probabilities."""
+    asks = unsupported.reason is Reason.UNDECLARED_ENDINGS
+    return Document(
+        [], [withheld(voice, unsupported)], title, AskCompeting(voice.ledger.settings.event or "") if asks else None
+    )
+
+
+def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
+    words, settings = voice.words, voice.ledger.settings
+    time = voice.time(unsupported.time or 0.0)
+    match unsupported.reason:
+        case Reason.CLUSTERS:
+            return f"they would take {_cluster(voice)} as unrelated", "Use the fit's robust interval and tests."
+        case Reason.UNDECLARED_ENDINGS:
+            values = [f"“{clip(value, 24)}”" if value else "empty cells" for value in voice.ledger.other_values]
+            if len(values) > 6:
+                values[5:] = [f"{len(values) - 5:,} more"]
+            return (
+                f"besides the event, column {settings.event} holds {and_list(values)}, "
+                f"and it matters whether {words.a_case} that ended so could still have had the event",
+                "Name each value that rules the event out with --competing V, or give --competing '' if none does.",
+            )
+        case Reason.UNNAMED_CASES:
+            return (
+                f"the rows of each {settings.cluster} follow one another in time, as if they were one {words.case}'s",
+                f"If they are, add --id {settings.cluster}; if not, add --id ''.",
+            )
+        case Reason.REPEATED_EVENTS:
+            return (
+                f"the model's rate is for every {voice.event_noun}, not just {words.a_case}'s first",
+                "To get them, keep only the rows up to each first one.",
+            )
+        case Reason.CHANGING_COVARIATE:
+            cure = "Compare the groups as they stood at one time, with --landmark T."
+            return (
+                f"a covariate changes during follow-up, so {words.a_case}'s probability depends on when it does",
+                cure if _only_assignment_changes(voice) else "To get them, use only what was known at time zero.",
+            )
+        case Reason.NO_FIT:
+            return "the fit has no finite estimate for some term", "Leave that column out, or merge its rare values."
+        case Reason.NO_COMPETING_FIT:
+            return (
+                f"they need the same terms fitted to {voice.rivals} too, and that fit has no finite estimate",
+                "Use fewer terms, or the observed figures.",
+            )
+        case Reason.THIN_START:
+            return (
+                f"{voice.on(unsupported.time or 0.0)} the curve would step with "
+                f"under {ENOUGH_AT_RISK} at risk and more "
+                "yet to enter, and carry that step into every later figure",
+                f"Use only the follow-up after {time}.",
+            )
+        case Reason.BEFORE_ENTRY:
+            return f"follow-up starts only {voice.on(unsupported.time or 0.0)}", "Choose a later horizon."
+        case Reason.FOLLOW_UP_ENDED:
+            return f"follow-up ends {voice.on(unsupported.time or 0.0)}", "Choose a horizon up to then."
+        case Reason.STRATUM_ENDED:
+            return (
+                f"{voice.stratum(unsupported.stratum or 0)} was followed only to {time}, so its later rate is unknown",
+                "Choose a horizon up to then.",
+            )
+        case Reason.OTHER_START:
+            return (
+                f"one ledger has events before the other's first entry, {voice.on(unsupported.time or 0.0)}",
+                "Use only the follow-up after then, in both.",
+            )
+
+
+def _only_assignment_changes(voice: Voice) -> bool:
+    return voice.ledger.assigned is not None and not voice.ledger.recorded.time_varying
+
+
+def _cluster(voice: Voice) -> str:
+    settings = voice.ledger.settings
+    if settings.cluster and settings.cluster != settings.id:
+        return f"rows with the same {clip(settings.cluster, 24)}"
+    return f"one {voice.words.case}'s events"
+
+
+def conditions(voice: Voice, holding: Iterable[Condition], starts: Sequence[tuple[str, Span]] = ()) -> list[str]:
+    """A sentence for each. `starts` names the curves, whose first entries may differ."""
+    return [_condition(voice, each, starts) for each in dict.fromkeys(holding)]
+
+
+def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, Span]]) -> str:
+    words, support = voice.words, voice.analysis.support
+    match condition:
+        case Condition.ROBUST:
+            return f"Intervals and tests are robust: they allow for {_cluster(voice)} being related."
+        case Condition.FEW_CLUSTERS:
+            clusters = f"values of {voice.ledger.settings.cluster}" if voice.ledger.settings.cluster else words.cases
+            return f"Caution: with only {support.clusters} {clusters}, robust intervals tend to be too narrow."
+        case Condition.CAUSE_SPECIFIC:
+            return (
+                f"Ratios are cause-specific: they compare {voice.rate}s among {words.cases} not yet removed by "
+                f"{voice.rivals}. The probability of {words.event} also depends on the rate of {voice.rivals}."
+            )
+        case Condition.WITHIN_STRATA:
+            return f"Ratios and tests compare {words.cases} {voice.each_stratum}."
+        case Condition.POOLED:
+            return (
+                f"The observed curves pool every {clip(voice.ledger.settings.strata or '', 24)}, "
+                "so a gap may be due to that."
+            )
+        case Condition.FIRST_EVENT:
+            return f"Each {words.case} is followed only to {voice.counted_event}."
+        case Condition.COMPETING:
+            return f"Probabilities allow for {voice.rivals}, which rules {words.event} out."
+        case Condition.LATE_ENTRY:
+            return _late_entry(voice, starts)
+        case Condition.LANDMARK:
+            landmark = voice.time(voice.ledger.settings.landmark or 0.0)
+            return f"These figures are for {words.cases} still {words.at_risk} after {landmark}."
+        case Condition.MOVING_GROUPS:
+            return f"{capital(words.a_case)} can move between the observed curves, so they describe no fixed group."
+        case Condition.AVERAGED:
+            return f"The model's figures are averages over this ledger's {words.cases}, with only {voice.name} set."
+
+
+def _late_entry(voice: Voice, starts: Sequence[tuple[str, Span]]) -> str:
+    words = voice.words
+    starts = starts or [("", Span(float(first_entries(voice.analysis.risk).max())))]
+    times = [max(span.since, 0.0) for _, span in starts]
+    if not any(times):
+        return f"Some {words.cases} enter late, and count only from then."
+    if len(set(times)) == 1:
+        return (
+            f"With late entry, these figures are only for {words.cases} that reach {voice.time(times[0])}, "
+            "the first entry."
+        )
+    each = and_list([f"{numbers.plain(time)} ({name})" for time, (name, _) in zip(times, starts, strict=True)])
+    return (
+        f"With late entry, each figure is only for {words.cases} that reach its curve's first entry: "
+        f"{words.unit} {each}."
+    )

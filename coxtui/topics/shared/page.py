@@ -1,0 +1,55 @@
+"""How a topic declares its page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from coxtui.document.parts import Document, OpenExample, Sentence, Withheld, said
+from coxtui.files.bundled import DEFAULT
+from coxtui.render.blocks import ByHand
+from coxtui.session.commands import Control
+from coxtui.session.state import State
+from coxtui.session.view import PageView
+
+
+class Screen(Enum):
+    """In the order of their keys, each with its name and a shorter one."""
+
+    STEP = ("Step", "Step")
+    FIT = ("Fit", "Fit")
+    CENSORING = ("Censoring", "Censor")
+    HAZARD_RATIO = ("Hazard ratio", "HR")
+    CHECKS = ("Checks", "Checks")
+    LEDGER = ("Ledger", "Ledger")
+
+    def __init__(self, title: str, short_title: str) -> None:
+        self.title = title
+        self.short_title = short_title
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    name: str  # for --page and lessons
+    screen: Screen
+    title: str
+    content: Callable[[State], Document | ByHand]
+    controls: tuple[Control, ...]  # in the footer's order; they win over the keys that every page has
+    short_title: str = ""
+    view: type[PageView] = PageView
+    searches: bool = False  # it shows the search for β, so the slider starts at 0 and not at the fit
+    follows_events: bool = False  # the header names the current event
+    lists_cases: bool = False  # scrolling moves through them
+
+
+def not_applicable(state: State, title: str, words: Sequence[Sentence | Withheld], example: str = "") -> Document:
+    """Says what a page needs, and offers a bundled ledger that has it."""
+    elsewhere = example and state.ledger.origin.name != example
+    return Document([], words, title, OpenExample(example) if elsewhere else None)
+
+
+def needs_censored(state: State, title: str) -> Document | None:
+    if len(state.analysis.censored_rows):
+        return None
+    cases = state.ledger.words.cases
+    reason = f"This page needs censored {cases}. Here every one's outcome is known, so there is nothing to get wrong."
+    return not_applicable(state, title, said(reason), DEFAULT)

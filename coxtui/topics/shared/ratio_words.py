@@ -1,0 +1,148 @@
+"""What a fit says, in sentences."""
+
+from coxtui.analysis.support import Condition
+from coxtui.document.parts import Document, ForestRow, Sentence, asides, said
+from coxtui.document.text import Tone, and_list, counted, joined
+from coxtui.model.fit import Estimate
+from coxtui.model.newton import MAX_ITERATIONS
+from coxtui.topics.shared import claims
+from coxtui.topics.shared.ratio import (
+    Absence,
+    Direction,
+    Ratio,
+    absence,
+    aliased_names,
+    fitted_ratio,
+    scarcer_group,
+    unbounded_names,
+)
+from coxtui.topics.shared.voice import Voice
+
+ASSOCIATION = "An association is not an effect: the groups may differ in ways that the ledger does not record."
+FEW_EVENTS = 10
+
+
+def interval(voice: Voice, ratio: Ratio) -> str:
+    """As in "95% profile interval 0.28 to 13.2"."""
+    if ratio.direction is Direction.UNKNOWN:
+        return "no interval"
+    return f"95% {ratio.method} interval {voice.ratio_range(ratio.interval)}"
+
+
+def verdict(voice: Voice, ratio: Ratio) -> str:
+    named = f"The 95% {ratio.method} interval, {voice.ratio_range(ratio.interval)},"
+    match ratio.direction:
+        case Direction.UNKNOWN:
+            return "There are too few clusters to give it an interval."
+        case Direction.UNSETTLED:
+            return f"{named} includes 1: both a lower and a higher {voice.rate} fit the data."
+        case Direction.HIGHER | Direction.LOWER:
+            return f"{named} excludes 1."
+
+
+def few_events(voice: Voice) -> str:
+    """What the ratio really rests on, if that is little."""
+    total, scarce = len(voice.analysis.risk.event_rows), scarcer_group(voice.analysis, voice.term)
+    if total < FEW_EVENTS:
+        return f"The ledger has only {counted(total, 'event')}."
+    if scarce and scarce.events < FEW_EVENTS:
+        return f"Of the {total:,} events, {voice.group(scarce.group)} had only {scarce.events}."
+    return ""
+
+
+def term_sentence(voice: Voice) -> str:
+    ratio = fitted_ratio(voice.analysis, voice.term)
+    if not ratio.estimate.finite:
+        return missing_estimate(voice)
+    estimate = f"The model estimates that {voice.hazard_ratio(ratio.estimate.beta)}."
+    return joined(estimate, verdict(voice, ratio), few_events(voice))
+
+
+def variance_words(voice: Voice) -> list[Sentence]:
+    """To go beside any interval or test. Each is already marked as robust, so only the caution is needed."""
+    holding = voice.analysis.support.ratio_conditions
+    caution, robust = (
+        claims.conditions(voice, [each]) if each in holding else []
+        for each in (Condition.FEW_CLUSTERS, Condition.ROBUST)
+    )
+    return said(*caution) + asides(*robust)
+
+
+def missing_estimate(voice: Voice) -> str:
+    """Why the term has no estimate."""
+    analysis, name = voice.analysis, voice.term_name
+    fit = analysis.fit()
+    extreme, way = ("highest", "grows") if fit.estimate(voice.term).heading > 0 else ("lowest", "falls")
+    match absence(analysis, voice.term):
+        case Absence.ALIASED:
+            return (
+                f"{name} is aliased: within each risk set it is constant, or follows from earlier columns. "
+                "The data cannot tell its β, so it is left out and the rest are fitted."
+            )
+        case Absence.SETTLED_BY_OTHERS:
+            return f"{name} has no estimate: the separating columns settle every event that it could have told apart."
+        case Absence.NOT_CONVERGED:
+            return f"{name} has no estimate: {status(voice)}."
+        case Absence.GROUP_WITHOUT_EVENTS:
+            scarce = scarcer_group(analysis, voice.term)
+            assert scarce
+            cause = f"There are no events among {voice.group(scarce.group)}"
+        case Absence.SEPARATES_ALONE:
+            cause = _separation(voice, extreme)
+        case Absence.SEPARATES_WITH_OTHERS:
+            together = and_list([voice.ledger.term_names[each] for each in fit.unbounded])
+            cause = f"Every event fell to {voice.words.a_case} with the most extreme mix of {together} in its risk set"
+    return (
+        f"{name} has no finite estimate. {cause}, so the likelihood rises for ever as β {way}. "
+        "This is called separation."
+    )
+
+
+def _separation(voice: Voice, extreme: str) -> str:
+    groups = voice.analysis.groups(voice.term)
+    if not groups.covariate.levels:
+        return f"Every event fell to {voice.words.a_case} with the {extreme} {voice.name} in its risk set"
+    own = voice.group(groups.pair(voice.term)[0])
+    if voice.analysis.fit().estimate(voice.term).heading > 0:
+        return f"While any {own} were at risk, every event fell to them"
+    return f"No event fell to {own} while any others were at risk"
+
+
+def needs_estimate(voice: Voice, title: str) -> Document | None:
+    """A page saying why, if the term has no estimate."""
+    if voice.analysis.fit().estimate(voice.term).finite:
+        return None
+    return Document([], said("This page needs an estimate.", missing_estimate(voice)), title)
+
+
+def needs_groups(voice: Voice, title: str) -> Document | None:
+    if len(voice.analysis.groups(voice.term)) > 1:
+        return None
+    return Document(
+        [], said(f"This page compares groups, but every {voice.words.case} has the same {voice.name}."), title
+    )
+
+
+def status(voice: Voice) -> str:
+    fit = voice.analysis.fit()
+    steps = counted(len(fit.iterations) - 1, "iteration")
+    if fit.converged and fit.aliased:
+        return f"converged in {steps}, leaving out the aliased {and_list(aliased_names(voice.ledger, fit))}"
+    if fit.converged:
+        return f"converged in {steps}"
+    if fit.unbounded:
+        return f"no finite estimate for {and_list(unbounded_names(voice.ledger, fit))}"
+    why = "the limit" if len(fit.iterations) >= MAX_ITERATIONS else "when the curve became too flat to measure"
+    return f"the fit did not converge; it stopped after {steps}, {why}"
+
+
+def others_held(voice: Voice) -> str:
+    if voice.analysis.cohort.terms == 1:
+        return ""
+    where = "at their fitted values" if voice.analysis.fit().converged else "where the fit stopped"
+    return f"other terms stay {where}"
+
+
+def refit_row(voice: Voice, label: str, estimate: Estimate, tone: Tone = Tone.PLAIN, chosen: bool = False) -> ForestRow:
+    """With Wald's interval."""
+    return ForestRow(label, estimate, estimate.interval, voice.places, tone, chosen)

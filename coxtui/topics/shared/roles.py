@@ -1,0 +1,25 @@
+"""Which columns are in use, for the top of every screen and command."""
+
+from coxtui.document import numbers
+from coxtui.files.faults import listed
+from coxtui.files.ledger import Ledger
+
+
+def role_phrases(ledger: Ledger, most: int = 100) -> list[str]:
+    settings = ledger.settings
+    event = f"{settings.event} = {settings.event_value}" if settings.event_value else settings.event
+    roles = {
+        "entry": settings.entry,
+        "time": settings.time or f"{settings.opened} to {settings.closed}",
+        "as of": settings.as_of if settings.opened else None,
+        "event": event,
+        "competing": listed(list(settings.competing or ()), most),
+        "assigned": settings.assigned,
+        "landmark": None if settings.landmark is None else numbers.plain(settings.landmark),
+        "x": listed(list(settings.covariates or ()), most),
+        "strata": settings.strata,
+        "cluster": settings.cluster,
+        "ties": "Breslow" if settings.ties == "breslow" else None,
+        "unused": listed(ledger.unused, most),
+    }
+    return [f"{role}: {column}" for role, column in roles.items() if column]

@@ -1,0 +1,219 @@
+"""Phrases in a ledger's own words."""
+
+from __future__ import annotations
+
+import math
+
+from coxtui.analysis.analysis import Analysis
+from coxtui.document import numbers
+from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
+from coxtui.files.cells import fold
+from coxtui.session.state import State
+
+
+class Voice:
+    """Speaks of a ledger, and of one of its terms."""
+
+    def __init__(self, analysis: Analysis, term: int, beta_decimals: int = 0) -> None:
+        self.analysis = analysis
+        self.ledger = ledger = analysis.ledger
+        self.term = term
+        self._beta_decimals = beta_decimals
+        self.words = ledger.words
+        self.covariate = ledger.covariate_of(term)
+        self.name = clip(self.covariate.name, 30)
+        self.term_name = clip(ledger.term_names[term], 40)
+
+    @classmethod
+    def of(cls, state: State) -> Voice:
+        """For the term that the slider moves."""
+        return cls(state.analysis, state.term, state.grid.decimals)
+
+    def cases(self, count: int) -> str:
+        return counted(count, self.words.case, self.words.cases)
+
+    def case(self, case: int) -> str:
+        """A case's name, fit to start a sentence."""
+        name = clip(self.analysis.case_id(case), 24)
+        return f"{capital(self.words.case)}{GLUE}{name}" if name.isdigit() else name
+
+    def case_inside(self, case: int) -> str:
+        name = clip(self.analysis.case_id(case), 24)
+        return f"{self.words.case}{GLUE}{name}" if name.isdigit() else name
+
+    def time(self, time: float) -> str:
+        return f"{self.words.unit} {numbers.plain(time)}"
+
+    @property
+    def _on(self) -> str:
+        return "on" if self.words.unit == "day" else "at"
+
+    def on(self, time: float) -> str:
+        return f"{self._on} {self.time(time)}"
+
+    def on_each(self, times: list[float]) -> str:
+        if len(times) == 1:
+            return self.on(times[0])
+        units = "times" if self.words.unit == "time" else self.words.units
+        return f"{self._on} {units} {and_list([numbers.plain(time) for time in times])}"
+
+    def length(self, length: float) -> str:
+        scale = self.analysis.default_horizon or 1.0
+        return numbers.fixed(length, max(1, 2 - math.floor(math.log10(scale))))
+
+    @property
+    def event_noun(self) -> str:
+        return self.words.event.removeprefix("the ")
+
+    @property
+    def rate(self) -> str:
+        return f"{self.event_noun} rate"
+
+    @property
+    def counted_event(self) -> str:
+        """What a probability is of."""
+        return f"a first {self.event_noun}" if self.analysis.support.repeats else self.words.event
+
+    @property
+    def waiting(self) -> str:
+        """What a mean time counts: "mean days …"."""
+        support = self.analysis.support
+        if support.competes:
+            return f"until {self.counted_event} or {self.rivals}"
+        if support.repeats:
+            return f"before {self.counted_event}"
+        return self.words.without_event
+
+    def ending(self, value: str) -> str:
+        """A value of the event column. A code needs the column's name to mean anything."""
+        if value[:1].isalpha():
+            return f"“{clip(value, 24)}”"
+        return f"{clip(self.ledger.settings.event or '', 24)}{GLUE}={GLUE}{clip(value, 12) or 'empty'}"
+
+    @property
+    def rivals(self) -> str:
+        """The endings that rule the event out."""
+        values = list(self.ledger.settings.competing or ())
+        return and_list([self.ending(value) for value in values], "or") if 0 < len(values) < 4 else "a competing event"
+
+    @property
+    def each_stratum(self) -> str:
+        return f"within each {clip(self.ledger.settings.strata or '', 24)}"
+
+    def stratum(self, stratum: int) -> str:
+        return f"{clip(self.ledger.settings.strata or '', 24)} {clip(self.ledger.strata[stratum], 16)}"
+
+    @property
+    def places(self) -> int:
+        """Decimals for this term's β and hazard ratio: two, and more on a fine scale."""
+        return max(2, math.ceil(-math.log10(self.analysis.default_grid(self.term).step) - 0.31))
+
+    def beta(self, beta: float) -> str:
+        """The slider's β, with every digit that was set."""
+        least = max(self.places, self._beta_decimals)
+        return numbers.fixed(beta, next((n for n in range(least, least + 5) if round(beta, n) == beta), least + 4))
+
+    def fitted(self, beta: float) -> str:
+        return numbers.fixed(beta, self.places + 1)
+
+    def ratio(self, beta: float) -> str:
+        return numbers.ratio(beta, self.places)
+
+    def ratio_range(self, interval: tuple[float, float]) -> str:
+        return numbers.ratio_range(interval, self.places)
+
+    def _own_label(self, value: str) -> str | None:
+        columns = self.ledger.about.labels
+        labels = next((labels for name, labels in columns.items() if fold(name) == fold(self.covariate.name)), {})
+        return next((clip(label, 24) for key, label in labels.items() if fold(key) == fold(value)), None)
+
+    def label(self, group: int) -> str:
+        """A group's name in a table or legend."""
+        groups = self.analysis.groups(self.term)
+        value = clip(groups.labels[group], 24)
+        if own := self._own_label(value):
+            return own
+        if self._is_assigned:
+            return "assigned" if value == "1" else "not assigned"
+        if self.covariate.levels:
+            return value
+        return f"{clip(self.name, 14)} = {value}" if groups.cut is None else f"{clip(self.name, 14)} {value}"
+
+    def short_label(self, group: int) -> str:
+        """For where the covariate's name is already clear."""
+        groups = self.analysis.groups(self.term)
+        return self.label(group) if groups.cut is None else groups.labels[group]
+
+    def model_label(self, group: int) -> str:
+        """The model is asked about one value, where a continuous covariate's group holds many."""
+        groups = self.analysis.groups(self.term)
+        if groups.cut is None:
+            return self.label(group)
+        return f"{clip(self.name, 14)} = {numbers.plain(groups.values[group, 0], 4)}"
+
+    def model_pair(self, between: str) -> str:
+        """The two values of a number that the model is asked about, as in "age = 70 and 55"."""
+        groups = self.analysis.groups(self.term)
+        group, base = groups.pair(self.term)
+        return f"{self.model_label(group)} {between} {numbers.plain(groups.values[base, 0], 4)}"
+
+    @property
+    def _is_assigned(self) -> bool:
+        return self.covariate.name == self.ledger.settings.assigned
+
+    def is_adjective(self, group: int) -> bool:
+        return self._is_assigned or bool(self._own_label(self.analysis.groups(self.term).labels[group]))
+
+    def group(self, group: int, noun: str = "") -> str:
+        """A group in a sentence: "priority cases", or "cases with x = 1"."""
+        if self.is_adjective(group):
+            return f"{self.label(group)} {noun or self.words.cases}"
+        condition = f"{self.name} = {self.label(group)}" if self.covariate.levels else self.label(group)
+        return f"{noun or self.words.cases} with {condition}"
+
+    def tone(self, group: int) -> Tone:
+        """The slider's pair always has the first two tones."""
+        first, second = self.analysis.groups(self.term).pair(self.term)
+        if group in (first, second):
+            return Tone.FIRST if group == first else Tone.SECOND
+        place_among_others = group - (group > first) - (group > second)
+        return Tone.FOURTH if place_among_others % 2 else Tone.THIRD
+
+    @property
+    def compares_two(self) -> bool:
+        """Whether exp(β) itself is the hazard ratio between two groups."""
+        return self.analysis.is_indicator(self.term)
+
+    @property
+    def held_fixed(self) -> str:
+        """The end of a sentence about a hazard ratio."""
+        clause = ""
+        if len(self.ledger.covariates) > 1:
+            clause += ", other covariates held fixed"
+        if self.analysis.support.stratified:
+            clause += f", {self.each_stratum}"
+        return clause
+
+    def hazard_ratio(self, beta: float) -> str:
+        """What exp(β) says, as a clause."""
+        words, ratio = self.words, self.ratio(beta)
+        still = f"still {words.at_risk}"
+        if not self.compares_two:
+            return f"{self._per_unit(ratio)} among {words.cases} {still}{self.held_fixed}"
+        group, base = self.analysis.groups(self.term).pair(self.term)
+        subject = self.group(group, f"{words.cases} {still}")
+        rival = self.group(base, "ones" if self.is_adjective(base) else "those")
+        return f"{subject} have {ratio}× the {self.rate} of {rival}{self.held_fixed}"
+
+    def brief_hazard_ratio(self, beta: float) -> str:
+        ratio = self.ratio(beta)
+        if not self.compares_two:
+            return self._per_unit(ratio)
+        group, base = self.analysis.groups(self.term).pair(self.term)
+        if self.is_adjective(group) and self.is_adjective(base):
+            return f"{self.group(group)} still {self.words.at_risk} have {ratio}× the {self.label(base)} rate"
+        rival = self.group(base, "ones" if self.is_adjective(base) else "those")
+        return f"{self.group(group)} have {ratio}× the {self.rate} of {rival}"
+
+    def _per_unit(self, ratio: str) -> str:
+        return f"each extra unit of {self.name} multiplies the {self.rate} by {ratio}"

@@ -1,0 +1,1 @@
+"""Check: does the answer hang on a single case?"""

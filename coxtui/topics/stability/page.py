@@ -1,0 +1,95 @@
+"""The ratio without each case, largest change first."""
+
+import math
+from functools import partial
+
+from coxtui.document import numbers
+from coxtui.document.parts import Document, Forest, ForestRow, Listing, asides, said
+from coxtui.document.text import Tone, clip
+from coxtui.session import controls, moves
+from coxtui.session.commands import DOWN, UP, Hint, opposites
+from coxtui.session.state import State
+from coxtui.topics.shared import follow_up, ratio_words
+from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.voice import Voice
+from coxtui.topics.stability import findings
+
+
+def _featured(state: State) -> int:
+    return int(findings.stability(state.analysis, state.term).cases[0]) if state.case is None else state.case
+
+
+def _move(state: State, by: int) -> State:
+    if not state.analysis.fit().estimate(state.term).finite:
+        return state
+    cases, place = (
+        findings.stability(state.analysis, state.term).cases,
+        findings.place_of(state.analysis, state.term, _featured(state)),
+    )
+    return moves.select_case(state, int(cases[0 if place is None else moves.clamp(place + by, 0, len(cases) - 1)]))
+
+
+def _places(voice: Voice) -> int:
+    """A case in a large ledger moves the ratio only in its later decimals."""
+    shift = abs(float(findings.stability(voice.analysis, voice.term).beta[0] - voice.analysis.fit().beta[voice.term]))
+    return max(voice.places, min(8, 1 - math.floor(math.log10(shift)))) if 0 < shift < math.inf else voice.places
+
+
+def document(state: State) -> Document:
+    analysis, voice = state.analysis, Voice.of(state)
+    if missing := ratio_words.needs_estimate(voice, "Stability"):
+        return missing
+    words, case, places = voice.words, _featured(state), _places(voice)
+    whole, listed = analysis.fit().estimate(state.term), findings.stability(analysis, state.term).cases.tolist()
+
+    def row(each: int) -> ForestRow:
+        label, estimate = f"without {clip(analysis.case_id(each), 14)}", findings.without(analysis, state.term, each)
+        tone = Tone.FIRST if each == case else Tone.PLAIN
+        return ForestRow(label, estimate, None, places, tone, each == case, pick=partial(moves.select_case, case=each))
+
+    forest = Forest(
+        Listing(
+            len(listed),
+            lambda shown: [row(listed[n]) for n in shown],
+            findings.place_of(analysis, state.term, case) or 0,
+        ),
+        title=(
+            f"The ratio for {voice.term_name} without one {words.case}, largest change first",
+            "The ratio without one",
+        ),
+        first=ForestRow(f"all {words.cases}", whole, None, places, Tone.SECOND),
+        around=whole.beta,
+    )
+    method = "Each figure is a full refit."
+    if not findings.lists_every_case(analysis, state.term):
+        method += f" The list has the {len(listed)} {words.cases} that a quick estimate finds most influential."
+    advice = f"An influential {words.case} is one to check for errors, not one to delete."
+    return Document([forest], [*said(_told(voice, case, places), method), *asides(advice)], steady_lines=4)
+
+
+def _told(voice: Voice, case: int, places: int) -> str:
+    analysis, row = voice.analysis, voice.analysis.last_row(case)
+    whole, left_out = analysis.fit().estimate(voice.term), findings.without(analysis, voice.term, case)
+    lead = f"Without {voice.case_inside(case)} ({follow_up.fate(voice, row)} {voice.on(analysis.risk.time[row])}),"
+    if not left_out.finite:
+        return f"{lead} there is no finite estimate."
+    now, before = numbers.ratio(left_out.beta, places), numbers.ratio(whole.beta, places)
+    if now == before:
+        return f"{lead} the HR is still {now}."
+    crossing = ", on the other side of 1" if findings.changes_side(whole, left_out, places) else ""
+    return f"{lead} the HR is {now}, not {before}{crossing}."
+
+
+PAGE = Page(
+    "stability",
+    Screen.CHECKS,
+    "Stability",
+    document,
+    (
+        opposites((UP, DOWN), ("More", "Less"), "influential case", _move, Hint("↑↓", "case")),
+        controls.REMOVE,
+        controls.UNDO,
+        controls.TERM,
+    ),
+    lists_cases=True,
+)

@@ -1,0 +1,1 @@
+"""One event time, with everything that goes into its chance."""

@@ -1,0 +1,89 @@
+"""The Step page, laid out by hand."""
+
+from functools import partial
+
+from coxtui.document import numbers
+from coxtui.document.text import Line, Tone
+from coxtui.render.blocks import Block, ByHand, beside, gap, stack, when_ready
+from coxtui.session import controls
+from coxtui.session.state import State
+from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.step import view
+from coxtui.topics.step.curve import curve
+from coxtui.topics.step.fraction import fraction, tickets
+from coxtui.topics.step.panels import panels
+from coxtui.topics.step.risk_set import risk_set
+from coxtui.topics.step.running import running, running_width
+
+NARROWEST_LIST = 42
+
+
+def _draw(state: State, width: int, height: int) -> Block:
+    if width < 72:
+        return _one_column(state, width, height)
+    side = running_width(state, width > 96 or running_width(state) < 28) + max(0, width - 100) // 8
+    has_side = width - side - 2 >= NARROWEST_LIST
+    roomy, cases = height >= 30, state.analysis.cohort.cases.count
+    middle = fraction(state, width).at_least(2 if state.analysis.risk.tied else 1)
+    if not has_side:
+        middle.add(_so_far(state))
+    if roomy:
+        middle = stack(gap(), middle, tickets(state, width), gap())
+    # A classroom ledger is shown whole. A longer list scrolls anyway, so it gives way to the panels.
+    scrolls = cases > 8 or (state.edited and not state.bare)
+    rows = max(min(cases, (height - 6) // 2 if roomy else height - 12 - len(middle)), 4 if scrolls else 8)
+    curve_width = min(width, 100) if state.bare else width // 2 - 1
+    room = max(9, min(height - rows - 3 - len(middle), 26))
+    words = Block() if state.bare else panels(state, width - curve_width - 2, room)
+    if scrolls:
+        rows = max(4, min(rows, height - 3 - len(middle) - len(words)))
+    list_width = width - side - 2 if has_side else width
+    top = when_ready(lambda: risk_set(state, list_width, rows), rows + 3)
+    if has_side:
+        top = beside(top, list_width, running(state, side, rows + 3))
+    curve_height = room - 1 if state.bare else max(room, len(words))
+    return stack(top, middle, beside(curve(state, curve_width, curve_height), curve_width, words))
+
+
+def _so_far(state: State) -> Line:
+    log = state.steps.running_at(state.position)
+    return [("Likelihood so far: ", Tone.PLAIN), (f"{numbers.product(log)}, log {numbers.fixed(log)}", Tone.BOLD)]
+
+
+def _one_column(state: State, width: int, height: int) -> Block:
+    """The list, the fraction and the slider stay in view; the rest is a scroll away."""
+    chance = fraction(state, width)
+    chance.add(_so_far(state))
+    rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 5) // 2))
+    top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
+    least = 7 if state.analysis.cohort.terms > 1 else 6
+    words = Block() if state.bare else panels(state, width, 10)
+    return stack(top, curve(state, width, max(least, min(height - len(top), 12))), words, running(state, width, 10))
+
+
+PAGE = Page(
+    "step",
+    Screen.STEP,
+    "Step",
+    lambda state: ByHand(partial(_draw, state)),
+    (
+        controls.EVENT,
+        controls.BETA,
+        view.BEST,
+        controls.ZERO,
+        controls.CASE,
+        view.SWEEP,
+        controls.PLAY,
+        view.SO_FAR,
+        view.GROUP,
+        controls.FLIP,
+        controls.OPEN,
+        controls.LESSONS,
+        controls.HORIZON,
+        controls.TYPE_HORIZON,
+    ),
+    view=view.StepView,
+    searches=True,
+    follows_events=True,
+    lists_cases=True,
+)

@@ -1,0 +1,153 @@
+"""The list of cases: who is at risk at this event, with what weight, and why the others are not."""
+
+from functools import partial
+
+import numpy as np
+
+from coxtui.document import numbers
+from coxtui.document.parts import Row, Sign
+from coxtui.document.text import Line, Tone, clip, width_of
+from coxtui.model.grid import round_number
+from coxtui.render.blocks import Block, heading, stack, window
+from coxtui.render.lanes import Ruler
+from coxtui.render.plot import labelled_line
+from coxtui.render.tables import grid
+from coxtui.render.text import first_fitting, left, right
+from coxtui.session import moves
+from coxtui.session.state import State
+from coxtui.session.view import Follow
+from coxtui.topics.shared.follow_up import CENSORED, CHANGED, COMPETING, EVENT, standing, timeline
+from coxtui.topics.shared.voice import Voice
+from coxtui.topics.step.findings import grouped_risk_set
+from coxtui.topics.step.view import StepView
+
+
+def risk_set(state: State, width: int, rows: int) -> Block:
+    """A title, a header, `rows` lines of cases, and their sum."""
+    voice, risk = Voice.of(state), state.analysis.risk
+    count = f"{risk.at_risk[state.step]:,}"
+    stratum = f" in stratum {clip(state.ledger.strata[risk.step_stratum[state.step]], 16)}" if risk.strata > 1 else ""
+    before = f"{stratum} just before {voice.time(state.time)}"
+    titles = (
+        f"Risk set: {count} {voice.words.at_risk}{before}",
+        f"Risk set: {count}{before}",
+        f"Risk set: {count}{stratum}",
+    )
+    draw = _grouped if state.own(StepView).grouped else _listed
+    return stack(heading(width, titles), draw(state, width, rows).at_least(rows + 2))
+
+
+def _value_text(state: State, row: int) -> str:
+    """A row's value of the slider's covariate."""
+    groups = state.groups
+    if groups.covariate.levels:
+        return clip(groups.labels[groups.of_row[row]], 10)
+    return numbers.plain(state.analysis.cohort.x[state.term, row])
+
+
+def _shown_cases(state: State, rows: int) -> range:
+    total = state.analysis.cohort.cases.count
+    if state.view.follow is Follow.CASE and state.case is not None:
+        return window(state.case, total, rows)
+    return window(state.event_case, total, rows, rows // 4)
+
+
+def _ruler(state: State, shown: range, width: int) -> Ruler:
+    analysis = state.analysis
+    longest = max(state.time, *(float(analysis.risk.time[analysis.last_row(case)]) for case in shown))
+    if analysis.cohort.cases.count > len(shown) and longest:  # a round scale holds still as the list scrolls
+        longest = min(analysis.risk.last_time, max(longest, round_number(longest * 1.6)))
+    return Ruler(width, longest, state.time)
+
+
+def _over_timelines(voice: Voice, time: float, value_width: int, ruler: Ruler) -> str:
+    """The covariate's name may run on over the timelines; the time gives way to it."""
+    width = value_width + 1 + ruler.width
+    name, place = clip(voice.name, value_width + min(14, ruler.width - 2)), value_width + 1 + ruler.now_column
+    ways = (labelled_line(name, width, [(place, now)]) for now in (voice.time(time), "▼"))
+    return left(next((text for text in ways if text != name and width_of(text) <= width), name), width)
+
+
+def _listed(state: State, width: int, rows: int) -> Block:
+    analysis, voice, steps, shown = state.analysis, Voice.of(state), state.steps, _shown_cases(state, rows)
+    standings = [standing(voice, case, state.step) for case in shown]
+    members = [each.row for each in standings if not each.reasons]
+    log_shares = dict(zip(members, steps.log_shares(state.position, members).tolist(), strict=True))
+    weights = dict(zip(members, map(numbers.from_log, steps.log_weights(members).tolist()), strict=True))
+    chances = {row: numbers.from_log(log) for row, log in log_shares.items()}
+    ids = [analysis.case_id(case) for case in shown]
+    values = [_value_text(state, each.row) for each in standings]
+    weight_sum = numbers.from_log(float(steps.log_weight_sum(state.position)))
+
+    weight_width = max(8, *map(len, [weight_sum, *weights.values()]))
+    chance_width = max([6, *map(len, chances.values())])
+    noun_width = min(7, width_of(voice.words.case)) if width > 60 else 0
+    id_width = min(max(4, noun_width, *map(width_of, ids)), max(6, width // 6))
+    value_width = max(*map(width_of, values), min(width_of(voice.name), 3 if width < 70 else 16))
+    spare = width - id_width - value_width - weight_width - chance_width - 6
+    bar_width = min(spare // 4, 20) if spare >= 16 else 0
+    ruler, now = _ruler(state, shown, max(4, spare - bar_width)), Sign(state.time, "┊", Tone.DIM)
+
+    noun = voice.words.case if width_of(voice.words.case) <= id_width else "id"
+    header = (
+        f" {left(noun, id_width)} {_over_timelines(voice, state.time, value_width, ruler)} "
+        f"{right('exp(β·x)', weight_width)} {right('chance', chance_width)}"
+    )
+    block = Block([[(header, Tone.DIM)]])
+    largest = max(log_shares.values(), default=0.0)
+    for case, each, name, value in zip(shown, standings, ids, values, strict=True):
+        mark, tone = ("▶", Tone.BOLD) if each.row in analysis.risk.ending(state.step) else (" ", Tone.PLAIN)
+        if each.reasons:
+            tone = Tone.DIM
+        line: Line = [
+            (mark + left(name, id_width), Tone.SELECTED if case == state.case else tone),
+            (f" {left(value, value_width)} ", tone),
+            *ruler.draw(timeline(voice, case, not each.reasons), now),
+        ]
+        if each.reasons:
+            line.append((" " + first_fitting(weight_width + chance_width + bar_width + 2, each.reasons), tone))
+        else:
+            figures = f" {right(weights[each.row], weight_width)} {right(chances[each.row], chance_width)} "
+            bar = _bar(np.exp(log_shares[each.row] - largest), bar_width)
+            line += [(figures, tone), (bar, voice.tone(int(state.groups.of_row[each.row])))]
+        block.add(line, partial(moves.select_case, case=case), width)
+    legend_width = id_width + value_width + ruler.width - 1
+    legend = left(" " + first_fitting(legend_width - 1, _legends(state, shown)), legend_width)
+    block = block.at_least(rows + 1)
+    block.add([(legend, Tone.DIM), (f" sum {right(weight_sum, weight_width)}", Tone.BOLD)])
+    return block
+
+
+def _legends(state: State, shown: range) -> tuple[str, ...]:
+    cohort = state.analysis.cohort
+    marks = [f"{EVENT} {state.ledger.words.happened}  {CENSORED} censored", f"{EVENT} event {CENSORED} censored"]
+    if cohort.competing is not None:
+        marks = [*(f"{mark} {COMPETING} competing" for mark in marks), f"{COMPETING} competing"]
+    elif cohort.time_varying:
+        marks = [*(f"{mark} {CHANGED} changed" for mark in marks), f"{CHANGED} x changed"]
+    hidden = cohort.cases.count - len(shown)
+    more = f"↑{shown.start:,} ↓{hidden - shown.start:,} more"
+    return (*(f"{mark}  {more}" for mark in marks), *marks[1:], more) if hidden else tuple(marks)
+
+
+def _bar(share: float, width: int) -> str:
+    return "▆" * round(share * width) or "▏"[:width]
+
+
+def _grouped(state: State, width: int, rows: int) -> Block:
+    voice = Voice.of(state)
+    log_sum = float(state.steps.log_weight_sum(state.position))
+    lines, terms = [], []
+    for part in grouped_risk_set(state.analysis, state.term, state.beta, state.position):
+        each = numbers.from_log(log_sum + part.log_share - np.log(part.count))
+        total, share = numbers.from_log(log_sum + part.log_share), numbers.from_log(part.log_share)
+        label = clip(voice.short_label(part.group), max(8, width - 36))
+        lines.append(Row([label, f"{part.count:,} ×", each, total, share], voice.tone(part.group)))
+        terms.append(f"{part.count:,} × {each}")
+    all_alike = state.analysis.cohort.terms == 1 and state.groups.cut is None
+    header = [clip(voice.name, 14), "at risk  ", "weight" if all_alike else "mean wt", "total", "share"]
+    block = grid(header, lines[: rows - 1], gutter=1).at_least(rows)
+    block.add([(f"and {len(lines) - rows + 1} more groups" if len(lines) >= rows else "", Tone.DIM)])
+    total = numbers.from_log(log_sum)
+    block.add([(first_fitting(width, (f"sum: {' + '.join(terms)} = {total}", f"sum {total}")), Tone.BOLD)])
+    return block

@@ -1,0 +1,78 @@
+"""Holds the current state and lesson, applies moves to them, and says what to draw."""
+
+from dataclasses import replace
+from functools import partial
+
+from coxtui.analysis.jobs import Jobs, Pending, if_ready
+from coxtui.document.parts import Offer
+from coxtui.document.text import as_sentence
+from coxtui.lessons.attempt import Attempt
+from coxtui.lessons.panel import lesson_aside
+from coxtui.model.refusal import Refusal
+from coxtui.screen.frame import Frame, frame, offer_of
+from coxtui.session.state import Move, State
+
+ROOM_FOR_WORDS = 30  # lines, above which a page keeps its sentences once a lesson's answer is shown
+
+
+class Controller:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.attempt: Attempt | None = None
+        self.jobs = Jobs()
+        self._waiting: Move | None = None  # a move that needs a result which is not ready
+
+    def apply(self, move: Move) -> None:
+        """Never waits: a move that needs a slow result is made when that arrives, unless it is overtaken."""
+        before = self.state
+        with self.jobs.deferring():
+            try:
+                self.state = move(before)
+            except Pending:
+                self._waiting = move
+            except Refusal as refusal:
+                self.say(refusal)
+        now = self.state
+        if (now.view.beta, now.analysis, now.term) != (before.view.beta, before.analysis, before.term):
+            self._waiting = None
+
+    @property
+    def unsaved(self) -> bool:
+        """Edits that a lesson made itself do not count."""
+        question = self.attempt.question if self.attempt else None
+        own = (question.shown.ledger.table, question.revealed.ledger.table) if question else ()
+        return self.state.unsaved and self.state.ledger.table not in own
+
+    @property
+    def offer(self) -> Offer | None:
+        """The current page's, even if a burst of keys has not let it be drawn yet."""
+        with self.jobs.deferring():
+            return if_ready(lambda: offer_of(self.state))
+
+    def replace(self, state: State) -> None:
+        self.state, self._waiting = state, None
+
+    def say(self, message: object) -> None:
+        self.state = self.state.saying(as_sentence(message))
+
+    def settle(self) -> None:
+        """Any key clears the last notice and stops a sweep."""
+        if self.state.notice or self.state.sweep is not None:
+            self.state = replace(self.state, notice="", sweep=None)
+
+    def draw(self, width: int, height: int) -> Frame:
+        """Also tells the worker which slow results are wanted now."""
+        if move := self._waiting:
+            self._waiting = None
+            self.apply(move)
+        with self.jobs.deferring() as wanted:
+            if waiting := self._waiting:
+                if_ready(lambda: waiting(self.state))
+            if attempt := self.attempt:
+                self.attempt = attempt = if_ready(partial(attempt.watching, self.state)) or attempt
+                bare = not attempt.revealed or height < ROOM_FOR_WORDS
+                drawn = frame(replace(self.state, bare=bare), width, height, lesson_aside(attempt, width - 2))
+            else:
+                drawn = frame(self.state, width, height)
+        self.jobs.wanted = wanted
+        return drawn
