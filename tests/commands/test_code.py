@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from pytest import approx
 
+from tests.claims.ledgers import clusters
 from tests.files.test_forms import FORMS, dated
 from tests.support import DATA, QUEUE, write
 
@@ -18,6 +19,8 @@ MODELS = {
     "time-varying": (None, "heart-waiting"),
     "landmark": (None, "heart-waiting --landmark 30"),
     "dropped rows": ((DATA / "lung.csv").read_text(), "--event-value 2 -x sex -x ph.ecog -x wt.loss --drop-incomplete"),
+    "competing": (None, "mgus"),
+    "empty means censored": (QUEUE.replace(",0,0", ",,0"), "--empty-censored"),
     "near ties": ((DATA / "near-ties.csv").read_text(), ""),
     "odd names": (ODD_NAMES, ["--time", 'a "b" `c`']),
     "dates": ("\n".join(map(",".join, dated(lambda day: day.strftime("%d/%m/%Y %H:%M")))), "--as-of 2026-03-20"),
@@ -29,19 +32,48 @@ TARGETS = {
 }
 
 
+def run_script(target, script):
+    """The numbers on its last line."""
+    if not (program := TARGETS[target][0]):
+        pytest.skip(f"{target} is not installed")
+    run = subprocess.run([program, write(script, "script")], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return [float(word) for word in run.stdout.splitlines()[-1].split()]
+
+
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("target", [name for name, (program, _) in TARGETS.items() if program or name == "r"])
 def test_the_script_gets_the_same_beta(target, model, cli):
-    program, printing = TARGETS[target]
-    if not program:
-        pytest.skip("R is not installed")
     content, flags = MODELS[model]
     arguments = [*([write(content)] if content else []), *(flags.split() if isinstance(flags, str) else flags)]
-    script = write(cli("code", *arguments, "--for", target).out + printing, "script")
-    run = subprocess.run([program, script], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
+    script = cli("code", *arguments, "--for", target).out + TARGETS[target][1]
     expected = [term["beta"] for term in cli("fit", *arguments, "--json").json["terms"]]
-    assert [float(word) for word in run.stdout.splitlines()[-1].split()] == approx(expected, abs=2e-6)
+    assert run_script(target, script) == approx(expected, abs=2e-6)
+
+
+ROBUST = {
+    "several events": (None, "bladder"),
+    "clusters": (clusters(9), "--cluster team"),
+    "clusters spelled two ways, and missing": (
+        clusters(9) + "G1,30,1,0\n,31,1,1\n",
+        "--cluster team --drop-incomplete",
+    ),
+}
+ERRORS = {"r": "cat('\\n', sprintf('%.10f', sqrt(diag(fit$var))))", "lifelines": "print('\\n', *fit.standard_errors_)"}
+
+
+@pytest.mark.parametrize("model", ROBUST)
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_script_gets_the_same_robust_errors(target, model, cli):
+    content, flags = ROBUST[model]
+    arguments = [*([write(content)] if content else []), *flags.split()]
+    if (target, model) == ("lifelines", "several events"):
+        assert "no robust variance for start–stop rows" in cli("code", *arguments, "--for", target).refusal
+        return
+    expected = [term["se"] for term in cli("fit", *arguments, "--json").json["terms"]]
+    assert run_script(target, cli("code", *arguments, "--for", target).out + ERRORS[target]) == approx(
+        expected, abs=2e-6
+    )
 
 
 def test_the_lifelines_script_holds_odd_names_only_as_literals(cli):
