@@ -16,7 +16,8 @@ from coxtui.analysis.support import Support
 from coxtui.files.ledger import Ledger
 from coxtui.model import profile
 from coxtui.model.arrays import Floats, Ints, few_values
-from coxtui.model.fit import Fit, fit
+from coxtui.model.cohort import Cohort
+from coxtui.model.fit import Estimate, Fit, estimate, fit
 from coxtui.model.grid import Grid, Scan, round_number, scan_running
 from coxtui.model.steps import Slice, Steps
 
@@ -74,6 +75,10 @@ class Analysis:
             return self.cohort.size
         return np.unique(self.cohort.x, axis=1).shape[1]
 
+    @cached_property
+    def first_event_time(self) -> float:
+        return float(self.risk.step_time.min())
+
     def last_row(self, case: int) -> int:
         return max(self.cohort.cases.rows_of(case), key=self.risk.time.__getitem__)
 
@@ -127,6 +132,10 @@ class Analysis:
     @result("Fitting", fit_passes(1))
     def fit(self) -> Fit:
         return fit(self.cohort)
+
+    def refitted(self, cohort: Cohort, term: int) -> Estimate:
+        """The term's estimate on changed or fewer rows."""
+        return estimate(cohort, term, self.fit().aliased)
 
     def held(self) -> Floats:
         """Where the terms that the slider does not move stay."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
-from coxtui.analysis.support import Condition, Reach, Reason, Support, Unsupported
+from coxtui.analysis.support import Condition, Reach, Reason, Support, Unsupported, different_starts
 from coxtui.model.arrays import Bools, Floats
 from coxtui.model.cohort import Cohort
 from coxtui.model.competing import TwoHazards
@@ -51,9 +51,18 @@ class Observed:
     log_rank: ChiSquared | Unsupported
     censored: list[Floats]  # each group's censoring times
 
+    def incomparable(self, pair: tuple[int, int]) -> Unsupported | None:
+        """Why one curve's figures must not be taken from the other's."""
+        if Condition.MOVING_GROUPS in self.conditions:
+            return Unsupported(Reason.CHANGING_COVARIATE)
+        drawn = [incidence.waiting.risk for group in pair if (incidence := self.curves[group].incidence)]
+        return different_starts(*drawn) if len(drawn) == 2 else None
+
     def median(self, group: int) -> float:
         incidence = self.curves[group].incidence
-        return incidence.median if incidence else math.nan
+        if incidence is None or self.curves[group].reach.span.ends_before(incidence.median):
+            return math.nan
+        return incidence.median
 
 
 def observed_curve(cohort: Cohort, support: Support, rows: Bools) -> SupportedCurve[ObservedIncidence]:
@@ -112,16 +121,30 @@ def _reach_by_shape(analysis: Analysis) -> Reach:
     return analysis.support.model_reach()
 
 
-def model_reach(analysis: Analysis, beta: float | None) -> Reach:
+def model_reach(analysis: Analysis, term: int | None, beta: float | None) -> Reach:
+    """`term` is None if no covariate is set, and the cases are taken as they are."""
     reach = _reach_by_shape(analysis)
     if reach.withheld:
         return reach
     needs_fit = beta is None or analysis.cohort.terms > 1
-    if needs_fit and not analysis.fit().converged:
+    if needs_fit and not _is_fitted(analysis, term):
         return Reach(reach.span, Unsupported(Reason.NO_FIT))
     if analysis.support.competes and _rival(analysis) is None:
         return Reach(reach.span, Unsupported(Reason.NO_COMPETING_FIT))
     return reach
+
+
+def _is_fitted(analysis: Analysis, term: int | None) -> bool:
+    fitted = analysis.fit()
+    own = () if term is None else analysis.ledger.covariate_of(term).terms
+    return fitted.converged and not set(own) & set(fitted.aliased)
+
+
+def rival_beta(analysis: Analysis, term: int) -> float:
+    """For all that rules the event out. The model's probabilities must not be withheld."""
+    rival = _rival(analysis)
+    assert rival
+    return float(rival.beta[term])
 
 
 def hazards(analysis: Analysis, term: int, beta: float | None) -> Baseline | TwoHazards:
@@ -152,7 +175,7 @@ def modelled(
     analysis: Analysis, term: int, beta: float | None, groups: tuple[int, ...], scale: float = 1.0
 ) -> list[SupportedCurve[Incidence]]:
     """The model's curve for some groups, with the event's baseline hazard multiplied by `scale`."""
-    reach = model_reach(analysis, beta)
+    reach = model_reach(analysis, term, beta)
     if reach.withheld:
         return [SupportedCurve(None, reach) for _ in groups]
     model, grouping = hazards(analysis, term, beta).scaled(scale), analysis.groups(term)
@@ -165,7 +188,7 @@ def modelled(
 @result("Working out the model's probabilities", lambda analysis, *_: 5 + _competing_passes(analysis))
 def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: float) -> list[float] | Unsupported:
     """The same as the pair's `modelled` curves give at the horizon, for less work."""
-    if withheld := model_reach(analysis, beta).at(horizon):
+    if withheld := model_reach(analysis, term, beta).at(horizon):
         return withheld
     model, groups = hazards(analysis, term, beta), analysis.groups(term)
     return [model.average_probability(groups.covariate.terms, groups.values[g], horizon) for g in groups.pair(term)]

@@ -6,13 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
+from coxtui.files.cells import fold
+from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Bools, Ints
-from coxtui.model.incidence import Span, first_entries, followed_until, yet_to_enter
+from coxtui.model.incidence import Span, first_entries, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
 
 ENOUGH_CLUSTERS = 20
 ENOUGH_AT_RISK = 5
+LONG_GAP = 0.1  # as a share of the follow-up
 
 
 class Reason(StrEnum):
@@ -29,7 +32,9 @@ class Reason(StrEnum):
     BEFORE_ENTRY = auto()
     FOLLOW_UP_ENDED = auto()
     STRATUM_ENDED = auto()
+    NOBODY_FOLLOWED = auto()
     OTHER_START = auto()
+    NEW_ENDING = auto()
 
 
 class Condition(StrEnum):
@@ -63,7 +68,7 @@ class Reach:
 
     span: Span
     withheld: Unsupported | None = None  # if there is no curve at all
-    shortest_stratum: int | None = None  # if that is what ends the span
+    cut_short: Unsupported | None = None  # why the span ends, if not with the follow-up
 
     def at(self, horizon: float) -> Unsupported | None:
         if self.withheld:
@@ -72,9 +77,13 @@ class Reach:
             return Unsupported(Reason.BEFORE_ENTRY, self.span.since)
         if not self.span.ends_before(horizon):
             return None
-        if self.shortest_stratum is None:
-            return Unsupported(Reason.FOLLOW_UP_ENDED, self.span.until)
-        return Unsupported(Reason.STRATUM_ENDED, self.span.until, self.shortest_stratum)
+        return self.cut_short or Unsupported(Reason.FOLLOW_UP_ENDED, self.span.until)
+
+    def ending(self, unsupported: Unsupported) -> "Reach":
+        """At that one's time, if it is sooner."""
+        if unsupported.time is None or unsupported.time >= self.span.until:
+            return self
+        return Reach(Span(self.span.since, unsupported.time), self.withheld, unsupported)
 
 
 def _holding(conditions: dict[Condition, bool]) -> tuple[Condition, ...]:
@@ -110,6 +119,17 @@ class Support:
     @property
     def endings_undeclared(self) -> bool:
         return self._ledger.settings.competing is None and len(self._ledger.other_values) > 1
+
+    @cached_property
+    def named_endings(self) -> list[str]:
+        """The values that count as censored only because nobody has said otherwise. A lone code is not one."""
+        if self._ledger.settings.competing is not None:
+            return []
+        return [
+            value
+            for value in self._ledger.other_values
+            if not says_no(value) and (self.endings_undeclared or value[:1].isalpha())
+        ]
 
     @cached_property
     def _clusters_look_like_cases(self) -> bool:
@@ -192,16 +212,20 @@ class Support:
         """Of one pooled curve. `risk` takes either ending as its event, and `arrivals` is in its row order."""
         until = followed_until(risk, risk.event)[0] if len(risk.time) else -np.inf
         span = Span(float(first_entries(risk)[0]), float(until))
-        return Reach(span, self.probabilities or _thin_start(risk, arrivals))
+        gap = Unsupported(Reason.NOBODY_FOLLOWED, float(first_long_gaps(risk, LONG_GAP)[0]))
+        return Reach(span, self.probabilities or _thin_start(risk, arrivals)).ending(gap)
 
     def model_reach(self, strata: Ints | None = None) -> Reach:
         """Of the model's curves, averaged over cases in all the strata or in some."""
         cohort, risk = self._cohort, self._cohort.risk
         strata = np.arange(risk.strata) if strata is None else strata
         ends = followed_until(risk, cohort.ended)[strata]
-        span = Span(float(first_entries(risk)[strata].max()), min(float(ends.min()), risk.last_time))
-        shortest = int(strata[ends.argmin()]) if span.until < risk.last_time else None
-        return Reach(span, self.predictions or self._thin_baseline, shortest)
+        span = Span(float(first_entries(risk)[strata].max()), risk.last_time)
+        reach = Reach(span, self.predictions or self._thin_baseline)
+        reach = reach.ending(Unsupported(Reason.STRATUM_ENDED, float(ends.min()), int(strata[ends.argmin()])))
+        if not self.enters_late:
+            return reach
+        return reach.ending(Unsupported(Reason.NOBODY_FOLLOWED, float(first_long_gaps(risk, LONG_GAP)[strata].min())))
 
     @cached_property
     def _thin_baseline(self) -> Unsupported | None:
@@ -210,18 +234,28 @@ class Support:
         either = self._cohort.altered(event=self._cohort.ended)
         return _thin_start(either.risk, either.arrivals(either.risk.stratum))
 
-    def comparison_with(self, later: RiskSets) -> Unsupported | None:
-        """Predicted and observed probabilities must count from the same start, as far as any event can tell."""
-        own = self._cohort.risk
-        start = max(first_entries(risk).min() for risk in (own, later))
-        if any((risk.step_time <= start).any() for risk in (own, later)):
-            return Unsupported(Reason.OTHER_START, float(start))
-        return None
+    def comparison_with(self, later: Ledger) -> Unsupported | None:
+        """What keeps the model's probabilities from being set beside those of later cases."""
+        known = {fold(value) for value in self._ledger.other_values}
+        if self._ledger.settings.competing != () and any(
+            fold(value) not in known and not says_no(value) for value in later.other_values
+        ):
+            return Unsupported(Reason.NEW_ENDING)
+        return different_starts(self._cohort.risk, later.cohort.risk)
+
+
+def different_starts(*risks: RiskSets) -> Unsupported | None:
+    """Probabilities can be compared only if they count from the same start, as far as any event can tell."""
+    start = max(first_entries(risk).min() for risk in risks)
+    if any((risk.step_time <= start).any() for risk in risks):
+        return Unsupported(Reason.OTHER_START, float(start))
+    return None
 
 
 def _thin_start(risk: RiskSets, arrivals: Bools) -> Unsupported | None:
-    """A step that is taken from a handful, while more have yet to enter, multiplies every later figure."""
+    """A step that is taken from a handful, or to 0, while more have yet to enter, multiplies every later figure."""
     if risk.entry is None:
         return None
-    thin = (risk.at_risk < ENOUGH_AT_RISK) & (yet_to_enter(risk, arrivals) > risk.at_risk)
+    decisive = (risk.at_risk < ENOUGH_AT_RISK) | (risk.events == risk.at_risk)
+    thin = decisive & (yet_to_enter(risk, arrivals) > risk.at_risk)
     return Unsupported(Reason.THIN_START, float(risk.step_time[thin].max())) if thin.any() else None

@@ -81,7 +81,7 @@ class Table(NamedTuple):
     title: Wording = ""
     total: Row | None = None
     text_columns: int = 1  # these come first, and the rest hold numbers
-    brief_header: Sequence[str] = ()  # for where the other would crowd the rows
+    brief_headers: Sequence[Sequence[str]] = ()  # for where the other would crowd the rows
 
 
 class ForestRow(NamedTuple):

@@ -47,6 +47,8 @@ def flip_event(ledger: Ledger, row: int) -> Ledger:
     ledger = _with_durations(ledger)
     name, event_value = ledger.settings.event or "", ledger.settings.event_value
     cell = ledger.table[name][row]
+    if fold(cell) in map(fold, ledger.settings.competing or ()):
+        raise Refusal(f"not changed: {cell} is neither the event nor censored; edit that cell on screen 6")
     if event_value is None:
         return set_cell(ledger, row, name, _opposite(cell))
     if fold(cell) != fold(event_value):

@@ -33,8 +33,13 @@ class Events:
         """The values of these rows that are not the event. An empty cell and the ways to say no count as one."""
         counts = np.bincount(self.levels.codes[rows[~self.happened[rows]]] + 1)
         labels = [("", *self.levels.labels)[code] for code in np.flatnonzero(counts)]
-        noes = [label for label in labels if not label or fold(label) in OPPOSITES.values()]
+        noes = [label for label in labels if says_no(label)]
         return (*noes[-1:], *(label for label in labels if label not in noes))
+
+
+def says_no(value: str) -> bool:
+    """Whether a value of the event column can only mean that nothing has happened."""
+    return not value or fold(value) in (*OPPOSITES.values(), "censored")
 
 
 def usual_event_levels(name: str, levels: Levels) -> list[int] | None:

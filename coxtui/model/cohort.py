@@ -124,6 +124,11 @@ class Cohort:
         """The last rows of the cases whose outcome is unknown: they had no event, and nothing ruled it out."""
         return self.last_rows & ~self.in_cases_with(self.ended)
 
+    @property
+    def unfinished(self) -> Bools:
+        """Rows with which follow-up just stops, whether or not the case had an event before."""
+        return self.last_rows & ~self.ended
+
     @cached_property
     def ended(self) -> Bools:
         """Rows that end in the event, or in something that rules it out."""

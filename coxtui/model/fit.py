@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -76,17 +77,22 @@ class Peak:
             return self.covariance
         return self.cluster_pulls @ self.cluster_pulls.T
 
-    @property
+    @cached_property
     def standard_errors(self) -> Floats:
-        """NaN where there are too few clusters to differ."""
+        """NaN where a term cannot be told from a single cluster, whose pull is then 0 whatever the truth."""
         variances = np.diag(self.variance)
-        return np.sqrt(np.where(variances > 1e-10 * np.diag(self.covariance), variances, np.nan)) / self.spread
+        usable = variances > 1e-10 * np.diag(self.covariance)
+        if self.cohort.cluster is not None:
+            usable &= np.array([robust.fewest_clusters(self.cohort, term) for term in self.terms]) > 1
+        return np.sqrt(np.where(usable, variances, np.nan)) / self.spread
 
     @property
     def wald(self) -> ChiSquared:
         beta = self.top.beta
         if self.cohort.cluster is None:
             return chi_squared(beta @ self.top.information @ beta, len(beta))
+        if np.isnan(self.standard_errors).any():
+            return chi_squared(np.nan, len(beta))
         return robust.quadratic_test(beta, self.variance, self.covariance)
 
 
@@ -114,6 +120,7 @@ class Fit:
     se: Floats
     heading: Floats  # ±1 for a term along which the likelihood rises for ever
     aliased: list[int]
+    absorbed: dict[int, list[int]]  # for each aliased term, the others whose β takes in its part
     null_log_likelihood: float
     log_likelihood: float
     wald: ChiSquared
@@ -142,9 +149,14 @@ class Fit:
 NO_ESTIMATE = Estimate(np.nan, np.nan)
 
 
-def estimate(cohort: Cohort, term: int) -> Estimate:
-    """One coefficient of a refit, which may have been left with no events."""
-    return fit(cohort).estimate(term) if len(cohort.risk) else NO_ESTIMATE
+def estimate(cohort: Cohort, term: int, always_aliased: Collection[int] = ()) -> Estimate:
+    """One coefficient of a refit, which may have lost its events, or the cases that the term is compared with."""
+    if not len(cohort.risk):
+        return NO_ESTIMATE
+    refit = fit(cohort)
+    if any(term in others for lost, others in refit.absorbed.items() if lost not in always_aliased):
+        return NO_ESTIMATE
+    return refit.estimate(term)
 
 
 def fit(cohort: Cohort) -> Fit:
@@ -173,6 +185,7 @@ def fit(cohort: Cohort) -> Fit:
         se=se,
         heading=heading,
         aliased=[term for term in range(cohort.terms) if term not in search.terms],
+        absorbed=search.absorbed,
         null_log_likelihood=null.log_likelihood,
         log_likelihood=fitted,
         wald=peak.wald if peak and status == "converged" else chi_squared(np.nan, df),
@@ -189,6 +202,7 @@ class _Search:
     terms: list[int]
     x: Floats
     path: list[Iterate]
+    absorbed: dict[int, list[int]]
     converged: bool = False
     direction: Floats | None = None
 
@@ -221,9 +235,12 @@ def _search(cohort: Cohort, candidates: list[int]) -> _Search:
     x = cohort.scaled(candidates, cohort.spread)
     start = measure(Likelihood(cohort, np.zeros(cohort.size)), x, np.zeros(len(x)))
     kept = start.informative(ALIASED)
+    absorbed = {
+        candidates[line]: [candidates[each] for each in others] for line, others in start.absorbing(kept).items()
+    }
     if len(kept) < len(x):
         x, start = x[kept], start.only(kept)
-    search = _Search(cohort, [candidates[index] for index in kept], x, [])
+    search = _Search(cohort, [candidates[index] for index in kept], x, [], absorbed)
     for iterate, converged in climb(cohort, x, start):
         search.path.append(iterate)
         if converged:

@@ -93,6 +93,21 @@ def first_entries(risk: RiskSets) -> Floats:
     return np.where((first > 0) & (first < np.inf), first, -np.inf)
 
 
+def first_long_gaps(risk: RiskSets, share: float) -> Floats:
+    """When each stratum first has nobody at risk for more than that share of its follow-up; infinity if never."""
+    starts = np.full(risk.strata, np.inf)
+    if risk.entry is None or not len(risk.time):
+        return starts
+    order = np.lexsort((risk.entry, risk.stratum))
+    stratum, entry = risk.stratum[order], np.maximum(risk.entry[order], 0.0)
+    distinct, rank = np.unique(risk.time[order], return_inverse=True)
+    reached = distinct[np.maximum.accumulate(stratum * len(distinct) + rank) % len(distinct)]
+    first, last = np.searchsorted(stratum, stratum), np.searchsorted(stratum, stratum, side="right") - 1
+    long = (stratum[1:] == stratum[:-1]) & (entry[1:] - reached[:-1] > share * (reached[last] - entry[first])[1:])
+    np.minimum.at(starts, stratum[1:][long], reached[:-1][long])
+    return starts
+
+
 def yet_to_enter(risk: RiskSets, arrivals: Bools) -> Ints:
     """For each step, how many of the marked rows of its stratum enter later."""
     size = len(risk) + 1

@@ -64,5 +64,5 @@ def beta_without(peak: Peak, term: int, case: int) -> float:
             for iterate, converged in islice(climb(rest, x, start), 6):
                 if converged:
                     return float(iterate.beta[line] / peak.spread[line])
-    afresh = estimate(rest, term)
+    afresh = estimate(rest, term, set(range(rest.terms)) - set(peak.terms))
     return afresh.heading * np.inf if afresh.heading else afresh.beta

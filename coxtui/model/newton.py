@@ -39,6 +39,14 @@ class Iterate:
         """The terms that vary within risk sets in a way that the earlier ones do not."""
         return independent(self.information, self.magnitude * tolerance)
 
+    def absorbing(self, kept: list[int]) -> dict[int, list[int]]:
+        """For each term that is not kept, the kept ones that it follows from."""
+        found = {}
+        for line in sorted(set(range(len(self.beta))) - set(kept)):
+            parts = np.linalg.solve(self.information[np.ix_(kept, kept)], self.information[kept, line])
+            found[line] = [term for term, part in zip(kept, parts, strict=True) if abs(part) > 1e-6]
+        return found
+
     @cached_property
     def flat(self) -> bool:
         """Whether, in some direction, the curvature is lost in rounding error."""

@@ -1,5 +1,6 @@
 """Does one hazard ratio hold at all times?"""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,10 +72,12 @@ def proportionality(peak: Peak) -> Proportionality:
     )
 
 
-def early_and_late(cohort: Cohort, term: int, split: float) -> tuple[Estimate, Estimate]:
+def early_and_late(cohort: Cohort, term: int, split: float, aliased: Collection[int] = ()) -> tuple[Estimate, Estimate]:
     """The model fitted to the events up to a time, and to those after it."""
     early = cohort.risk.time <= split
-    before, after = (estimate(cohort.altered(event=cohort.risk.event & part), term) for part in (early, ~early))
+    before, after = (
+        estimate(cohort.altered(event=cohort.risk.event & part), term, aliased) for part in (early, ~early)
+    )
     return before, after
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coxtui.model.arrays import Floats
+from coxtui.model.arrays import Floats, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import ChiSquared, chi_squared
 from coxtui.model.newton import independent
@@ -15,6 +15,14 @@ def cluster_sums(cohort: Cohort, residuals: Floats) -> Floats:
     for total, line in zip(sums, residuals, strict=True):
         total[:] = np.bincount(cohort.cluster, line)
     return sums[:, np.bincount(cohort.cluster) > 0]
+
+
+def fewest_clusters(cohort: Cohort, term: int) -> int:
+    """How many clusters a term rests on: for one with two values, those that have the rarer."""
+    assert cohort.cluster is not None
+    values = few_values(cohort.x[term], 2)
+    sides = [cohort.cluster] if values is None else [cohort.cluster[cohort.x[term] == value] for value in values]
+    return min(int(np.count_nonzero(np.bincount(side))) for side in sides)
 
 
 def quadratic_test(values: Floats, variance: Floats, usual_variance: Floats) -> ChiSquared:

@@ -45,8 +45,9 @@ def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> 
     if table.total:
         rows.append(table.total)
     header = table.header
-    if table.brief_header and line_width(grid(header, rows, gutter=1).lines[0]) > width:
-        header = table.brief_header
+    for briefer in table.brief_headers:
+        if line_width(grid(header, rows, gutter=1).lines[0]) > width:
+            header = briefer
     body = grid(header, rows, table.text_columns, 1 if snug else 2, width)
     return stack(heading(line_width(body.lines[0]) if snug else width, table.title), body)
 

@@ -33,9 +33,8 @@ def header(state: State, width: int) -> Block:
     status = _status(state)
     first, *rest = ([(line, Tone.DIM)] for line in _packed(facts, width - width_of(status) - 2, width))
     block.lines += [_flush_right(first, status, width) or first, *rest]
-    if state.edited:
-        edited = "Edited, not saved" if state.unsaved else "Edited"
-        block.add([(f"{edited}: {text_when_ready(partial(change, state))}", Tone.NOTICE)])
+    if state.edited and (edits := text_when_ready(partial(change, state))):
+        block.add([(edits, Tone.NOTICE)])
     return stack(block, _page_tabs(state, width))
 
 

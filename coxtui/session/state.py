@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.groups import Groups
 from coxtui.files.ledger import Ledger
@@ -135,10 +137,14 @@ class State:
 
     @property
     def featured_case(self) -> int:
-        """The selected case, or else the first censored one."""
+        """The selected case, or else the first censored one that is in a sum."""
         analysis = self.analysis
         if self.case is None and len(analysis.censored_rows):
-            return int(analysis.cohort.cases.of_row[analysis.censored_rows[0]])
+            first = min(
+                int(np.searchsorted(analysis.censored_times, analysis.first_event_time)),
+                len(analysis.censored_rows) - 1,
+            )
+            return int(analysis.cohort.cases.of_row[analysis.censored_rows[first]])
         return self.event_case if self.case is None else self.case
 
     @property

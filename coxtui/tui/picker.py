@@ -159,7 +159,7 @@ class Picker:
         stated = levels.find(self._usual.event_value or "")
         start = next((shown.index(n) for n in [*usual, stated] if n in shown), 0)
         self._choose(
-            f"Which value of {name} means the event?",
+            f"Which value of {name} is the event: the ending that you are timing?",
             options or [("It is empty: start again", self.start)],
             start,
         )
@@ -226,16 +226,17 @@ class Picker:
         self._ask.slowly("Checking the rows", draft.build, built, quick=len(draft.table) <= QUICK_ROWS, failed=failed)
 
     def ask_competing(self) -> None:
-        """The roles are settled, so checking the rows leads straight to that question."""
-        self._build()
+        """About the ledger that is open."""
+        self._competing(self._ask.controller.state.ledger, ())
 
     def _competing(self, ledger: Ledger, chosen: tuple[str, ...]) -> None:
+        event, words = self._settings.event_value or "the event", ledger.words
         question = (
-            f"Does {'another' if chosen else 'any'} value of {self._settings.event} rule the event out, "
-            "as a death does "
-            "a recovery? One that only means lost from view, or still waiting, does not."
+            f"Is there {'another' if chosen else 'a'} value of {self._settings.event} "
+            f"after which {words.a_case} can never "
+            f"become {event}? One that means still waiting, or lost from view, is not."
         )
-        enough = f"No, only {and_list(list(chosen))}" if chosen else "No: every one of these could still have the event"
+        enough = f"No, only {and_list(list(chosen))}" if chosen else "No: each could still have the event"
         values = [value for value in ledger.other_values[:200] if value and value not in chosen]
         options: list[tuple[str, Callable[[], None]]] = [(enough, self._set(self._build, competing=chosen))]
         options += [(f"Yes: {value}", partial(self._competing, ledger, (*chosen, value))) for value in values]

@@ -15,7 +15,10 @@ def show_command(ask: Asker) -> None:
     command = command_line(state)
     ask.host.copy_to_clipboard(command)
     ask.host.farewell = command
-    texts = [command, "It is on your clipboard, if the terminal allows that, and is printed when you quit."]
+    texts = [
+        command,
+        "That is one line. It is on your clipboard, if the terminal allows that, and is printed when you quit.",
+    ]
     if state.unsaved:
         texts.append("It opens the file as saved, without your what-if edits.")
     ask.read(

@@ -90,7 +90,7 @@ async def test_the_app_asks_what_competes_and_can_remember(cli):
         await app.press("4")
         app.shows("Probabilities are not given", "Enter answer")
         await app.press("enter")
-        app.shows("Does any value of state rule the event out")
+        app.shows("can never become won")
         await app.pick("Yes: lost")
         await app.pick("No, only lost")
         app.shows("4 events, 3 competing and 2 censored")

@@ -25,7 +25,7 @@ LATE_WAITS = lines("id,entry,time,event,when", "A,2,9,1,5 B,4,8,1,1 C,0,7,1, D,0
         ("bladder", "ledger", "", ["85 patients: 112 events in 47 of them, 38 censored with none"], []),
         ("bladder", "mistakes", "", ["the 38 patients censored with no recurrence"], []),
         ((MIX_OF_ROWS, {"covariates": ["x", "z"]}), "mix", "", [" 6 ▶z ", " 4 "], []),
-        ("mgus", "horizon", "", ["male 10%", "female 16%", "allow for “died”"], ["48%"]),
+        ("mgus", "horizon", "", ["male 10%", "female 16%", "its own hazard ratio, 1.48"], ["48%"]),
         ("mgus", "ledger", "", ["115 events, 860 competing, 409 censored"], []),
         ("mgus", "competing", "", ["is 13%, but 1 − Kaplan–Meier says 42%"], []),
         ((THREE_ENDINGS, LOST), "competing", "", ["█ 2 had the event ▒ 2 “lost” ░ 1 censored ┄ 4 followed"], []),

@@ -18,6 +18,13 @@ ALL_LATE = table("entry,time,event,x", *((2, 3 + n, int(n % 3 > 0), n % 2) for n
 RIVALS_IN_ONE_GROUP = THREE_ENDINGS.replace("E,5,lost", "E,5,open")
 
 
+def with_gap(length):
+    """Follow-up runs from 0 to 100, with nobody at risk for a while after time 20."""
+    early = [(0, 3 + n, 1, n % 2) for n in range(4)] + [(0, 20, 0, n % 2) for n in range(12)]
+    late = [(20 + length, time, int(time < 100), x) for time in (40, 50, 100) for x in (0, 1)]
+    return table("entry,time,event,x", *early, *late)
+
+
 def run(cli, command, ledger, flags=""):
     path = write(ledger) if "\n" in str(ledger) else ledger
     return cli(command, path, *(word.strip("'") for word in flags.split()), "--json")
@@ -64,6 +71,7 @@ MODEL, FIRST, SECOND = "groups[].model_probability", "groups[0].probability", "g
         ("lung", "--horizon 1000", ["averaged"], {SECOND: "follow_up_ended"}),
         ("lung", "--horizon 965", ["averaged"], {}),
         (RISING, "--horizon 1", [], {MODEL: "no_fit"}),
+        (lines(TWO_SITES, "1,1,0,a 2,1,0,a 3,0,0,a 1,1,1,b 3,0,1,b"), SITE, ["pooled"], {MODEL: "no_fit"}),
         # Several rows for a case
         (SPLIT, "--horizon 4", [], {}),
         (ONE_EVENT_THEN_MORE, "--horizon 4", ["first_event"], {MODEL: "repeated_events"}),
@@ -78,6 +86,8 @@ MODEL, FIRST, SECOND = "groups[].model_probability", "groups[0].probability", "g
         (clusters(7), "--cluster team", [], {"log_rank": "clusters"}),
         (CHAINED, "--cluster who --id '' --horizon 4", ["late_entry"], {"log_rank": "clusters"}),
         (OVERLAPPING, "--cluster who --horizon 4", ["late_entry"], {"log_rank": "clusters"}),
+        (CHAINED.replace("A,5,8", "A,4,8"), "--cluster who --horizon 4", ["late_entry"], {"log_rank": "clusters"}),
+        (CHAINED.replace("B,3,6", "B,2,6"), "--cluster who --horizon 4", ["late_entry"], {"log_rank": "clusters"}),
         # Competing events
         (THREE_ENDINGS, f"{WON} --competing lost", ["competing"], {}),
         (THREE_ENDINGS, f"{WON} --competing ''", [], {}),
@@ -99,6 +109,10 @@ MODEL, FIRST, SECOND = "groups[].model_probability", "groups[0].probability", "g
         (late_start(5, 9), "--horizon 8", ["late_entry"], {}),
         (late_start(1, 2), "--horizon 8", ["late_entry"], {SECOND: "thin_start"}),
         (DATA / "late-zero.csv", "--horizon 8", ["late_entry"], {SECOND: "thin_start", MODEL: "thin_start"}),
+        (late_start(0, 6) + "0,2,1,1\n" * 5, "--horizon 8", ["late_entry"], {SECOND: "thin_start"}),
+        (with_gap(10), "--horizon 30", ["late_entry"], {}),
+        (with_gap(10.5), "--horizon 20", ["late_entry"], {}),
+        (with_gap(10.5), "--horizon 30", ["late_entry"], dict.fromkeys([MODEL, FIRST, SECOND], "nobody_followed")),
         (ALL_LATE, "--horizon 2.5", ["late_entry"], {}),
         (ALL_LATE, "--horizon 2", ["late_entry"], dict.fromkeys([MODEL, FIRST, SECOND], "before_entry")),
         (ALL_LATE.replace("\n2,", "\n0.5,"), "--horizon 4", ["late_entry"], {}),
@@ -173,6 +187,14 @@ SHORT_A = lines(TWO_SITES, f"2,1,1,a 4,0,0,a {B_SITE}")
         (ALL_LATE, ALL_LATE + "0,2,1,0\n0,9,0,1\n" * 5, "--horizon 6", {"calibration.predicted": "other_start"}),
         (ALL_LATE, ALL_LATE + "0,2.5,1,0\n0,9,0,1\n" * 5, "--horizon 6", {}),
         (THREE_ENDINGS, THREE_ENDINGS, f"{WON} --competing lost", {}),
+        (THREE_ENDINGS, THREE_ENDINGS.replace("open", "0"), f"{WON} --competing lost", {}),
+        (THREE_ENDINGS, THREE_ENDINGS.replace("lost", "gone"), f"{WON} --competing ''", {}),
+        (
+            THREE_ENDINGS,
+            THREE_ENDINGS.replace("lost", "gone"),
+            f"{WON} --competing lost",
+            {"calibration.predicted": "new_ending"},
+        ),
     ],
 )
 def test_what_calibration_gives_and_withholds(ledger, later, flags, withheld, cli):

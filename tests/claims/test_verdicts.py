@@ -130,13 +130,13 @@ VERDICTS = [
     ),
     (
         "competing",
-        Way(QUEUE, "", "This ledger records none"),
+        Way(QUEUE, "", "None is declared here"),
         Way((THREE_ENDINGS, WON), "", "Press Enter to say which"),
     ),
     ("horizon", Way(QUEUE, "", "At the fitted β = 0.533"), Way(QUEUE, "→", "If β = 0.54")),
-    ("horizon", Way(RISING, "", "no finite estimate"), Way(RISING, "→", "If β = 0.01")),
-    ("horizon", Way(SEPARATES_TOGETHER, "→", "no finite estimate"), Way("lung", "→", "If β =")),
-    ("horizon", Way("mgus", "", "until either ending"), Way(QUEUE, "", "days still open")),
+    ("horizon", Way(RISING, "", "has no estimate"), Way(RISING, "→", "If β = 0.01")),
+    ("horizon", Way(SEPARATES_TOGETHER, "→", "has no estimate"), Way("lung", "→", "If β =")),
+    ("horizon", Way("mgus", "", "until progression or “died”"), Way(QUEUE, "", "days still open")),
     ("horizon", Way(QUEUE, "- - - - -", "too near 0 to compare"), Way(QUEUE, "- - - -", "a ratio of")),
     ("proportional", Way("queue-crossing", "", "finds evidence"), Way("veterans", "x", "finds no clear evidence")),
     (

@@ -7,7 +7,7 @@ import numpy as np
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import assignment
-from coxtui.model.fit import Estimate, estimate
+from coxtui.model.fit import Estimate
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def waits(analysis: Analysis) -> Waits:
     before = np.maximum(np.minimum(assigned, risk.time) - (0.0 if risk.entry is None else risk.entry), 0)
     by_case = np.bincount(of_row, before * recorded.in_cases_with(switched))
     return Waits(
-        estimate(assignment.copied_back(recorded, assigned), 0),
-        estimate(assignment.time_varying(recorded, assigned), 0),
+        analysis.refitted(assignment.copied_back(recorded, assigned), 0),
+        analysis.refitted(assignment.time_varying(recorded, assigned), 0),
         int(np.count_nonzero(by_case)),
         float(by_case.sum()),
         float(np.median(times)) if len(times) else 0.0,
@@ -49,4 +49,4 @@ class AtLandmark:
 def at_landmark(analysis: Analysis, landmark: float) -> AtLandmark:
     assert analysis.ledger.assigned is not None
     cohort = assignment.at_landmark(analysis.ledger.recorded, analysis.ledger.assigned, landmark)
-    return AtLandmark(estimate(cohort, 0), cohort.cases.count)
+    return AtLandmark(analysis.refitted(cohort, 0), cohort.cases.count)

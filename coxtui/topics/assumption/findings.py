@@ -10,7 +10,7 @@ from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import censoring
 from coxtui.model.arrays import Bools
-from coxtui.model.fit import Estimate, estimate
+from coxtui.model.fit import Estimate
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ def _own_side(analysis: Analysis, term: int) -> tuple[Bools, float | None]:
 @result("Refitting", fit_passes(4), keep=5)
 def stories(analysis: Analysis, term: int, share: float) -> Stories:
     cohort, (own, cut) = analysis.cohort, _own_side(analysis, term)
-    altered = censoring.evenly(cohort.censored, share)
+    altered = censoring.evenly(cohort.unfinished, share)
     told = {}
     for story in STORIES:
         ends = np.where(own, story.own_side_ends, story.other_side_ends)
-        told[story] = estimate(censoring.supposing(cohort, altered & ends, altered & ~ends), term)
+        told[story] = analysis.refitted(censoring.supposing(cohort, altered & ends, altered & ~ends), term)
     return Stories(analysis.fit().estimate(term), told, int(altered.sum()), cut)

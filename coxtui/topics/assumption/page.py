@@ -11,7 +11,7 @@ from coxtui.session.commands import LESS, MORE, Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.assumption.findings import Reach, Stories, Story, stories
-from coxtui.topics.shared import follow_up, ratio_words
+from coxtui.topics.shared import claims, follow_up, ratio_words
 from coxtui.topics.shared.page import Page, Screen, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
@@ -33,10 +33,13 @@ def _move_share(state: State, by: int) -> State:
 
 def document(state: State) -> Document:
     voice = Voice.of(state)
-    if missing := needs_censored(state, "The assumption") or ratio_words.needs_groups(voice, "The assumption"):
+    censored = int(state.analysis.cohort.unfinished.sum())
+    if not censored:
+        return needs_censored(state, "The assumption")
+    if missing := ratio_words.needs_groups(voice, "The assumption"):
         return missing
     analysis, words = state.analysis, voice.words
-    found, censored = stories(analysis, state.term, state.own(AssumptionView).share), len(analysis.censored_rows)
+    found = stories(analysis, state.term, state.own(AssumptionView).share)
     filled = [Stretch(0, found.altered, Tone.KNOB, "█")] if found.altered else []
     dial = Lane(
         f"{found.altered:,} of the {censored:,} censored",
@@ -59,11 +62,12 @@ def document(state: State) -> Document:
             *said(
                 f"{follow_up.censoring_assumption(voice)} The ledger cannot show whether that is so.",
                 _reach(voice, found),
+                claims.undeclared_note(voice),
             ),
             *asides(
                 "Censoring at a fixed export date is usually harmless. "
                 f"Losing the {words.cases} that were going badly is not.",
-                f"Here {numbers.percent(censored / analysis.cohort.cases.count)} are censored; the fewer, "
+                f"Here {numbers.percent(censored / analysis.cohort.cases.count)} end censored; the fewer, "
                 "the less it matters.",
             ),
         ],

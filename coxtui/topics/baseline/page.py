@@ -74,7 +74,7 @@ def document(state: State) -> Document:
 
 def _limits(state: State) -> list[Sentence | Withheld]:
     voice = Voice.of(state)
-    if unsupported := curves.model_reach(state.analysis, state.supposed_beta).at(state.horizon):
+    if unsupported := curves.model_reach(state.analysis, state.term, state.supposed_beta).at(state.horizon):
         return [claims.withheld(voice, unsupported, claims.MODEL)]
     return [*said(*claims.conditions(voice, state.analysis.support.model_conditions))]
 
@@ -124,7 +124,7 @@ def _figures(state: State) -> Table:
         Row(["baseline ×", "1", f"{view.scale:g}"], Tone.KNOB),
         Row(["time ×", "1", f"{view.stretch:g}"], Tone.KNOB),
     ]
-    if not curves.model_reach(state.analysis, state.supposed_beta).at(state.horizon):
+    if not curves.model_reach(state.analysis, state.term, state.supposed_beta).at(state.horizon):
         rows.append(Row([f"model, by {voice.time(state.horizon)}:", "", ""], Tone.DIM))
         recorded = outcomes(state.with_own(BaselineView, scale=1.0, stretch=1.0))
         for group, *both in zip(state.pair, recorded, outcomes(state), strict=True):
@@ -134,8 +134,19 @@ def _figures(state: State) -> Table:
         numbers.ratio(state.beta * state.groups.gap(state.term)),
         numbers.fixed(state.steps.log_likelihood),
     )
-    rows += [Row(["hazard ratio", ratio, ratio], Tone.BOLD), Row(["log likelihood", likelihood, likelihood], Tone.BOLD)]
+    rows += [
+        Row([_ratio_name(state), ratio, ratio], Tone.BOLD),
+        Row(["log likelihood", likelihood, likelihood], Tone.BOLD),
+    ]
     return Table(["", "recorded", "now"], rows, "What moves, and what stays")
+
+
+def _ratio_name(state: State) -> str:
+    """The slider's is for one unit, and this for the two values drawn."""
+    if Voice.of(state).compares_two:
+        return "hazard ratio"
+    own, base = (numbers.plain(state.groups.values[group, 0], 4) for group in state.pair)
+    return f"HR, {own} against {base}"
 
 
 def _cancelling(state: State) -> Equation:

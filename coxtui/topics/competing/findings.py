@@ -15,6 +15,7 @@ from coxtui.model.risk import SAME_TIME
 class Comparison:
     right: SupportedCurve[ObservedIncidence]
     naive: ObservedIncidence  # with competing endings taken for censoring
+    late_time: float  # by which most of the endings have come
 
     def overstates(self, horizon: float) -> bool:
         """They part at the first event that follows a competing ending."""
@@ -25,7 +26,8 @@ class Comparison:
 def comparison(analysis: Analysis) -> Comparison:
     cohort = analysis.cohort
     right = observed_curve(cohort, analysis.support, np.ones(cohort.size, dtype=bool))
-    return Comparison(right, observe(replace(cohort, competing=None), cohort.until_first_event))
+    late = analysis.rounded_up(float(np.quantile(analysis.risk.time[cohort.ended], 0.9)))
+    return Comparison(right, observe(replace(cohort, competing=None), cohort.until_first_event), late)
 
 
 @dataclass(frozen=True)

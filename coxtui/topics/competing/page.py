@@ -3,7 +3,7 @@
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.chart import Chart, Layer, Trace, Upright
-from coxtui.document.parts import Document, Lane, Lanes, Stretch, asides, said
+from coxtui.document.parts import AskCompeting, Document, Lane, Lanes, Stretch, asides, said
 from coxtui.document.text import Tone, capital
 from coxtui.session import controls
 from coxtui.session.state import State
@@ -20,7 +20,7 @@ def document(state: State) -> Document:
     if support.probabilities:
         return claims.withheld_page(voice, TITLE, support.probabilities)
     if not support.competes:
-        return not_applicable(state, TITLE, said(*_none_here(voice)), "mgus")
+        return _none_here(state, voice)
     found, gone = comparison(state.analysis), whereabouts(state.analysis, state.horizon)
     if unsupported := found.right.by(state.horizon).withheld:
         return claims.withheld_page(voice, TITLE, unsupported)
@@ -29,6 +29,7 @@ def document(state: State) -> Document:
         [_chart(voice, found, state.horizon), _bar(voice, gone, state.horizon)],
         [
             *said(*_verdict(voice, found, gone, state.horizon)),
+            *said(_further_on(voice, found, gone, state.horizon)),
             *said(*claims.conditions(voice, holding, [("", found.right.reach.span)])),
             *asides(
                 "The right curve, Aalen–Johansen's, "
@@ -40,13 +41,16 @@ def document(state: State) -> Document:
     )
 
 
-def _none_here(voice: Voice) -> list[str]:
-    return [
+def _none_here(state: State, voice: Voice) -> Document:
+    meaning = (
         "A competing event rules out the one being timed, as a death does a later recovery. "
-        f"{capital(voice.words.a_case)} "
-        "that has one is not just lost from view: its outcome is known.",
-        "This ledger records none. If a value of the event column is one, name it with --competing V.",
-    ]
+        f"{capital(voice.words.a_case)} that has one is not just lost from view: its outcome is known."
+    )
+    if named := state.analysis.support.named_endings:
+        assumed = f"None is declared here, so {voice.ending(named[0])} counts as censored."
+        return Document([], said(meaning, assumed), TITLE, AskCompeting(state.ledger.settings.event or ""))
+    advice = "None is declared here. If a value of an event column is one, name it with --competing V."
+    return not_applicable(state, TITLE, said(meaning, advice), "mgus")
 
 
 def _verdict(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float) -> list[str]:
@@ -62,12 +66,25 @@ def _verdict(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float)
     ]
 
 
+def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float) -> str:
+    """An early horizon hides the gap; a late one needs its count explained."""
+    right = found.right.by(found.late_time)
+    if horizon < found.late_time and not right.withheld:
+        naive = numbers.percent(found.naive.probability(found.late_time))
+        return f"By {voice.time(found.late_time)} the two give {numbers.percent(right.probability)} and {naive}."
+    if numbers.percent(gone.event / voice.analysis.cohort.cases.count) == numbers.percent(
+        found.right.by(horizon).probability
+    ):
+        return ""
+    return f"The right figure is not just the bar's share, as some {voice.words.cases} were not followed throughout."
+
+
 def _chart(voice: Voice, found: Comparison, horizon: float) -> Chart:
     since = found.right.reach.span.since
-    last = min(voice.analysis.risk.last_time, 1.02 * max(horizon, voice.analysis.default_horizon))
+    last = min(found.right.reach.span.until, voice.analysis.risk.last_time, 1.02 * max(horizon, found.late_time))
     layers: list[Layer] = [
         Trace(charts.step_heights(found.naive.spared, since, last, rising=True), Tone.SECOND, dotted=True, stairs=True),
-        Trace(charts.group_heights(voice, found.right), Tone.FIRST, stairs=True),
+        Trace(charts.group_heights(found.right, rising=True), Tone.FIRST, stairs=True),
         Upright(horizon, Tone.KNOB, "│"),
     ]
     subject = f"Probability of {voice.counted_event}"

@@ -28,15 +28,16 @@ def observed_chart(voice: Voice, until: float = math.inf, banded: int | None = N
     """The curves in full up to a time, and faint beyond it."""
     analysis, seen = voice.analysis, curves.observed(voice.analysis, voice.term)
     drawn = {group: incidence for group in shown_groups(voice) if (incidence := seen.curves[group].incidence)}
+    rising = analysis.support.competes  # one less the probability would be a share that includes the competing endings
     layers: list[Layer] = []
     legend = [charts.group_key(voice, group, voice.label(group)) for group in drawn]
     if until < math.inf:
         for group in reversed(drawn):
             layers.append(
-                Trace(charts.group_heights(voice, seen.curves[group]), Tone.RULE, charts.is_dotted(voice, group), True)
+                Trace(charts.group_heights(seen.curves[group], rising), Tone.RULE, charts.is_dotted(voice, group), True)
             )
     layers += [
-        charts.group_trace(voice, group, charts.group_heights(voice, seen.curves[group], until))
+        charts.group_trace(voice, group, charts.group_heights(seen.curves[group], rising, until))
         for group in reversed(drawn)
     ]
     if banded in drawn and has_bands(voice):
@@ -51,7 +52,7 @@ def observed_chart(voice: Voice, until: float = math.inf, banded: int | None = N
         legend.append(("○ censored", Tone.DIM))
         for group, incidence in drawn.items():
             times = seen.censored[group][seen.censored[group] <= until]
-            heights = 1 - incidence.spared.at(times) if analysis.support.competes else incidence.spared.at(times)
+            heights = 1 - incidence.spared.at(times) if rising else incidence.spared.at(times)
             layers.append(Marks(times, heights, "○", voice.tone(group)))
     subject = f"{capital(words.subject(voice))} ({words.method(voice)})"
     last = analysis.risk.last_time

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from coxtui.analysis import curves
-from coxtui.document.parts import Document, asides, said
+from coxtui.document.parts import Document, about_keys, asides, said
 from coxtui.document.text import joined
 from coxtui.session import controls
 from coxtui.session.commands import LESS, MORE, Hint, opposites
@@ -43,6 +43,9 @@ def document(state: State) -> Document:
         [
             *said(words.this_step(voice, state.step), joined(words.medians(voice, groups), words.log_rank(voice))),
             *limits,
+            *about_keys(
+                "The grey part is yet to come: n draws the next step, and End them all." if until < math.inf else ""
+            ),
             *asides(
                 words.what_cox_adds(voice),
                 words.split_note(voice),

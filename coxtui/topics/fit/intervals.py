@@ -83,8 +83,10 @@ def _pulls(voice: Voice) -> Chart:
     reach = float(np.abs(pulls).max()) or 1.0
     cluster = voice.ledger.settings.cluster or voice.words.case
     return Chart(
-        (f"How far each {cluster} pulls β up or down, in order", "Each cluster's pull on β"),
-        Axis("rank", (1, len(pulls)), lambda places: {round(place): f"{round(place):,}" for place in places.tolist()}),
+        (f"Each {cluster}'s pull: about how much higher β is with it than without it", "Each cluster's pull on β"),
+        Axis(
+            "sorted", (1, len(pulls)), lambda places: {round(place): f"{round(place):,}" for place in places.tolist()}
+        ),
         (-reach, reach),
         {0.0: "0", reach: f"+{numbers.plain(reach, 2)}", -reach: numbers.plain(-reach, 2)},
         [Level(0.0), Dots(shown + 1.0, pulls[shown], Tone.FIRST)],

@@ -93,7 +93,8 @@ def _this_step(voice: Voice, index: int) -> str:
             f"The slope is 0 and the parabola's top is where we stand: {ratio_words.status(voice)}. {headline(voice)}"
         )
     here, following = fit.iterations[index : index + 2]
-    where = f"At β {voice.fitted(here.beta[term])}," if index else "The search begins at β = 0. There"
+    start = "with every term's β at 0" if voice.analysis.cohort.terms > 1 else "at β = 0"
+    where = f"At β {voice.fitted(here.beta[term])}," if index else f"The search begins {start}. There"
     move = "Press n to jump there."
     if following.halvings:
         landing = voice.fitted(following.beta[term])

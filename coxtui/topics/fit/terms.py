@@ -32,6 +32,7 @@ def document(state: State) -> Document:
         [
             LaterWords(lambda: said(ratio_words.term_sentence(voice))),
             *said(*claims.conditions(voice, holding)),
+            LaterWords(lambda: said(ratio_words.few_clusters(voice))),
             *asides(f"{capital(ratio_words.status(voice))}."),
             *about_keys(choosing if count > 1 else "Press m to add covariates, if the file has more."),
             *asides(ratio_words.ASSOCIATION),

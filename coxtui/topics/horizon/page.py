@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -47,7 +48,7 @@ def document(state: State) -> Document:
         return missing
     if unsupported := analysis.support.probabilities:
         return claims.withheld_page(voice, TITLE, unsupported)
-    has_model = not curves.model_reach(analysis, state.supposed_beta).withheld
+    has_model = not curves.model_reach(analysis, state.term, state.supposed_beta).withheld
     seen = if_ready(lambda: [curves.observed(analysis, state.term).curves[group] for group in state.pair])
     model = (
         if_ready(lambda: curves.modelled(analysis, state.term, state.supposed_beta, state.pair)) if has_model else None
@@ -59,7 +60,8 @@ def document(state: State) -> Document:
         sides.append(_side(state, (f"Model, {charts.at_beta(state)}", "Model"), model, labels, top))
     if seen is None or any(curve.incidence for curve in seen):
         labels = [voice.label(group) for group in state.pair]
-        sides.append(_side(state, (f"Observed ({method(voice)})", "Observed"), seen, labels, top))
+        comparable = seen is None or not curves.observed(analysis, state.term).incomparable(state.pair)
+        sides.append(_side(state, (f"Observed ({method(voice)})", "Observed"), seen, labels, top, comparable))
     picture: list[Part] = [Beside(sides)] if sides else []
     sentences = [LaterWords(partial(words.model_says, state)), LaterWords(partial(words.limits, state, state.pair))]
     if not has_model:
@@ -81,14 +83,16 @@ def document(state: State) -> Document:
 
 def _mean(voice: Voice) -> list[Sentence]:
     if voice.analysis.support.competes:
-        return said(f"The mean counts {voice.words.units} until either ending, up to the horizon.")
+        return said(f"The mean counts {voice.words.units} {voice.waiting}, up to the horizon.")
     return asides(f"The mean is the shaded area: {voice.words.units} {voice.waiting}, counted up to the horizon.")
 
 
-def _side(state: State, title: Wording, pair: Pair | None, labels: list[str], top: float) -> list[Part]:
+def _side(
+    state: State, title: Wording, pair: Pair | None, labels: list[str], top: float, comparable: bool = True
+) -> list[Part]:
     if pair is None:
         return [Heading(title), Sentence("Working…")]
-    return [_chart(state, title, pair, top), _figures(state, Contrast.of(pair, state.horizon), labels)]
+    return [_chart(state, title, pair, top), _figures(state, Contrast.of(pair, state.horizon, comparable), labels)]
 
 
 def _shown_until(state: State) -> float:
@@ -101,23 +105,23 @@ def _chart(state: State, title: Wording, pair: Pair, top: float) -> Chart:
     voice, horizon = Voice.of(state), state.horizon
     drawn = [(group, curve) for group, curve in zip(state.pair, pair, strict=True) if curve.incidence]
     layers: list[Layer] = [
-        charts.group_trace(voice, group, charts.group_heights(voice, curve)) for group, curve in reversed(drawn)
+        charts.group_trace(voice, group, charts.group_heights(curve, rising=True)) for group, curve in reversed(drawn)
     ]
     if not state.analysis.support.competes:
-        areas = {group: _area_top(curve, horizon) for group, curve in drawn if not curve.reach.at(horizon)}
+        areas = {group: _area_floor(curve, horizon) for group, curve in drawn if not curve.reach.at(horizon)}
         if len(areas) == 2:
             layers.append(
-                Area(np.zeros_like, lambda times: np.min([each(times) for each in areas.values()], axis=0), Tone.RULE)
+                Area(lambda times: np.max([each(times) for each in areas.values()], axis=0), np.ones_like, Tone.RULE)
             )
-        layers += [Area(np.zeros_like, heights, voice.tone(group), "▒") for group, heights in areas.items()]
+        layers += [Area(heights, np.ones_like, voice.tone(group), "▒") for group, heights in areas.items()]
     layers.append(Upright(horizon, Tone.BOLD, "│"))
     return charts.share_chart(title, voice, _shown_until(state), layers, top)
 
 
-def _area_top(curve: SupportedCurve[Incidence], horizon: float) -> Heights:
+def _area_floor(curve: SupportedCurve[Incidence], horizon: float) -> Heights:
     def heights(times: Floats) -> Floats:
         assert curve.incidence
-        return np.where(times <= horizon, curve.incidence.waiting.at(times), np.nan)
+        return np.where(times <= horizon, 1 - curve.incidence.waiting.at(times), np.nan)
 
     return heights
 
@@ -134,8 +138,9 @@ def _figures(state: State, found: Contrast, labels: list[str]) -> Table:
         Row(["difference", points, f"+{mean}" if found.mean_difference > 0 else mean]),
         Row(["ratio", numbers.ratio(found.log_ratio), ""], Tone.BOLD),
     ]
-    brief = ["", f"by {numbers.plain(state.horizon, 4)}", "mean"]
-    return Table(["", f"by {voice.time(state.horizon)}", f"mean {voice.words.units}"], rows, brief_header=brief)
+    mean_title = f"mean {voice.words.units}"
+    brief = [["", f"by {voice.time(state.horizon)}", mean_title], ["", f"by {numbers.plain(state.horizon, 4)}", "mean"]]
+    return Table(["", f"{voice.words.happened} by {voice.time(state.horizon)}", mean_title], rows, brief_headers=brief)
 
 
 PAGE = Page(
@@ -143,5 +148,10 @@ PAGE = Page(
     Screen.HAZARD_RATIO,
     TITLE,
     document,
-    (controls.HORIZON, controls.BETA, controls.TYPE_HORIZON, controls.TERM),
+    (
+        controls.HORIZON,
+        replace(controls.BETA, useful=lambda state: not state.analysis.support.predictions),
+        controls.TYPE_HORIZON,
+        controls.TERM,
+    ),
 )

@@ -16,8 +16,12 @@ from coxtui.topics.shared.voice import Voice
 
 def model_says(state: State) -> list[Sentence | Withheld]:
     analysis, voice, horizon = state.analysis, Voice.of(state), state.horizon
-    if unsupported := curves.model_reach(analysis, state.supposed_beta).at(horizon):
-        return [claims.withheld(voice, unsupported, claims.MODEL)]
+    if unsupported := curves.model_reach(analysis, state.term, state.supposed_beta).at(horizon):
+        estimate = analysis.fit().estimate(state.term)
+        fitted = (
+            f"The fitted hazard ratio for {voice.term_name} is {voice.ratio(estimate.beta)}." if estimate.finite else ""
+        )
+        return [*said(fitted), claims.withheld(voice, unsupported, claims.MODEL)]
     found = Contrast.of(curves.modelled(analysis, state.term, state.supposed_beta, state.pair), horizon)
     between = "" if voice.compares_two else f" between {voice.model_pair('and')}"
     ratio = numbers.ratio(state.beta * state.groups.gap(state.term))
@@ -37,14 +41,24 @@ def model_says(state: State) -> list[Sentence | Withheld]:
         Sentence(
             f"{hazard} Its probabilities of {voice.words.event} by {voice.time(horizon)}{averaged} "
             f"are {own} and {base}: a ratio of {numbers.ratio(found.log_ratio)}."
-        )
+        ),
+        *said(_rival_part(state) if analysis.support.competes else ""),
     ]
+
+
+def _rival_part(state: State) -> str:
+    voice = Voice.of(state)
+    ratio = numbers.ratio(curves.rival_beta(state.analysis, state.term) * state.groups.gap(state.term))
+    return (
+        f"They also depend on {voice.rivals}, which rules {voice.words.event} out and has its own hazard ratio, "
+        f"{ratio}."
+    )
 
 
 def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:
     """The observed figures that are withheld, and the conditions on all that are given."""
     analysis, voice = state.analysis, Voice.of(state)
-    seen, reach = curves.observed(analysis, state.term), curves.model_reach(analysis, state.supposed_beta)
+    seen, reach = curves.observed(analysis, state.term), curves.model_reach(analysis, state.term, state.supposed_beta)
     words: list[Sentence | Withheld] = []
     holding: list[Condition] = []
     starts = []
@@ -57,7 +71,16 @@ def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:
     if not reach.withheld:
         starts.append(("the model", reach.span))
         holding += analysis.support.probability_conditions
-    return [*words, *said(*claims.conditions(voice, holding, starts))]
+    if not reach.at(state.horizon):
+        holding = [each for each in holding if each is not Condition.COMPETING]  # the model's sentence says it
+    words += said(*claims.conditions(voice, holding, starts))
+    if Condition.MOVING_GROUPS in holding:
+        return words  # which says why they are not compared
+    if unsupported := seen.incomparable(state.pair):
+        words.append(claims.withheld(voice, unsupported, "observed differences"))
+    if Condition.LANDMARK in holding or any(span.since > 0 for _, span in starts):
+        words += said("The means still count from time zero.")
+    return words
 
 
 def why_they_differ(voice: Voice) -> list[str]:

@@ -62,9 +62,9 @@ def calibration(analysis: Analysis, horizon: float) -> Calibration | NoCalibrati
     assert analysis.later
     later, support = analysis.later.cohort, Support(analysis.later)
     unsupported = (
-        curves.model_reach(analysis, None).withheld
+        curves.model_reach(analysis, None, None).withheld
         or analysis.support.model_reach(np.unique(later.risk.stratum)).at(horizon)
-        or analysis.support.comparison_with(later.risk)
+        or analysis.support.comparison_with(analysis.later)
     )
     if unsupported:
         return NoCalibration(unsupported, False)

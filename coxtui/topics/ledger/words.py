@@ -30,8 +30,13 @@ def fitted(voice: Voice) -> str:
 
 
 def change(state: State) -> str:
-    """The fitted ratio of the slider's term, before any edit and now."""
+    """The fitted ratio of the slider's term, before any edit and now; nothing, if only its reading was settled."""
     voice, original = Voice.of(state), state.history.original
+    same_cells, now = state.ledger.table is original.ledger.table, _ratio(voice, state.analysis)
+    lead = "Edited, not saved" if state.unsaved else "Edited"
+    if same_cells and not state.unsaved:
+        lead = "New model"
     if state.ledger.term_names[state.term] not in original.ledger.term_names:
-        return f"fitted HR {_ratio(voice, state.analysis)} for {voice.term_name}, a new term"
-    return f"fitted HR {_ratio(voice, original)} → {_ratio(voice, state.analysis)}"
+        return f"{lead}: fitted HR {now} for {voice.term_name}, a new term"
+    before = _ratio(voice, original)
+    return "" if same_cells and before == now else f"{lead}: fitted HR {before} → {now}"

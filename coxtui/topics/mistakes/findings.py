@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import censoring
-from coxtui.model.fit import Estimate, estimate
+from coxtui.model.fit import Estimate
 
 
 class Treatment(StrEnum):
@@ -18,6 +18,6 @@ class Treatment(StrEnum):
 def treatments(analysis: Analysis, term: int) -> dict[Treatment, Estimate]:
     return {
         Treatment.KEEP: analysis.fit().estimate(term),
-        Treatment.DROP: estimate(censoring.without_censored(analysis.cohort), term),
-        Treatment.AS_EVENTS: estimate(censoring.censored_as_events(analysis.cohort), term),
+        Treatment.DROP: analysis.refitted(censoring.without_censored(analysis.cohort), term),
+        Treatment.AS_EVENTS: analysis.refitted(censoring.censored_as_events(analysis.cohort), term),
     }

@@ -11,7 +11,7 @@ from coxtui.session.commands import DOWN, LESS, MORE, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.mistakes.findings import Treatment, treatments
-from coxtui.topics.shared import follow_up, ratio_words
+from coxtui.topics.shared import claims, follow_up, ratio_words
 from coxtui.topics.shared.page import Page, Screen, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
@@ -30,8 +30,8 @@ def _move(state: State, by: int) -> State:
 
 
 def document(state: State) -> Document:
-    if missing := needs_censored(state, "Two mistakes"):
-        return missing
+    if not len(state.analysis.censored_rows):
+        return needs_censored(state, "Two mistakes")
     voice, chosen = Voice.of(state), list(Treatment)[state.own(MistakesView).treatment % len(Treatment)]
     return Document(
         [
@@ -40,7 +40,7 @@ def document(state: State) -> Document:
             forest(voice, chosen),
         ],
         [
-            *said(_told(voice, chosen)),
+            *said(_told(voice, chosen), claims.undeclared_note(voice)),
             *asides("A mistake can push the ratio either way, and more data does not cure it."),
         ],
         steady_lines=4,

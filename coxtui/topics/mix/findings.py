@@ -56,16 +56,16 @@ def adjustment(analysis: Analysis, term: int) -> Adjustment:
 
 @result("Comparing the groups", lambda analysis, _: 4 + 2 * analysis.cohort.terms)
 def group_means(analysis: Analysis, term: int) -> Floats:
-    """For each of the pair of groups, every term's mean over its cases, each as it stood on entering the group."""
+    """For each of the pair of groups, every term's mean over its cases, or NaN for a term that changes within one."""
     groups, cohort = analysis.groups(term), analysis.cohort
     means = np.full((2, cohort.terms), np.nan)
     for mean, group in zip(means, groups.pair(term), strict=True):
         rows = np.flatnonzero(groups.of_row == group)
         if cohort.owner is not None:
-            rows = rows[np.argsort(cohort.risk.time[rows], kind="stable")]
             rows = rows[np.unique(cohort.owner[rows], return_index=True)[1]]
         if len(rows):
             mean[:] = cohort.x[:, rows].mean(axis=1)
+    means[:, [cohort.changes(line) for line in cohort.x]] = np.nan
     return means
 
 

@@ -143,6 +143,8 @@ def _means(voice: Voice, others: list[Covariate], chosen: Covariate) -> list[Par
 def _bar(voice: Voice, term: int, mean: float, group: int, chosen: bool) -> Lane:
     low, high = findings.term_range(voice.analysis, term)
     figure = numbers.percent(mean) if (low, high) == (0, 1) else numbers.plain(mean, 3)
+    if math.isnan(mean) and voice.analysis.cohort.time_varying:
+        figure = "changes"
     bar = [] if math.isnan(mean) or mean == low else [Stretch(0.0, (mean - low) / (high - low), voice.tone(group), "▆")]
     mark, tone = ("▶", Tone.BOLD) if chosen else (" ", Tone.PLAIN)
     return Lane(mark + voice.ledger.term_names[term], bar, (), figure.rjust(5), tone)

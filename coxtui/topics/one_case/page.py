@@ -4,7 +4,7 @@ from functools import partial
 
 from coxtui.document import numbers
 from coxtui.document.parts import Document, Lane, Lanes, Listing, Row, Sign, Table, asides, said
-from coxtui.document.text import GLUE, Tone, clip
+from coxtui.document.text import GLUE, Tone, capital, clip
 from coxtui.session import controls, moves
 from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
@@ -27,6 +27,10 @@ def document(state: State) -> Document:
     if ending is Ending.COMPETING:
         words += said(
             f"For the hazard ratio, such {voice.words.a_case} counts as a censored one does: until it leaves."
+        )
+    elif analysis.support.repeats:
+        words += said(
+            f"{capital(voice.words.a_case)} stays in the sums after an event, up to and including its last time."
         )
     else:
         words += said(follow_up.censoring_rule(voice)) + asides(follow_up.censoring_assumption(voice))

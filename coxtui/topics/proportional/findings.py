@@ -43,4 +43,4 @@ def middle_time(analysis: Analysis) -> float:
 
 @result("Refitting early and late", fit_passes(2), keep=8)
 def early_and_late(analysis: Analysis, term: int, split: float) -> tuple[Estimate, Estimate]:
-    return proportional.early_and_late(analysis.cohort, term, split)
+    return proportional.early_and_late(analysis.cohort, term, split, analysis.fit().aliased)

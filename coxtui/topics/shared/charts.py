@@ -95,15 +95,14 @@ def step_heights(curve: Curve, since: float, until: float, rising: bool = False)
 def drawn_until(curve: SupportedCurve[Incidence]) -> float:
     """An observed curve that has reached 0 holds for ever, but is drawn only as far as its follow-up."""
     if isinstance(curve.incidence, ObservedIncidence):
-        return curve.incidence.waiting.risk.last_time
+        return min(curve.incidence.waiting.risk.last_time, curve.reach.span.until)
     return curve.reach.span.until
 
 
-def group_heights(voice: Voice, curve: SupportedCurve[Incidence], until: float = np.inf) -> Heights:
-    """The share without the event; or where something competes, the probability of it. It must not be withheld."""
+def group_heights(curve: SupportedCurve[Incidence], rising: bool, until: float = np.inf) -> Heights:
+    """The probability of the event if `rising`, and else the share without it. It must not be withheld."""
     assert curve.incidence
-    end = min(until, drawn_until(curve))
-    return step_heights(curve.incidence.spared, curve.reach.span.since, end, voice.analysis.support.competes)
+    return step_heights(curve.incidence.spared, curve.reach.span.since, min(until, drawn_until(curve)), rising)
 
 
 def is_dotted(voice: Voice, group: int) -> bool:

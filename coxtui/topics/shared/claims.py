@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from coxtui.analysis.support import ENOUGH_AT_RISK, Condition, Reason, Unsupported
+from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document import numbers
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
@@ -31,14 +31,14 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
     time = voice.time(unsupported.time or 0.0)
     match unsupported.reason:
         case Reason.CLUSTERS:
-            return f"they would take {_cluster(voice)} as unrelated", "Use the fit's robust interval and tests."
+            return f"they would take {_cluster(voice)} as unrelated", "Use the fit's robust ones."
         case Reason.UNDECLARED_ENDINGS:
             values = [f"“{clip(value, 24)}”" if value else "empty cells" for value in voice.ledger.other_values]
             if len(values) > 6:
                 values[5:] = [f"{len(values) - 5:,} more"]
             return (
                 f"besides the event, column {settings.event} holds {and_list(values)}, "
-                f"and it matters whether {words.a_case} that ended so could still have had the event",
+                f"and it matters whether {words.a_case} so marked could still have had the event",
                 "Name each value that rules the event out with --competing V, or give --competing '' if none does.",
             )
         case Reason.UNNAMED_CASES:
@@ -58,17 +58,16 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
                 cure if _only_assignment_changes(voice) else "To get them, use only what was known at time zero.",
             )
         case Reason.NO_FIT:
-            return "the fit has no finite estimate for some term", "Leave that column out, or merge its rare values."
+            return "a term that they need has no estimate", "Leave that column out, or merge its rare values."
         case Reason.NO_COMPETING_FIT:
             return (
                 f"they need the same terms fitted to {voice.rivals} too, and that fit has no finite estimate",
-                "Use fewer terms, or the observed figures.",
+                "Use the observed figures, or leave out the term that it fails on.",
             )
         case Reason.THIN_START:
             return (
-                f"{voice.on(unsupported.time or 0.0)} the curve would step with "
-                f"under {ENOUGH_AT_RISK} at risk and more "
-                "yet to enter, and carry that step into every later figure",
+                f"{voice.on(unsupported.time or 0.0)} the curve would step with few at risk and more yet to enter, "
+                "and carry that step into every later figure",
                 f"Use only the follow-up after {time}.",
             )
         case Reason.BEFORE_ENTRY:
@@ -80,9 +79,19 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
                 f"{voice.stratum(unsupported.stratum or 0)} was followed only to {time}, so its later rate is unknown",
                 "Choose a horizon up to then.",
             )
+        case Reason.NOBODY_FOLLOWED:
+            return (
+                f"nobody was followed for a long while after {time}, so the rate then is unknown",
+                "Choose a horizon up to then.",
+            )
+        case Reason.NEW_ENDING:
+            return (
+                f"the later {words.cases} have a value in column {settings.event} that the first ledger lacks",
+                "Write the endings alike in both, or give --competing '' if none rules the event out.",
+            )
         case Reason.OTHER_START:
             return (
-                f"one ledger has events before the other's first entry, {voice.on(unsupported.time or 0.0)}",
+                f"one side has events before the other's first entry, {voice.on(unsupported.time or 0.0)}",
                 "Use only the follow-up after then, in both.",
             )
 
@@ -96,6 +105,15 @@ def _cluster(voice: Voice) -> str:
     if settings.cluster and settings.cluster != settings.id:
         return f"rows with the same {clip(settings.cluster, 24)}"
     return f"one {voice.words.case}'s events"
+
+
+def undeclared_note(voice: Voice) -> str:
+    if not voice.analysis.support.endings_undeclared:
+        return ""
+    return (
+        f"Every other value of {voice.ledger.settings.event} counts as censored here. If one rules {voice.words.event} "
+        "out, name it with --competing; the fitted ratio stays the same."
+    )
 
 
 def conditions(voice: Voice, holding: Iterable[Condition], starts: Sequence[tuple[str, Span]] = ()) -> list[str]:

@@ -7,6 +7,7 @@ from coxtui.analysis.analysis import Analysis
 from coxtui.document import numbers
 from coxtui.document.parts import Lane, Sign, Stretch
 from coxtui.document.text import Tone, clip, counted
+from coxtui.files.cells import fold
 from coxtui.topics.shared.voice import Voice
 
 EVENT, CENSORED, COMPETING, CHANGED = "●", "○", "■", "◆"
@@ -33,7 +34,12 @@ def ending(analysis: Analysis, row: int) -> Ending:
         return Ending.CONTINUES
     if not cohort.censored[row]:
         return Ending.AFTER_EVENTS
-    return Ending.UNDECLARED if analysis.support.endings_undeclared else Ending.CENSORED
+    return Ending.UNDECLARED if _is_named_ending(analysis, row) else Ending.CENSORED
+
+
+def _is_named_ending(analysis: Analysis, row: int) -> bool:
+    named = analysis.support.named_endings
+    return bool(named) and fold(_event_cell(analysis, row)) in map(fold, named)
 
 
 def _event_cell(analysis: Analysis, row: int) -> str:
@@ -113,7 +119,7 @@ def case_story(voice: Voice, case: int) -> str:
         case Ending.COMPETING:
             return f"{name} ended as {fate(voice, last)} {when}, which rules {words.event} out, and {sums}."
         case Ending.UNDECLARED:
-            return f"{name} ended as {fate(voice, last)} {when}, which the fit counts as censored, and {sums}."
+            return f"{name} is marked {fate(voice, last)} {when}, which the fit counts as censored, and {sums}."
         case _:
             seen = "last seen" if words.at_risk == "at risk" else f"last seen {words.at_risk}"
             return f"{name} was {seen} {when}, and {sums}. What happened next is unknown."

@@ -47,9 +47,9 @@ def not_applicable(state: State, title: str, words: Sequence[Sentence | Withheld
     return Document([], words, title, OpenExample(example) if elsewhere else None)
 
 
-def needs_censored(state: State, title: str) -> Document | None:
-    if len(state.analysis.censored_rows):
-        return None
-    cases = state.ledger.words.cases
-    reason = f"This page needs censored {cases}. Here every one's outcome is known, so there is nothing to get wrong."
-    return not_applicable(state, title, said(reason), DEFAULT)
+def needs_censored(state: State, title: str) -> Document:
+    words = state.ledger.words
+    known = f"every {words.case} had the event" if state.analysis.support.repeats else "every one's outcome is known"
+    return not_applicable(
+        state, title, said(f"This page needs {words.cases} that are censored with no event. Here {known}."), DEFAULT
+    )

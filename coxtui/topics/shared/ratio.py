@@ -11,6 +11,7 @@ from coxtui.analysis.jobs import result
 from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import Estimate, Fit
+from coxtui.model.robust import fewest_clusters
 
 SIGNIFICANT = 0.05
 
@@ -81,6 +82,13 @@ def fitted_ratio(analysis: Analysis, term: int) -> Ratio:
     return best_ratio(analysis, analysis.fit().estimate(term), analysis.profile_interval(term))
 
 
+def stand_in_reference(analysis: Analysis, term: int) -> int | None:
+    """The level that a term is really compared with, if it shares no risk set with the reference."""
+    covariate = analysis.ledger.covariate_of(term)
+    lost = (each for each, others in analysis.fit().absorbed.items() if term in others and each in covariate.terms)
+    return next(map(covariate.level_of, lost), None)
+
+
 class Absence(Enum):
     """Why a term has no estimate."""
 
@@ -118,6 +126,11 @@ def scarcer_group(analysis: Analysis, term: int) -> GroupEvents | None:
     events = np.bincount(groups.of_row[analysis.risk.event_rows], minlength=len(groups))
     group = min(groups.pair(term), key=events.__getitem__)
     return GroupEvents(group, int(events[group]))
+
+
+@result("Counting clusters", 2, keep=100)
+def clusters_behind(analysis: Analysis, term: int) -> int:
+    return fewest_clusters(analysis.cohort, term)
 
 
 def unbounded_names(ledger: Ledger, fit: Fit) -> list[str]:

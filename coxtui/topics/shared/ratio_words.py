@@ -12,14 +12,16 @@ from coxtui.topics.shared.ratio import (
     Ratio,
     absence,
     aliased_names,
+    clusters_behind,
     fitted_ratio,
     scarcer_group,
+    stand_in_reference,
     unbounded_names,
 )
 from coxtui.topics.shared.voice import Voice
 
 ASSOCIATION = "An association is not an effect: the groups may differ in ways that the ledger does not record."
-FEW_EVENTS = 10
+FEW = 10
 
 
 def interval(voice: Voice, ratio: Ratio) -> str:
@@ -33,7 +35,7 @@ def verdict(voice: Voice, ratio: Ratio) -> str:
     named = f"The 95% {ratio.method} interval, {voice.ratio_range(ratio.interval)},"
     match ratio.direction:
         case Direction.UNKNOWN:
-            return "There are too few clusters to give it an interval."
+            return "It has no interval or test, as it cannot be told from the effect of a single cluster."
         case Direction.UNSETTLED:
             return f"{named} includes 1: both a lower and a higher {voice.rate} fit the data."
         case Direction.HIGHER | Direction.LOWER:
@@ -43,17 +45,35 @@ def verdict(voice: Voice, ratio: Ratio) -> str:
 def few_events(voice: Voice) -> str:
     """What the ratio really rests on, if that is little."""
     total, scarce = len(voice.analysis.risk.event_rows), scarcer_group(voice.analysis, voice.term)
-    if total < FEW_EVENTS:
+    if total < FEW:
         return f"The ledger has only {counted(total, 'event')}."
-    if scarce and scarce.events < FEW_EVENTS:
+    if scarce and scarce.events < FEW:
         return f"Of the {total:,} events, {voice.group(scarce.group)} had only {scarce.events}."
     return ""
+
+
+def few_clusters(voice: Voice) -> str:
+    """Many clusters in all are no help if one of the term's two groups is in few."""
+    if not voice.analysis.support.robust:
+        return ""
+    count = clusters_behind(voice.analysis, voice.term)
+    if not 1 < count < min(FEW, voice.analysis.support.clusters):
+        return ""
+    return (
+        f"Caution: one side of {voice.term_name} is in only {count} clusters, so its interval tends to be too narrow."
+    )
 
 
 def term_sentence(voice: Voice) -> str:
     ratio = fitted_ratio(voice.analysis, voice.term)
     if not ratio.estimate.finite:
         return missing_estimate(voice)
+    if (level := stand_in_reference(voice.analysis, voice.term)) is not None:
+        return (
+            f"The data cannot compare {voice.term_name} with {voice.group(voice.covariate.reference)}, "
+            "so its figures are "
+            f"against {voice.group(level)}. Name that level with --reference."
+        )
     estimate = f"The model estimates that {voice.hazard_ratio(ratio.estimate.beta)}."
     return joined(estimate, verdict(voice, ratio), few_events(voice))
 
@@ -65,7 +85,7 @@ def variance_words(voice: Voice) -> list[Sentence]:
         claims.conditions(voice, [each]) if each in holding else []
         for each in (Condition.FEW_CLUSTERS, Condition.ROBUST)
     )
-    return said(*caution) + asides(*robust)
+    return said(*caution or [few_clusters(voice)]) + asides(*robust)
 
 
 def missing_estimate(voice: Voice) -> str:

@@ -39,6 +39,9 @@ def censoring_panel(state: State) -> list[Version]:
     if state.case is not None:
         is_censored = analysis.cohort.censored[analysis.last_row(state.case)]
         return growing(follow_up.case_story(voice, state.case), *(general if is_censored else []))
+    if analysis.support.repeats:
+        rule = f"After an event {words.a_case} stays in the sums, until follow-up stops and it is censored."
+        return growing(rule, follow_up.case_story(voice, state.event_case), general[1])
     if not len(times):
         return growing(
             f"No {words.case} is censored: every one's outcome is known.",
@@ -62,7 +65,7 @@ def _introduction(voice: Voice) -> str:
     words, settings, support = voice.words, voice.ledger.settings, voice.analysis.support
     event = f"is in column {settings.event or settings.closed}" if words.event == "the event" else f"is {words.event}"
     if support.endings_undeclared:
-        censored = "○ is any other ending, counted as censored."
+        censored = "○ is any other value, counted as censored."
     elif support.repeats:
         censored = "It can recur. ○ is censored: follow-up stops there."
     elif len(voice.analysis.censored_rows):
