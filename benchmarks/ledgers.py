@@ -18,7 +18,9 @@ class Shape:
     strata: bool = False
 
     def flags(self, covariates: list[str] | None = None) -> list[str]:
-        roles = ["--entry", "entry"] * self.entry + ["--strata", "site"] * self.strata
+        roles = ["--entry", "entry"] if self.entry else []
+        if self.strata:
+            roles += ["--strata", "site"]
         return [*roles, *(word for name in covariates or self.covariates for word in ("-x", name))]
 
 
@@ -32,7 +34,8 @@ SHAPES = [
 
 
 def ledger_file(folder: Path, shape: Shape, rows: int, seed: int) -> Path:
-    path = folder / f"{rows}-{'days' if shape.tied else 'exact'}{'-entry' * shape.entry}{'-strata' * shape.strata}.csv"
+    entry, strata = "-entry" if shape.entry else "", "-strata" if shape.strata else ""
+    path = folder / f"{rows}-{'days' if shape.tied else 'exact'}{entry}{strata}.csv"
     if not path.exists():
         # In another process, as a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as pool:

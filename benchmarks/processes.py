@@ -46,7 +46,8 @@ def run(command: list[str], repeats: int, limit: float = 600) -> tuple[float, fl
 
 def peers(shape: Shape, python: str | None) -> dict[str, list[str]]:
     """Commands that read a file and fit five covariates. `python` must have lifelines, survival and polars."""
-    formula = f"Surv({'entry, ' * shape.entry}time, event) ~ {' + '.join(FIVE)}{' + strata(site)' * shape.strata}"
+    outcome = "Surv(entry, time, event)" if shape.entry else "Surv(time, event)"
+    formula = f"{outcome} ~ {' + '.join([*FIVE, 'strata(site)'] if shape.strata else FIVE)}"
     found = {"R": ["Rscript", "-e", _R.format(formula=formula)]} if shutil.which("Rscript") else {}
     if python:
         roles = {"entry": "entry" if shape.entry else None, "strata": ["site"] if shape.strata else None}

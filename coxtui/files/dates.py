@@ -93,4 +93,6 @@ def read_clock(text: str) -> Moment | None:
         moment = _moment(parser.parse(re.sub(r"(GMT|UTC)(?=[-+])", "", text), default=_EPOCH, tzinfos=zone))
     except (ValueError, OverflowError):
         return None
-    return Moment(moment.clock, unknown[0] if unknown else moment.zone) if 0 <= moment.clock < DAY else None
+    if not 0 <= moment.clock < DAY:
+        return None
+    return Moment(moment.clock, unknown[0] if unknown else moment.zone)

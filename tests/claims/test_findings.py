@@ -64,6 +64,7 @@ def test_the_stories_alter_every_follow_up_that_just_stops():
     [
         ("A,9,1,5 B,8,1,0.5 C,7,1, D,10,0,6 E,3,1,4", 3, 11.5, 5),
         ("A,9,1,-2 B,8,1,0 C,7,1, D,10,0,10", 1, 10, 0),
+        ("A,9,1,-2 B,8,1,-1 C,7,1,", 0, 0, 0),
         ("A,9,1, B,8,1,9", 0, 0, 0),
     ],
 )
@@ -265,3 +266,24 @@ def test_a_lone_other_value_is_named_unless_it_is_a_code_or_says_no(value, named
 def test_codes_are_named_if_there_are_several():
     text = THREE_ENDINGS.replace("lost", "2").replace("open", "0")
     assert analysed(text, event="state", event_value="won").support.named_endings == ["2"]
+
+
+def test_a_short_word_is_not_a_code():
+    text = THREE_ENDINGS.replace("lost", "k2").replace("open", "k2")
+    assert analysed(text, event="state", event_value="won").support.named_endings == ["k2"]
+
+
+def test_a_story_about_a_level_is_named_for_that_level():
+    as_text = analysed(lines("time,event,g", "1,1,b 2,1,a 3,0,b 4,0,a 5,1,b 6,1,a 7,1,b 9,1,a"))
+    ended = beta(lines("time,event,g", "1,1,b 2,1,a 3,1,b 9,0,a 5,1,b 6,1,a 7,1,b 9,1,a"))
+    assert stories(as_text, 0, 1.0).told[Story(True, False)].beta == approx(ended)
+
+
+def test_a_group_that_a_landmark_empties_has_no_figures():
+    rows = "1,1,,a 5,1,1,b 6,1,,b 7,1,1,b"
+    emptied = analysed(lines("time,event,when,g", rows), assigned="when", covariates="g", landmark=2)
+    assert curves.observed(emptied, 1).curves[0].by(6).withheld
+
+
+def test_the_only_stratum_is_not_blamed_for_the_end_of_follow_up():
+    assert curves.model_reach(analysed("support-queue"), 0, None).at(10).reason == "follow_up_ended"
