@@ -33,7 +33,7 @@ GLUE = "\xa0"  # a space at which a line does not break
 
 _HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
 _NARROW = frozenset(
-    [*map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25FD), *range(0x2800, 0x2900)]), *"βχΣ²₀×÷−–·…←↑→↓±∞✓✗"]
+    [*map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25FD), *range(0x2800, 0x2900)]), *"βχΣ²₀×÷−–·…←↑→↓±∞✓✗“”"]
 )
 
 
@@ -47,8 +47,13 @@ def _picture(match: re.Match[str]) -> str:
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"
 
 
+def is_narrow(text: str) -> bool:
+    """Whether each character is known to take one cell."""
+    return _NARROW.issuperset(text)
+
+
 def width_of(text: str) -> int:
-    return len(text) if text.isascii() or _NARROW.issuperset(text) else cell_len(visible(text))
+    return len(text) if text.isascii() or is_narrow(text) else cell_len(visible(text))
 
 
 def clip(text: str, width: int) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells
 
-from coxtui.document.text import GLUE, Line, Tone, Wording, clip, visible, width_of
+from coxtui.document.text import GLUE, Line, Tone, Wording, clip, is_narrow, visible, width_of
 
 
 def line_width(line: Line) -> int:
@@ -48,8 +48,9 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
     text = re.sub(r"(?<=β) (=) ", rf"{GLUE}\1{GLUE}", visible(text))
     lines: list[str] = []
     line, used = "", 0
+    measure = len if is_narrow(text.replace(GLUE, " ")) else width_of
     for word in text.split(" "):
-        size = width_of(word := word.replace(GLUE, " "))
+        size = measure(word := word.replace(GLUE, " "))
         if line and used + 1 + size <= width:
             line, used = f"{line} {word}", used + 1 + size
             continue
@@ -58,7 +59,7 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
         if size > width:
             *whole, word = chop_cells(word, width)
             lines += whole
-        line, used = word, width_of(word)
+        line, used = word, measure(word)
     return (*lines, line)
 
 

@@ -12,7 +12,7 @@ from coxtui.render.blocks import Block, ByHand, Press, Zone, beside, gap, paragr
 from coxtui.render.text import fit_line
 from coxtui.screen import keymap
 from coxtui.screen.header import header
-from coxtui.screen.navigation import PAGES_OF, page_of
+from coxtui.screen.navigation import PAGES_OF, page_of, screen_of
 from coxtui.session.commands import KEY_NAMES, Hint
 from coxtui.session.state import State
 
@@ -98,7 +98,7 @@ def _hints(state: State, offer: Offer | None) -> list[Hint]:
     else:
         active = keymap.active(page, state.locked)
         hints = [hint for each in page.controls if each in active and each.useful(state) for hint in each.hints]
-    if len(PAGES_OF[page.screen]) > 1:
+    if len(PAGES_OF[screen_of(state)]) > 1:
         hints.insert(1, Hint("Tab", "next page"))
     return hints
 

@@ -8,10 +8,10 @@ from coxtui.document.text import Line, Tone, clip, width_of
 from coxtui.render.blocks import Block, Zone, stack, text_when_ready
 from coxtui.render.text import line_width
 from coxtui.screen import navigation
-from coxtui.screen.navigation import PAGES_OF, page_of
+from coxtui.screen.navigation import PAGES_OF, page_of, screen_of
 from coxtui.session.state import Move, State
 from coxtui.topics.ledger.words import change
-from coxtui.topics.shared.page import Screen
+from coxtui.topics.pages import PAGES, Screen
 from coxtui.topics.shared.roles import role_phrases
 from coxtui.topics.shared.voice import Voice
 
@@ -39,7 +39,7 @@ def header(state: State, width: int) -> Block:
 
 
 def _screen_tab(state: State, number: int, screen: Screen, width: int) -> _Tab:
-    current = screen is page_of(state).screen
+    current = screen is screen_of(state)
     text = f" {number} "
     if width >= 62:
         text += f"{screen.title} "
@@ -49,16 +49,15 @@ def _screen_tab(state: State, number: int, screen: Screen, width: int) -> _Tab:
 
 
 def _page_tabs(state: State, width: int) -> Block:
-    current = page_of(state)
-    pages = PAGES_OF[current.screen]
+    pages = {name: PAGES[name].page for name in PAGES_OF[screen_of(state)]}
     if len(pages) == 1:
         return Block()
-    roomy = sum(len(page.title) + 3 for page in pages) <= width + 1
+    roomy = sum(len(page.title) + 3 for page in pages.values()) <= width + 1
     tabs = []
-    for page in pages:
+    for name, page in pages.items():
         title = page.title if roomy else page.short_title or page.title
-        text, tone = (f"[{title}]", Tone.KEY) if page is current else (f" {title} ", Tone.DIM)
-        tabs.append(_Tab(text, tone, partial(navigation.show_page, name=page.name)))
+        text, tone = (f"[{title}]", Tone.KEY) if name == state.view.page else (f" {title} ", Tone.DIM)
+        tabs.append(_Tab(text, tone, partial(navigation.show_page, name=name)))
     return _strip(tabs, " " if roomy else "")
 
 

@@ -5,7 +5,8 @@ from functools import cache, partial
 from coxtui.screen import navigation
 from coxtui.session import controls
 from coxtui.session.commands import Command, Control, Flow, single
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.pages import PAGES, Screen
+from coxtui.topics.shared.page import Page
 
 EVERYWHERE = (
     controls.EVENT,
@@ -51,13 +52,6 @@ EVERYWHERE = (
     single(Command(("q", "ctrl+c", "ctrl+q"), "Quit", Flow.QUIT)),
 )
 
-_TO_PAGES = [
-    Command((), f"{screen.title}: {page.title}", partial(navigation.show_page, name=page.name))
-    for screen, pages in navigation.PAGES_OF.items()
-    for page in pages
-    if len(pages) > 1
-]
-
 
 @cache
 def active(page: Page, locked: bool) -> list[Control]:
@@ -79,4 +73,9 @@ def bindings(page: Page, locked: bool) -> dict[str, Command]:
 
 def available(page: Page, locked: bool) -> list[Command]:
     """For the palette."""
-    return [*(command for control in active(page, locked) for command in control.commands), *_TO_PAGES]
+    to_pages = [
+        Command((), f"{entry.screen.title}: {entry.page.title}", partial(navigation.show_page, name=name))
+        for name, entry in PAGES.items()
+        if len(navigation.PAGES_OF[entry.screen]) > 1
+    ]
+    return [*(command for control in active(page, locked) for command in control.commands), *to_pages]

@@ -3,29 +3,32 @@
 from dataclasses import replace
 
 from coxtui.session.state import State
-from coxtui.topics.pages import PAGES
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.pages import PAGES, Screen
+from coxtui.topics.shared.page import Page
 
-PAGES_OF = {screen: [page for page in PAGES.values() if page.screen is screen] for screen in Screen}
+PAGES_OF = {screen: [name for name, entry in PAGES.items() if entry.screen is screen] for screen in Screen}
 
 
 def page_of(state: State) -> Page:
-    return PAGES[state.view.page]
+    return PAGES[state.view.page].page
+
+
+def screen_of(state: State) -> Screen:
+    return PAGES[state.view.page].screen
 
 
 def show_page(state: State, name: str) -> State:
-    page = PAGES[name]
-    others = (each for each in state.view.visited if PAGES[each].screen is not page.screen)
+    others = (each for each in state.view.visited if PAGES[each].screen is not PAGES[name].screen)
     state = state.viewing(page=name, visited=(*others, name), scroll=0)
-    return replace(state, searching=page.searches, playing=False)
+    return replace(state, searching=page_of(state).searches, playing=False)
 
 
 def show_screen(state: State, screen: Screen) -> State:
     """At the page where it was left."""
     left_at = (name for name in state.view.visited if PAGES[name].screen is screen)
-    return show_page(state, next(left_at, PAGES_OF[screen][0].name))
+    return show_page(state, next(left_at, PAGES_OF[screen][0]))
 
 
 def turn_page(state: State, by: int) -> State:
-    pages = PAGES_OF[page_of(state).screen]
-    return show_page(state, pages[(pages.index(page_of(state)) + by) % len(pages)].name)
+    names = PAGES_OF[screen_of(state)]
+    return show_page(state, names[(names.index(state.view.page) + by) % len(names)])

@@ -91,7 +91,7 @@ def _with_own(state: State, name: str, value: object) -> State:
     page = page_of(state)
     names = [each.name for each in fields(page.view)]
     if name not in names:
-        raise Refusal(f"the {page.name} page has no {name!r} to set; it has {', '.join(names) or 'nothing'}")
+        raise Refusal(f"the {state.view.page} page has no {name!r} to set; it has {', '.join(names) or 'nothing'}")
     hint = get_type_hints(page.view)[name]
     kinds = get_args(hint) or (hint,)
     if type(value) is int and float in kinds and abs(value) < 1e100:

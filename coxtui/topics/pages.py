@@ -1,31 +1,55 @@
-"""Every page, in the order of the tabs. Each line names a module of this package that declares a PAGE."""
+"""Every page, by its name for --page and lessons, in the order of the tabs."""
 
+from enum import Enum
 from importlib import import_module
+from typing import NamedTuple
 
 from coxtui.topics.shared.page import Page
 
-_MODULES = (
-    "step.page",
-    "fit.peak",
-    "fit.newton",
-    "fit.intervals",
-    "fit.tests",
-    "fit.terms",
-    "curves.page",
-    "one_case.page",
-    "mistakes.page",
-    "assumption.page",
-    "competing.page",
-    "horizon.page",
-    "baseline.page",
-    "proportional.page",
-    "assignment.page",
-    "mix.page",
-    "stability.page",
-    "later.page",
-    "ledger.page",
-)
 
-PAGES: dict[str, Page] = {
-    page.name: page for page in (import_module(f"coxtui.topics.{name}").PAGE for name in _MODULES)
+class Screen(Enum):
+    """In the order of their keys, each with its name and a shorter one."""
+
+    STEP = ("Step", "Step")
+    FIT = ("Fit", "Fit")
+    CENSORING = ("Censoring", "Censor")
+    HAZARD_RATIO = ("Hazard ratio", "HR")
+    CHECKS = ("Checks", "Checks")
+    LEDGER = ("Ledger", "Ledger")
+
+    def __init__(self, title: str, short_title: str) -> None:
+        self.title = title
+        self.short_title = short_title
+
+
+class Entry(NamedTuple):
+    screen: Screen
+    module: str  # in this package; it declares a PAGE
+
+    @property
+    def page(self) -> Page:
+        """Imported on first use, to keep the first frame quick."""
+        return import_module(f"coxtui.topics.{self.module}").PAGE
+
+
+PAGES = {
+    "step": Entry(Screen.STEP, "step.page"),
+    "slope": Entry(Screen.FIT, "fit.peak"),
+    "newton": Entry(Screen.FIT, "fit.newton"),
+    "intervals": Entry(Screen.FIT, "fit.intervals"),
+    "tests": Entry(Screen.FIT, "fit.tests"),
+    "terms": Entry(Screen.FIT, "fit.terms"),
+    "curves": Entry(Screen.CENSORING, "curves.page"),
+    "case": Entry(Screen.CENSORING, "one_case.page"),
+    "mistakes": Entry(Screen.CENSORING, "mistakes.page"),
+    "assumption": Entry(Screen.CENSORING, "assumption.page"),
+    "competing": Entry(Screen.CENSORING, "competing.page"),
+    "horizon": Entry(Screen.HAZARD_RATIO, "horizon.page"),
+    "baseline": Entry(Screen.HAZARD_RATIO, "baseline.page"),
+    "proportional": Entry(Screen.CHECKS, "proportional.page"),
+    "assignment": Entry(Screen.CHECKS, "assignment.page"),
+    "mix": Entry(Screen.CHECKS, "mix.page"),
+    "stability": Entry(Screen.CHECKS, "stability.page"),
+    "later": Entry(Screen.CHECKS, "later.page"),
+    "ledger": Entry(Screen.LEDGER, "ledger.page"),
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
@@ -26,6 +27,7 @@ from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Flow
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
+from coxtui.topics.pages import PAGES
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
 from coxtui.tui.controller import Controller
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 PLAY_SECONDS = 1.2
 SWEEP_SECONDS = 0.04
 PROGRESS_SECONDS = 0.25
+PRELOAD_SECONDS = 0.15
 
 
 class CoxApp(App[None]):
@@ -118,6 +121,13 @@ class CoxApp(App[None]):
             terminal.on_termination(self.exit)
         if self._on_start:
             self._on_start(self)
+        self.set_timer(PRELOAD_SECONDS, self._preload)
+
+    async def _preload(self) -> None:
+        """Imports the other pages while the first is being read, so that none is slow to open."""
+        for entry in PAGES.values():
+            _ = entry.page
+            await asyncio.sleep(0)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:

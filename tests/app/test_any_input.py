@@ -26,7 +26,9 @@ HOSTILE = (
     .replace("priority", "dose[mg]")
 )
 SIZES = [(80, 24), (140, 45), (60, 18), (41, 11), (30, 6), (120, 20)]
-EVERY_KEY = sorted({key for page in PAGES.values() for key in keymap.bindings(page, False)} - {"q", "ctrl+c", "ctrl+q"})
+EVERY_KEY = sorted(
+    {key for each in PAGES.values() for key in keymap.bindings(each.page, False)} - {"q", "ctrl+c", "ctrl+q"}
+)
 
 
 async def mash(app, seed, count, keys):
@@ -111,9 +113,9 @@ async def test_locked_reads_no_other_file_writes_none_and_starts_nothing():
             await app.press("d")
             assert "named" in app.words() and "Browse" not in app.words()
             await app.press("escape")
-            for page in PAGES.values():
-                assert not [command for command in keymap.available(page, True) if command.uses_files]
-            for command in keymap.available(PAGES["later"], True):
+            for entry in PAGES.values():
+                assert not [command for command in keymap.available(entry.page, True) if command.uses_files]
+            for command in keymap.available(PAGES["later"].page, True):
                 if command.run is not Flow.QUIT:
                     app.app.perform(command)
                     await app.settle()

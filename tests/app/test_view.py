@@ -20,7 +20,7 @@ from tests.support import ROOT, opened, pressed, write
 def test_a_view_is_rebuilt_from_json(name):
     ledger = api.load("veterans", assigned="age", covariates="karnofsky")  # so that every page applies
     state = show_page(open_state(ledger), name)
-    for control in PAGES[name].controls:
+    for control in PAGES[name].page.controls:
         command = control.commands[-1]
         if callable(command.run) and not command.rebuilds and command.keys[0] not in ("a", "s"):
             state = command.run(state)
@@ -59,7 +59,7 @@ def test_a_part_of_the_view_that_cannot_be_set(flags, message, cli):
 def test_the_docs_list_what_can_be_set():
     section = (ROOT / "docs/screens.md").read_text(encoding="utf-8").partition("| Names |\n")[2].partition("\n\n")[0]
     assert set(re.findall(r"`(\w+)`", section)) == {
-        name for page in PAGES.values() if (own := vars(page.view())) for name in (page.name, *own)
+        name for page, entry in PAGES.items() if (own := vars(entry.page.view())) for name in (page, *own)
     }
 
 

@@ -14,7 +14,7 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.assignment import findings
 from coxtui.topics.shared import follow_up, ratio_words
-from coxtui.topics.shared.page import Page, Screen, not_applicable
+from coxtui.topics.shared.page import Page, not_applicable
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -142,8 +142,6 @@ def _lane(voice: Voice, row: int) -> Lane:
 
 
 PAGE = Page(
-    "assignment",
-    Screen.CHECKS,
     "Late assignment",
     document,
     (opposites((LESS, MORE), controls.WHEN, "landmark", _move_landmark, Hint("+-", "landmark")), controls.OPEN),

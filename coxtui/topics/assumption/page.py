@@ -12,7 +12,7 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.assumption.findings import Reach, Stories, Story, stories
 from coxtui.topics.shared import claims, follow_up, ratio_words
-from coxtui.topics.shared.page import Page, Screen, needs_censored
+from coxtui.topics.shared.page import Page, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -102,8 +102,6 @@ def _reach(voice: Voice, found: Stories) -> str:
 
 
 PAGE = Page(
-    "assumption",
-    Screen.CENSORING,
     "The assumption",
     document,
     (

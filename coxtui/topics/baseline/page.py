@@ -30,7 +30,7 @@ from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.baseline.view import SCALE, STRETCH, BaselineView
 from coxtui.topics.shared import charts, claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 TITLE = "The baseline cancels"
@@ -175,8 +175,6 @@ def _cancelling(state: State) -> Equation:
 
 
 PAGE = Page(
-    "baseline",
-    Screen.HAZARD_RATIO,
     TITLE,
     document,
     (SCALE, STRETCH, controls.BETA, controls.EVENT, controls.TYPE_HORIZON),

@@ -9,7 +9,7 @@ from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.competing.findings import Comparison, Whereabouts, comparison, whereabouts
 from coxtui.topics.shared import charts, claims
-from coxtui.topics.shared.page import Page, Screen, not_applicable
+from coxtui.topics.shared.page import Page, not_applicable
 from coxtui.topics.shared.voice import Voice
 
 TITLE = "Competing events"
@@ -117,4 +117,4 @@ def _bar(voice: Voice, gone: Whereabouts, horizon: float) -> Lanes:
     )
 
 
-PAGE = Page("competing", Screen.CENSORING, TITLE, document, (controls.HORIZON, controls.TYPE_HORIZON), "Competing")
+PAGE = Page(TITLE, document, (controls.HORIZON, controls.TYPE_HORIZON), "Competing")

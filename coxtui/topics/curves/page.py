@@ -13,7 +13,7 @@ from coxtui.session.view import PageView
 from coxtui.topics.curves import words
 from coxtui.topics.curves.chart import has_bands, observed_chart, shown_groups
 from coxtui.topics.shared import claims
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 
@@ -60,8 +60,6 @@ def document(state: State) -> Document:
 _BAND = opposites((LESS, MORE), controls.ORDER, "confidence band", _move_band, Hint("+-", "band"))
 
 PAGE = Page(
-    "curves",
-    Screen.CENSORING,
     "Curves",
     document,
     (

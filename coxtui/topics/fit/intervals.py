@@ -14,7 +14,7 @@ from coxtui.session.state import State
 from coxtui.topics.fit.findings import cluster_pulls
 from coxtui.topics.fit.profile_chart import profile_chart
 from coxtui.topics.shared import claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method, Ratio, fitted_ratio
 from coxtui.topics.shared.voice import Voice
 
@@ -94,8 +94,6 @@ def _pulls(voice: Voice) -> Chart:
 
 
 PAGE = Page(
-    "intervals",
-    Screen.FIT,
     "Intervals",
     document,
     (controls.BETA, controls.BEST, controls.ZERO, controls.TIES, controls.TERM),

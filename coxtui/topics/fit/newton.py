@@ -16,7 +16,7 @@ from coxtui.session.view import PageView
 from coxtui.topics.fit.findings import newton_step
 from coxtui.topics.fit.words import headline
 from coxtui.topics.shared import charts, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 
@@ -115,8 +115,6 @@ def _route(voice: Voice, index: int, grid_points: int) -> str:
 
 
 PAGE = Page(
-    "newton",
-    Screen.FIT,
     "Newton",
     document,
     (

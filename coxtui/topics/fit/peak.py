@@ -15,7 +15,7 @@ from coxtui.topics.fit import findings
 from coxtui.topics.fit.findings import Climb
 from coxtui.topics.fit.words import headline
 from coxtui.topics.shared import charts, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import fitted_ratio
 from coxtui.topics.shared.voice import Voice
 
@@ -127,8 +127,6 @@ def _meaning(voice: Voice) -> list[Sentence]:
 
 
 PAGE = Page(
-    "slope",
-    Screen.FIT,
     "Peak",
     document,
     (controls.BETA, controls.BEST, controls.EVENT, controls.TIES, controls.TERM, controls.GRID),

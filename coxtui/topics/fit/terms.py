@@ -12,7 +12,7 @@ from coxtui.session.state import State
 from coxtui.topics.fit.findings import ratios
 from coxtui.topics.fit.words import whole_model_tests
 from coxtui.topics.shared import claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method
 from coxtui.topics.shared.voice import Voice
 
@@ -60,8 +60,6 @@ def _rows(state: State, shown: range) -> list[ForestRow]:
 
 
 PAGE = Page(
-    "terms",
-    Screen.FIT,
     "Terms",
     document,
     (

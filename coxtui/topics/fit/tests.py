@@ -14,7 +14,7 @@ from coxtui.session.state import State
 from coxtui.topics.fit.findings import main_test, profile_curve, term_tests
 from coxtui.topics.fit.profile_chart import profile_chart
 from coxtui.topics.shared import claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.shared.voice import Voice
 
@@ -95,6 +95,4 @@ def _chart(state: State) -> Chart:
     return profile_chart(state, [tangent], over)
 
 
-PAGE = Page(
-    "tests", Screen.FIT, "Tests", document, (controls.BETA, controls.BEST, controls.TIES, controls.TERM), searches=True
-)
+PAGE = Page("Tests", document, (controls.BETA, controls.BEST, controls.TIES, controls.TERM), searches=True)

@@ -35,7 +35,7 @@ from coxtui.topics.curves.words import method
 from coxtui.topics.horizon import words
 from coxtui.topics.horizon.findings import Contrast
 from coxtui.topics.shared import charts, claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 TITLE = "Against probability"
@@ -144,8 +144,6 @@ def _figures(state: State, found: Contrast, labels: list[str]) -> Table:
 
 
 PAGE = Page(
-    "horizon",
-    Screen.HAZARD_RATIO,
     TITLE,
     document,
     (

@@ -13,7 +13,7 @@ from coxtui.session.state import State
 from coxtui.topics.later import findings
 from coxtui.topics.later.findings import Agreement, Calibration, NoCalibration
 from coxtui.topics.shared import claims, ratio_words
-from coxtui.topics.shared.page import Page, Screen, not_applicable
+from coxtui.topics.shared.page import Page, not_applicable
 from coxtui.topics.shared.voice import Voice
 
 TITLE = "Later cases"
@@ -137,8 +137,6 @@ def _sign(share: float, text: str, tone: Tone) -> list[Sign]:
 
 
 PAGE = Page(
-    "later",
-    Screen.CHECKS,
     TITLE,
     document,
     (

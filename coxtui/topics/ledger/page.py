@@ -7,7 +7,7 @@ from coxtui.render.blocks import Block, ByHand, Zone, paragraph, prose, stack, t
 from coxtui.render.text import left
 from coxtui.session.state import State
 from coxtui.topics.ledger import view, words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 WIDEST_CELL = 24
@@ -93,8 +93,6 @@ def _row_tone(state: State, row: int, cursor: int) -> Tone:
 
 
 PAGE = Page(
-    "ledger",
-    Screen.LEDGER,
     "Ledger",
     lambda state: ByHand(partial(_draw, state)),
     view.CONTROLS,

@@ -12,7 +12,7 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.mistakes.findings import Treatment, treatments
 from coxtui.topics.shared import claims, follow_up, ratio_words
-from coxtui.topics.shared.page import Page, Screen, needs_censored
+from coxtui.topics.shared.page import Page, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -105,8 +105,6 @@ def _sample(analysis: Analysis, most: int) -> list[int]:
 
 
 PAGE = Page(
-    "mistakes",
-    Screen.CENSORING,
     "Two mistakes",
     document,
     (opposites((UP + LESS, DOWN + MORE), controls.ORDER, "treatment", _move, Hint("↑↓", "treatment")), controls.TERM),

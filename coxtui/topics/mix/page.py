@@ -31,7 +31,7 @@ from coxtui.session.view import PageView
 from coxtui.topics.mix import findings
 from coxtui.topics.mix.findings import Shift
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.page import Page, Screen, not_applicable
+from coxtui.topics.shared.page import Page, not_applicable
 from coxtui.topics.shared.ratio import Ratio
 from coxtui.topics.shared.voice import Voice
 
@@ -151,8 +151,6 @@ def _bar(voice: Voice, term: int, mean: float, group: int, chosen: bool) -> Lane
 
 
 PAGE = Page(
-    "mix",
-    Screen.CHECKS,
     TITLE,
     document,
     (

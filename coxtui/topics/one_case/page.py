@@ -10,7 +10,7 @@ from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.shared import charts, follow_up
 from coxtui.topics.shared.follow_up import Ending
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 
 
@@ -69,8 +69,6 @@ def _row(state: State, position: int) -> Row:
 
 
 PAGE = Page(
-    "case",
-    Screen.CENSORING,
     "One case",
     document,
     (

@@ -16,7 +16,7 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.proportional import findings
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Evidence, wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -131,8 +131,6 @@ def _early_and_late(state: State) -> Forest:
 
 
 PAGE = Page(
-    "proportional",
-    Screen.CHECKS,
     "Proportional",
     document,
     (opposites((LESS, MORE), controls.WHEN, "split", _move_split, Hint("+-", "split")), controls.TERM),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
 
 from coxtui.document.parts import Document, OpenExample, Sentence, Withheld, said
 from coxtui.files.bundled import DEFAULT
@@ -12,25 +11,8 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 
 
-class Screen(Enum):
-    """In the order of their keys, each with its name and a shorter one."""
-
-    STEP = ("Step", "Step")
-    FIT = ("Fit", "Fit")
-    CENSORING = ("Censoring", "Censor")
-    HAZARD_RATIO = ("Hazard ratio", "HR")
-    CHECKS = ("Checks", "Checks")
-    LEDGER = ("Ledger", "Ledger")
-
-    def __init__(self, title: str, short_title: str) -> None:
-        self.title = title
-        self.short_title = short_title
-
-
 @dataclass(frozen=True, eq=False)
 class Page:
-    name: str  # for --page and lessons
-    screen: Screen
     title: str
     content: Callable[[State], Document | ByHand]
     controls: tuple[Control, ...]  # in the footer's order; they win over the keys that every page has

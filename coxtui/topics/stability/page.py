@@ -10,7 +10,7 @@ from coxtui.session import controls, moves
 from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.shared import follow_up, ratio_words
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.stability import findings
 
@@ -81,8 +81,6 @@ def _told(voice: Voice, case: int, places: int) -> str:
 
 
 PAGE = Page(
-    "stability",
-    Screen.CHECKS,
     "Stability",
     document,
     (

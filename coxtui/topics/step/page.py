@@ -7,7 +7,7 @@ from coxtui.document.text import Line, Tone
 from coxtui.render.blocks import Block, ByHand, beside, gap, stack, when_ready
 from coxtui.session import controls
 from coxtui.session.state import State
-from coxtui.topics.shared.page import Page, Screen
+from coxtui.topics.shared.page import Page
 from coxtui.topics.step import view
 from coxtui.topics.step.curve import curve
 from coxtui.topics.step.fraction import fraction, tickets
@@ -62,8 +62,6 @@ def _one_column(state: State, width: int, height: int) -> Block:
 
 
 PAGE = Page(
-    "step",
-    Screen.STEP,
     "Step",
     lambda state: ByHand(partial(_draw, state)),
     (
