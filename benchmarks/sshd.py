@@ -66,9 +66,8 @@ def serving(folder: Path, config: str = "", watcher_options: str = "") -> Iterat
         subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / name], check=True)
         public[name] = (folder / f"{name}.pub").read_text()
     (folder / "known").write_text(f"class {public['host']}")
-    (folder / "authorized").write_text(
-        public["own"] + f"{watcher_options} {public['watcher']}" if watcher_options else ""
-    )
+    watcher = f"{watcher_options} {public['watcher']}" if watcher_options else ""
+    (folder / "authorized").write_text(public["own"] + watcher)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     (folder / "sshd_config").write_text(

@@ -1,15 +1,17 @@
 """coxtui from a notebook: load a ledger, get its steps, and fit it."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
 
 from coxtui.files.faults import LedgerError
-from coxtui.files.ledger import Ledger
-from coxtui.files.reading import open_ledger
-from coxtui.files.settings import CHOICES, Settings
+from coxtui.files.formats.typed import read_frame
+from coxtui.files.ledger import Ledger, Origin
+from coxtui.files.reading import Draft, open_ledger
+from coxtui.files.settings import Settings
+from coxtui.files.sidecar import About
 from coxtui.model import fit as fitting
 from coxtui.model.fit import Fit
 from coxtui.model.grid import check_beta
@@ -20,20 +22,14 @@ from coxtui.model.steps import Slice, Steps
 __all__ = ["Fit", "Ledger", "LedgerError", "Steps", "fit", "load", "profile_interval", "steps"]
 
 
-def load(ledger: str | Path, **settings: Any) -> Ledger:
-    """Open a file or a bundled ledger. The keywords are those of the TOML file's [model] table."""
-    if covariates := settings.get("covariates"):
-        settings["covariates"] = (covariates,) if isinstance(covariates, str) else tuple(covariates)
-    if (competing := settings.get("competing")) is not None:
-        values = competing if isinstance(competing, list | tuple) else [competing]
-        settings["competing"] = tuple(str(value) for value in values if value != "")
-    if settings.get("event_value") is not None:
-        settings["event_value"] = str(settings["event_value"])
-    settings["reference"] = {column: str(level) for column, level in settings.get("reference", {}).items()}
-    for name, choices in CHOICES.items():
-        if settings.get(name) not in (None, *choices):
-            raise Refusal(f"{name} must be one of {', '.join(choices)}")
-    return open_ledger(ledger, Settings(**settings))
+def load(ledger: str | PathLike[str] | Any, **settings: Any) -> Ledger:
+    """Open a file, a bundled ledger, or a pandas or Polars data frame. The keywords are those of the [model] table."""
+    given = Settings.of(settings)
+    if isinstance(ledger, str | PathLike):
+        return open_ledger(fspath(ledger), given)
+    if not hasattr(ledger, "columns"):
+        raise Refusal(f"give a path, a bundled ledger's name or a data frame, not a {type(ledger).__name__}")
+    return Draft(Origin("data-frame", None, False, given), read_frame(ledger), given, About()).build()
 
 
 def steps(ledger: Ledger, beta: float | Sequence[float] | None = None) -> Steps:

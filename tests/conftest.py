@@ -19,7 +19,7 @@ def private_surroundings(tmp_path, monkeypatch):
     for name, value in {"XDG_DATA_HOME": tmp_path / "data", "COLUMNS": 80, "PYTHONUTF8": 1}.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr("coxtui.lessons.progress.user_data_path", lambda *_, **__: tmp_path / "data" / "coxtui")
+    monkeypatch.setattr("coxtui.files.folders.user_data_path", lambda *_, **__: tmp_path / "data" / "coxtui")
     monkeypatch.setattr(output.locale, "getencoding", lambda: "UTF-8")
 
 

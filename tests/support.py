@@ -8,6 +8,7 @@ from textual.worker import WorkerCancelled
 
 from coxtui import api
 from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.saving import plan_save
 from coxtui.screen import keymap
 from coxtui.screen.frame import draw_page
 from coxtui.screen.navigation import page_of, show_page
@@ -25,6 +26,10 @@ def write(content, name="cases.csv"):
     path = Path(name)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def save(ledger, path):
+    return plan_save(ledger, Path(path)).carry_out()
 
 
 def beta_of(path, **settings):

@@ -43,10 +43,6 @@ class Pending(Exception):
         return f"{self.job.label}… {done:.0%}" if done else f"{self.job.label}…"
 
 
-class Cancelled(Exception):
-    pass
-
-
 class Cache(Protocol):
     results: dict[str, OrderedDict[Hashable, Any]]
     pass_cost: int  # rows visited by one pass over the ledger
@@ -131,7 +127,7 @@ class Jobs:
 
         def watch(fraction: float | None, partial: object) -> None:
             if job.key not in self.wanted:
-                raise Cancelled
+                raise progress.Cancelled
             if fraction is not None:
                 job.fraction, job.partial = fraction, partial
 
@@ -139,7 +135,7 @@ class Jobs:
         try:
             with progress.watched_by(watch):
                 job.compute()
-        except Cancelled:
+        except progress.Cancelled:
             pass
         finally:
             self.running = None

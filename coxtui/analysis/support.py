@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from coxtui.files.cells import fold
+from coxtui.files.cells.markers import fold
 from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Bools, Ints

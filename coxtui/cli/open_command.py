@@ -8,6 +8,7 @@ import click
 
 from coxtui.cli import options
 from coxtui.cli.output import say, showing_progress, wants_ascii, write
+from coxtui.cli.values import NUMBER, OWN_VALUE
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
@@ -25,13 +26,11 @@ if TYPE_CHECKING:
 
 @click.command("open")
 @click.argument("name", metavar="[LEDGER]", required=False)
-@click.option("--beta", type=options.NUMBER, metavar="B", help="Where the slider starts.")
+@click.option("--beta", type=NUMBER, metavar="B", help="Where the slider starts.")
 @click.option("--step", type=int, metavar="N", help="The event to start at, from 1.")
 @click.option("--case", metavar="ID", help="The case to select.")
 @click.option("--page", type=click.Choice(list(PAGES)), metavar="PAGE", help=f"One of: {', '.join(PAGES)}.")
-@click.option(
-    "--set", "own", type=options.OWN_VALUE, multiple=True, help="Part of the page's own view, as y writes it."
-)
+@click.option("--set", "own", type=OWN_VALUE, multiple=True, help="Part of the page's own view, as y writes it.")
 @options.term_option
 @options.grid_option
 @options.horizon_option
@@ -57,18 +56,21 @@ def command(
         with options.refusing(ledger):
             return view.shown_in(open_state(ledger, later, locked))
 
+    origin = bundled_origin(DEFAULT, settings) if name is None else locate(name, settings)
     draft: Draft | None = None
     try:
         with showing_progress("Reading"):
-            draft = read_draft(bundled_origin(DEFAULT, settings) if name is None else locate(name, settings))
+            draft = read_draft(origin)
             state = first_state(draft.build())
     except LedgerError as error:
-        if draft is None or error.file != draft.table.file or locked or not has_terminal() or not error.is_question:
+        if (draft and error.file != draft.table.file) or locked or not has_terminal() or not error.is_question:
             raise
-        from coxtui.tui.opening_flows import settle
+        from coxtui.tui.opening_flows import load, settle
 
-        unclear = draft
-        app = run_app(None, lambda app: settle(app.ask, unclear, first_state), until_opened=True)
+        def ask(app: "CoxApp") -> None:
+            settle(app.ask, draft, first_state) if draft else load(app.ask, origin, first_state)
+
+        app = run_app(None, ask, until_opened=True)
         if app.awaiting_ledger:
             raise
         return
@@ -92,7 +94,7 @@ def run_app(
     from coxtui.tui.terminal import forgive_stray_bytes
 
     forgive_stray_bytes()
-    app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start)
+    app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start, keep_edits=True)
     app.awaiting_ledger = until_opened
     app.run()
     if app.return_code:

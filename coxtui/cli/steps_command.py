@@ -9,9 +9,10 @@ import click
 import numpy as np
 
 from coxtui import api
-from coxtui.cli.options import NUMBERS, described, json_option, with_ledger
+from coxtui.cli.options import described, json_option, with_ledger
 from coxtui.cli.output import batches, records, write, write_json, write_utf8
 from coxtui.cli.report import print_report
+from coxtui.cli.values import NUMBERS
 from coxtui.document import numbers
 from coxtui.document.parts import Row, Sentence
 from coxtui.document.text import clip

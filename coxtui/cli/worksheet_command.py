@@ -2,8 +2,9 @@
 
 import click
 
-from coxtui.cli.options import NUMBER, term_option, with_ledger
+from coxtui.cli.options import term_option, with_ledger
 from coxtui.cli.output import wants_ascii, write_utf8
+from coxtui.cli.values import NUMBER
 from coxtui.export.worksheet import check_size, worksheet
 from coxtui.files.ledger import Ledger
 from coxtui.render.markdown import markdown

@@ -46,7 +46,7 @@ def from_log(log_value: float, small: float = 0.001) -> str:
     if -9.2 < log_value < 0:
         return f"{math.exp(log_value):#.3g}"
     power = math.floor(log_value / math.log(10))
-    mantissa = math.exp(log_value - power * math.log(10))
+    mantissa = 10 ** (log_value / math.log(10) % 1)
     if mantissa >= 9.995:
         mantissa, power = 1.0, power + 1
     return _signed(f"{mantissa:.2f}e{power}" if abs(power) < 1000 else f"{mantissa:.0f}e{power}")

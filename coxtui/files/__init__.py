@@ -1,1 +1,1 @@
-"""Files to ledgers and back: reading, column roles, checks, edits and saving."""
+"""File ⇄ Ledger. Reading goes one way: bytes → table → roles → rows → values → checks → Ledger."""

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from coxtui.files.cells import Levels
+from coxtui.files.cells.levels import Levels
+from coxtui.files.events import Events
 from coxtui.files.faults import Fault, Faults, listed, quoted
-from coxtui.files.settings import Settings
+from coxtui.files.settings import Setting, Settings
 from coxtui.files.table import Table
 from coxtui.files.values import Values
 from coxtui.model.arrays import Ints
@@ -21,7 +22,8 @@ def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, fau
             later,
             settings.id,
             lambda row: f"{quoted(ids[row])} is a duplicate id, also on {_where(table, earlier[row])}",
-            "give each case one row, or start–stop rows with --entry; for rows that only share a group, use --cluster",
+            "keep one row each with --where or --per-case, give start–stop rows --entry, or related rows --cluster",
+            (Setting.PER_CASE, Setting.WHERE, Setting.ENTRY, Setting.ID),
         )
     if settings.entry and settings.competing:
         _check_nothing_follows_competing(table, settings, values, rows, faults)
@@ -29,32 +31,34 @@ def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, fau
         _check_classroom(table, settings, values, rows, faults)
 
 
-def check_competing_values(settings: Settings, values: Values, faults: Faults) -> None:
-    if values.events is None:
+def check_named_values(settings: Settings, events: Events, faults: Faults) -> None:
+    """A value that no row has is most likely misspelt, and its rows would count as censored."""
+    if not events.happened.any():
         return
-    levels = values.events.levels
-    for value in settings.competing or ():
-        if levels.find(value) is None:
-            problem = f"no row has the --competing value {quoted(value)}"
-            faults.add(
-                Fault(problem, f"it holds {listed([quoted(each) for each in levels.labels])}", column=settings.event)
-            )
+    held = f"it holds {listed([quoted(label) for label in events.levels.labels])}"
+    for setting in (Setting.EVENT_VALUE, Setting.COMPETING):
+        for value in getattr(settings, setting) or ():
+            if events.levels.find(value) is None:
+                problem = f"no row has the --{setting.replace('_', '-')} {quoted(value)}"
+                faults.add(Fault(problem, held, column=settings.event, settled_by=(setting,)))
 
 
 def _check_nothing_follows_competing(
     table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults
 ) -> None:
-    if not settings.id or not settings.event or values.owner is None or values.competing is None:
+    time, competing = values.follow_up.time, values.follow_up.competing
+    if not settings.id or not settings.event or values.owner is None or competing is None:
         return
-    rows = rows[np.isfinite(values.time[rows])]
+    rows = rows[np.isfinite(time[rows])]
     last = np.zeros(len(table))
-    np.maximum.at(last, values.owner[rows], values.time[rows])
+    np.maximum.at(last, values.owner[rows], time[rows])
     ids, cells = table[settings.id], table[settings.event]
     faults.in_rows(
-        rows[values.competing[rows] & (values.time[rows] < last[values.owner[rows]])],
+        rows[competing[rows] & (time[rows] < last[values.owner[rows]])],
         settings.event,
         lambda row: f"{quoted(cells[row])} rules the event out, but {quoted(ids[row])} has a later row",
         "mark only a case's last row so, or leave that value out of --competing",
+        (Setting.COMPETING,),
     )
 
 
@@ -71,15 +75,22 @@ def _repeats(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
 
 
 def _check_intervals(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
-    assert settings.entry and settings.time and values.entry is not None
-    rows = rows[(np.isfinite(values.time) & np.isfinite(values.entry))[rows]]
-    time, entry = values.time[rows], values.entry[rows]
+    assert settings.entry and settings.time and values.follow_up.entry is not None
+    rows = rows[(np.isfinite(values.follow_up.time) & np.isfinite(values.follow_up.entry))[rows]]
+    time, entry = values.follow_up.time[rows], values.follow_up.entry[rows]
     rounding = SAME_TIME * time.max(initial=0.0)
     entries, times = table[settings.entry], table[settings.time]
     faults.in_rows(
-        rows[time - entry <= rounding],
+        rows[np.abs(time - entry) <= rounding],
         settings.entry,
         lambda row: f"the entry {quoted(entries[row])} is not before the time {quoted(times[row])}",
+        "correct one of them, or leave out rows with no time at risk with --drop-incomplete",
+        (Setting.DROP_INCOMPLETE,),
+    )
+    faults.in_rows(
+        rows[time - entry < -rounding],
+        settings.entry,
+        lambda row: f"the entry {quoted(entries[row])} is after the time {quoted(times[row])}",
         "correct one of them",
     )
     if settings.id and values.owner is not None:
@@ -100,18 +111,23 @@ def _check_intervals(table: Table, settings: Settings, values: Values, rows: Int
 
 def _check_classroom(table: Table, settings: Settings, values: Values, rows: Ints, faults: Faults) -> None:
     def refuse(bad: Ints, name: str, rule: str) -> None:
-        faults.in_rows(bad, name, lambda row: f"{quoted(table[name][row])} is refused: --strict needs {rule}")
+        faults.in_rows(
+            bad,
+            name,
+            lambda row: f"{quoted(table[name][row])} is refused: --strict needs {rule}",
+            settled_by=(Setting.STRICT,),
+        )
 
     time_column = settings.time or settings.closed or ""
-    refuse(rows[values.time[rows] == 0], time_column, "a time above 0")
+    refuse(rows[values.follow_up.time[rows] == 0], time_column, "a time above 0")
     if settings.event:
-        cells = list(table[settings.event].cells())
+        cells = table[settings.event].cells()
         refuse(rows[[cells[row] not in ("0", "1", "0.0", "1.0") for row in rows]], settings.event, "an event of 0 or 1")
     for name, column in values.covariates.items():
         bad = rows if isinstance(column, Levels) else rows[(column[rows] != 0) & (column[rows] != 1)]
         refuse(bad, name, "a covariate of 0 or 1")
-    events = rows[values.event[rows] & np.isfinite(values.time[rows])]
-    tied, earlier = _repeats(events, rank_times(values.time[events])[1][0])
+    events = rows[values.follow_up.event[rows] & np.isfinite(values.follow_up.time[rows])]
+    tied, earlier = _repeats(events, rank_times(values.follow_up.time[events])[1][0])
     faults.in_rows(
         tied,
         time_column,
@@ -119,4 +135,5 @@ def _check_classroom(table: Table, settings: Settings, values: Values, rows: Int
             f"the event at {quoted(table[time_column][row])} is tied with that on {_where(table, earlier[row])}"
         ),
         "--strict allows no tied events",
+        (Setting.STRICT,),
     )

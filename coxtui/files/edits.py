@@ -6,14 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from coxtui.files.build import build
-from coxtui.files.cells import MISSING, decimal_mark, fold, read_levels
+from coxtui.files.cells.markers import Markers, fold
+from coxtui.files.cells.numbers import MARKS
+from coxtui.files.cells.reader import CellReader
+from coxtui.files.equivalence import pinned, reads_alike
 from coxtui.files.events import OPPOSITES
-from coxtui.files.faults import Faults, LedgerError
+from coxtui.files.faults import LedgerError
+from coxtui.files.follow_up import Notation
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
 from coxtui.files.table import Column, Table, as_spreadsheet_text
-from coxtui.files.values import Values
+from coxtui.model.arrays import Floats, Ints
 from coxtui.model.refusal import Refusal
 
 
@@ -25,35 +29,59 @@ def new_ledger() -> Ledger:
 
 
 def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
-    settings, text = ledger.settings, text.strip().replace("\0", "")
+    settings, text = ledger.settings, text.strip().replace("\0", "").encode(errors="replace").decode()
     used = column in {name for _, name in settings.columns}
-    may_be_empty = (settings.assigned, settings.closed, settings.empty_censored and settings.event)
-    if used and text.casefold() in MISSING and column not in may_be_empty:
+    may_be_empty = (settings.assigned, settings.closed, settings.last_seen, settings.empty_censored and settings.event)
+    if (
+        used
+        and column not in may_be_empty
+        and Markers(settings.missing or (), settings.not_missing or ()).is_missing(text)
+    ):
         raise Refusal(f"not changed: {column} needs a value")
-    numeric = [settings.time, settings.entry, *(each.name for each in ledger.covariates if not each.levels)]
-    if column in numeric and re.fullmatch(r"[-+]?\d*\.\d+", text):
-        if text[-4:-3] == "." and ledger.table.style.delimiter != ",":
-            text += "0"  # or 1.234 could be taken for thousands
-        text = text.replace(".", decimal_mark(ledger.table, column, settings.decimal))
-    return _rebuilt(ledger, ledger.table.with_cell(row, column, as_spreadsheet_text(text)))
+    if column in ledger.reading.decimals and not any(each.name == column and each.levels for each in ledger.covariates):
+        text = _as_column_writes(text, MARKS[ledger.reading.decimals[column]][0])
+    others = np.delete(np.arange(len(ledger.table)), row)
+    return _rebuilt(ledger, ledger.table.with_cell(row, column, as_spreadsheet_text(text)), others, others)
+
+
+def _as_column_writes(text: str, mark: str) -> str:
+    """A typed fraction takes the column's decimal mark, whichever it was typed with."""
+    fraction = re.fullmatch(r"([-+]?\d*)([.,])(\d+)", text)
+    if fraction is None:
+        return text
+    whole, typed_mark, digits = fraction.groups()
+    if len(digits) != 3:
+        return f"{whole}{mark}{digits}"
+    if typed_mark == "," != mark and re.fullmatch(r"[-+]?[1-9]\d{0,2}", whole):
+        raise Refusal(f"not changed: {text} can be read in two ways; type {whole}{digits} or {whole}.{digits}")
+    return f"{whole}{mark}{digits}0"  # a fourth decimal keeps it from being taken for thousands
 
 
 def set_time(ledger: Ledger, row: int, text: str) -> Ledger:
-    ledger = _with_durations(ledger)
+    ledger = _with_plain_times(ledger)
     return set_cell(ledger, row, ledger.settings.time or "", text)
 
 
 def flip_event(ledger: Ledger, row: int) -> Ledger:
-    ledger = _with_durations(ledger)
-    name, event_value = ledger.settings.event or "", ledger.settings.event_value
+    ledger = _with_plain_times(ledger)
+    name, values = ledger.settings.event or "", ledger.settings.event_value
     cell = ledger.table[name][row]
-    if fold(cell) in map(fold, ledger.settings.competing or ()):
+    levels = CellReader(ledger.table, ledger.settings).levels(name)
+
+    def is_among(named: tuple[str, ...] | None, code: int) -> bool:
+        return code in map(levels.find, named or ())
+
+    if is_among(ledger.settings.competing, levels.codes[row]):
         raise Refusal(f"not changed: {cell} is neither the event nor censored; edit that cell on screen 6")
-    if event_value is None:
+    if not values:
         return set_cell(ledger, row, name, _opposite(cell))
-    if fold(cell) != fold(event_value):
-        return set_cell(ledger, row, name, event_value)
-    return set_cell(ledger, row, name, _censored_value(ledger, event_value))
+    if not is_among(values, levels.codes[row]):
+        found = levels.find(values[0])
+        return set_cell(ledger, row, name, values[0] if found is None else levels.labels[found])
+    taken = values + (ledger.settings.competing or ())
+    free = [label for code, label in enumerate(levels.labels) if not is_among(taken, code)]
+    usual = [value for value in ("0" if values[0].isdigit() else "censored", "still followed") if value not in taken]
+    return set_cell(ledger, row, name, (free or usual)[0])
 
 
 def _opposite(cell: str) -> str:
@@ -63,63 +91,76 @@ def _opposite(cell: str) -> str:
     return other.title() if cell.istitle() else other
 
 
-def _censored_value(ledger: Ledger, event_value: str) -> str:
-    taken = {fold(value) for value in (event_value, *(ledger.settings.competing or ()))}
-    usual = "0" if event_value.isdigit() else "censored"
-    in_use = read_levels(ledger.table[ledger.settings.event or ""]).labels
-    return next(value for value in (*in_use, usual, "censored", "still followed") if fold(value) not in taken)
-
-
 def add_case(ledger: Ledger, like_row: int) -> Ledger:
     """A copy of one row's used columns, under a new id."""
     table, settings = ledger.table, ledger.settings
-    cells = {name: as_spreadsheet_text(table[name][like_row]) for _, name in settings.columns}
+    cells = {
+        name: as_spreadsheet_text(table[name][like_row]) for name in table.names if name and name not in ledger.unused
+    }
     if settings.id:
         taken = set(table[settings.id].cells())
         cells[settings.id] = next(name for number in range(1, len(taken) + 2) if (name := f"new{number}") not in taken)
-    return _rebuilt(ledger, table.with_row(cells))
+    rows = np.arange(len(table))
+    return _rebuilt(ledger, table.with_row(cells), rows, rows)
 
 
 def remove_rows(ledger: Ledger, rows: list[int]) -> Ledger:
-    table = ledger.table
-    for row in sorted(set(rows), reverse=True):
-        table = table.without_row(row)
-    if not len(table):
+    kept = np.delete(np.arange(len(ledger.table)), rows)
+    if not len(kept):
         raise Refusal("not changed: a ledger needs at least one case")
-    return _rebuilt(ledger, table)
+    return _rebuilt(ledger, ledger.table.take(kept), kept, np.arange(len(kept)))
 
 
-def _with_durations(ledger: Ledger) -> Ledger:
-    """A ledger of dates gains columns of days and events to edit; the dates stay as they were, unused."""
-    table, settings = ledger.table, ledger.settings
-    if settings.time:
+def _with_plain_times(ledger: Ledger) -> Ledger:
+    """Unless they are plain already, times and events get new columns to edit; the old stay as they were, unused."""
+    table, settings, recorded = ledger.table, ledger.settings, ledger.recorded
+    if settings.time and not settings.last_seen and Notation.PLUS not in ledger.reading.notations:
         return ledger
-    values = Values(table, settings, Faults(table.file, table.lines))
-    incomplete = values.incomplete
-    outcome = values.event * 1.0
-    coding = replace(settings, event_value=None, competing=None)
-    if values.competing is not None and values.competing.any():
-        outcome[values.competing] = 2
-        coding = replace(settings, event_value="1", competing=("2",))
-    made = {"time": ("days", np.where(incomplete, np.nan, values.time)), "event": ("event", outcome)}
-    if values.assigned is not None:
-        made["assigned"] = ("assigned_day", values.assigned)
-    roles = {}
+    outcome = recorded.risk.event * 1.0
+    settings = replace(settings, event_value=None, competing=None, empty_censored=None)
+    if recorded.competing is not None:
+        outcome[recorded.competing] = 2
+        settings = replace(settings, event_value=("1",), competing=("2",))
+    made = {
+        "time": (ledger.words.units if ledger.reading.unit else "time", recorded.risk.time),
+        "event": ("event", outcome),
+    }
+    if ledger.assigned is not None:
+        made["assigned"] = (f"assigned_{ledger.words.unit}", ledger.assigned)
     for role, (name, numbers) in made.items():
         while name in table.names:
             name += "_"
-        # A fourth decimal keeps 1.234 from being taken for thousands.
-        texts = ("" if np.isnan(number) else repr(number).removesuffix(".0") for number in numbers.tolist())
-        cells = (re.sub(r"\.\d{3}$", r"\g<0>0", text) for text in texts)
-        mark = "," if settings.decimal == "comma" else "."
-        table, roles[role] = table.with_column(Column.of(name, (cell.replace(".", mark) for cell in cells))), name
-    settings = replace(coding, opened=None, closed=None, as_of=None, dates=None, entry="")
-    about = replace(ledger.about, words=vars(ledger.words))
-    return _rebuilt(replace(ledger, settings=settings.changed(**roles), about=about), table)
+        table = table.with_column(_number_column(name, numbers, recorded.source, len(table), settings.decimal))
+        settings = settings.changed(**{role: name})
+    settings = replace(settings, opened="", closed="", as_of=None, last_seen=None, entry=settings.entry or "")
+    return _built(replace(ledger, about=replace(ledger.about, words=vars(ledger.words))), table, settings)
 
 
-def _rebuilt(ledger: Ledger, table: Table) -> Ledger:
+def _number_column(name: str, numbers: Floats, rows: Ints, size: int, decimal: str | None) -> Column:
+    cells = [""] * size
+    for row, number in zip(rows.tolist(), numbers.tolist(), strict=True):
+        if np.isfinite(number):
+            cells[row] = _as_column_writes(repr(number).removesuffix(".0"), MARKS[decimal or "point"][0])
+    return Column.of(name, cells)
+
+
+def _built(ledger: Ledger, table: Table, settings: Settings) -> Ledger:
     try:
-        return build(ledger.origin, table, ledger.settings, ledger.about)
+        return build(ledger.origin, table, settings, ledger.about, edited=True)
     except LedgerError as error:
         raise Refusal(f"not changed: {replace(error.faults[0], line=None).located}") from None
+
+
+def _rebuilt(ledger: Ledger, table: Table, untouched: Ints, now_at: Ints) -> Ledger:
+    """The untouched rows must mean what they did, if need be by stating what had been worked out from the cells."""
+    try:
+        rebuilt = _built(ledger, table, ledger.settings)
+        if reads_alike(ledger, untouched, rebuilt, now_at):
+            return rebuilt
+    except Refusal:
+        if pinned(ledger) == ledger.settings:
+            raise
+    rebuilt = _built(ledger, table, pinned(ledger))
+    if not reads_alike(ledger, untouched, rebuilt, now_at):
+        raise Refusal("not changed: that would change how other rows are read")
+    return rebuilt

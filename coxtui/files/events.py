@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coxtui.files.cells import Levels, fold, read_levels
-from coxtui.files.faults import Fault, Faults, Question, listed, quoted
-from coxtui.files.roles import plain_name
-from coxtui.files.settings import Settings
+from coxtui.files.cells.levels import Levels
+from coxtui.files.cells.markers import fold
+from coxtui.files.cells.reader import CellReader
+from coxtui.files.faults import Fault, Faults, listed, quoted
+from coxtui.files.names import plain_name
+from coxtui.files.settings import Setting
 from coxtui.files.table import Table
 from coxtui.model.arrays import Bools, Ints
 
@@ -50,26 +52,30 @@ def usual_event_levels(name: str, levels: Levels) -> list[int] | None:
     return [index for index, key in enumerate(keys) if key in OPPOSITES]
 
 
-def event_levels(name: str, levels: Levels, event_value: str | None) -> list[int] | None:
-    """The levels that mean the event; None if that is unclear, or if none has the stated value."""
-    if event_value is None:
+def event_levels(name: str, levels: Levels, values: tuple[str, ...] | None) -> list[int] | None:
+    """The levels that mean the event; None if that is unclear, or if none has a stated value."""
+    if not values:
         return usual_event_levels(name, levels)
-    found = levels.find(event_value)
-    return None if found is None else [found]
+    return codes_of(levels, values) or None
 
 
-def read_events(table: Table, name: str, settings: Settings, faults: Faults) -> Events:
-    levels = read_levels(table[name])
+def codes_of(levels: Levels, values: tuple[str, ...] | None) -> list[int]:
+    return list(dict.fromkeys(code for code in map(levels.find, values or ()) if code is not None))
+
+
+def read_events(reader: CellReader, name: str, faults: Faults) -> Events:
+    levels, settings = reader.levels(name), reader.settings
     tally = [f"{quoted(label)} ({count:,})" for label, count in zip(levels.labels, levels.counts, strict=True)]
-    meaning = event_levels(name, levels, settings.event_value)
-    competing = [code for code in map(levels.find, settings.competing or ()) if code is not None]
+    meaning, competing = event_levels(name, levels, settings.event_value), codes_of(levels, settings.competing)
     notes = []
     if meaning is None:
-        faults.add(_unclear(table, name, levels, tally, settings.event_value))
+        faults.add(_unclear(reader.table, name, levels, tally, settings.event_value))
     elif both := set(meaning) & set(competing):
         problem = f"{quoted(levels.labels[both.pop()])} is the event, so it cannot also be --competing"
-        faults.add(Fault(problem, "name only the values that rule the event out", column=name))
-    elif settings.event_value is not None:
+        faults.add(
+            Fault(problem, "name only the values that rule the event out", column=name, settled_by=(Setting.COMPETING,))
+        )
+    elif settings.event_value:
         notes.append(_note(name, tally, meaning, competing))
     return Events(levels, _having(levels, meaning or []), _having(levels, competing), notes)
 
@@ -79,7 +85,7 @@ def _having(levels: Levels, codes: list[int]) -> Bools:
 
 
 def _note(name: str, tally: list[str], meaning: list[int], competing: list[int]) -> str:
-    note = f"in column {name}, {tally[meaning[0]]} is the event"
+    note = f"in column {name}, {' or '.join(tally[code] for code in meaning)} is the event"
     if competing:
         note += f"; ruling it out: {listed([tally[code] for code in competing])}"
     if censored := [entry for code, entry in enumerate(tally) if code not in (*meaning, *competing)]:
@@ -87,15 +93,15 @@ def _note(name: str, tally: list[str], meaning: list[int], competing: list[int])
     return note
 
 
-def _unclear(table: Table, name: str, levels: Levels, tally: list[str], event_value: str | None) -> Fault:
-    if event_value is not None:
-        problem = f"there are no events: no row has the --event-value {quoted(event_value)}, only {listed(tally)}"
-        return Fault(problem, column=name, settled_by=Question.EVENT_VALUE)
+def _unclear(table: Table, name: str, levels: Levels, tally: list[str], values: tuple[str, ...] | None) -> Fault:
+    if values:
+        problem = f"there are no events: no row has the --event-value {quoted(values[0])}, only {listed(tally)}"
+        return Fault(problem, column=name, settled_by=(Setting.EVENT_VALUE,))
     advice = f"it holds {listed(tally)}, so say which value means the event with --event-value V"
     odd = [index for index, label in enumerate(levels.labels) if fold(label) not in {*OPPOSITES, *OPPOSITES.values()}]
     if not odd:
         problem = "its name leaves it unclear which value means the event"
-        return Fault(problem, advice, column=name, settled_by=Question.EVENT_VALUE)
+        return Fault(problem, advice, column=name, settled_by=(Setting.EVENT_VALUE,))
     row = int(np.isin(levels.codes, odd).argmax())
     problem = f"{quoted(table[name][row])} is not 0 or 1, yes or no, true or false"
-    return Fault(problem, advice, int(table.lines[row]), name, Question.EVENT_VALUE)
+    return Fault(problem, advice, int(table.lines[row]), name, (Setting.EVENT_VALUE,))

@@ -2,27 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coxtui.files.settings import Setting
 from coxtui.model.arrays import Bools, Ints
 
 MOST_OF_A_KIND = 8
-
-
-class Question(Enum):
-    """What the user could say to settle a fault."""
-
-    ROLES = auto()
-    EVENT_VALUE = auto()
-    AS_OF = auto()
-    DATES = auto()
-    DECIMAL = auto()
-    SHEET = auto()
-    INCOMPLETE = auto()
 
 
 @dataclass(frozen=True)
@@ -31,7 +19,8 @@ class Fault:
     advice: str = ""  # about files and flags, so the app leaves it out where it can ask instead
     line: int | None = None
     column: str | None = None
-    settled_by: Question | None = None
+    settled_by: tuple[Setting, ...] = ()  # any one of these, the likeliest first
+    choices: tuple[str, ...] = ()  # for that one, where the file cannot be shown
 
     @property
     def located(self) -> str:
@@ -58,9 +47,7 @@ class LedgerError(Exception):
     @property
     def is_question(self) -> bool:
         """Whether the file may be sound, and only needs its reader to be told something."""
-        asked = {fault.settled_by for fault in self.faults}
-        readings = {Question.EVENT_VALUE, Question.AS_OF, Question.DATES, Question.DECIMAL}
-        return Question.ROLES in asked or asked <= readings
+        return all(fault.settled_by for fault in self.faults)
 
 
 class Faults:
@@ -80,7 +67,7 @@ class Faults:
         column: str,
         problem: Callable[[int], str],
         advice: str = "",
-        settled_by: Question | None = None,
+        settled_by: tuple[Setting, ...] = (),
     ) -> None:
         faulty: NDArray[Any] = np.flatnonzero(rows) if rows.dtype == bool else np.sort(rows)
         for row in faulty[:MOST_OF_A_KIND].tolist():

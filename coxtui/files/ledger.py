@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from coxtui.files.follow_up import Notation
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
+from coxtui.files.stamp import Stamp
 from coxtui.files.table import Table
 from coxtui.files.words import Words
 from coxtui.model import assignment
@@ -56,7 +58,20 @@ class Origin:
     path: Path | None
     bundled: bool
     given: Settings
-    modified: int | None = None  # when the file had last changed, as it was read or saved
+    stored: Settings = field(default_factory=Settings)  # from that file
+    stamp: Stamp | None = None  # of the file, as it was read or saved
+    is_copy: bool = False  # coxtui wrote the file, so every save guards its formula-like text
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was made of the cells, where the settings left it open."""
+
+    unit: str | None
+    date_order: str | None
+    decimals: dict[str, str]  # for each column of numbers
+    notations: frozenset[Notation]
+    summaries: list[int]  # the table's rows of totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +86,7 @@ class Ledger:
     assigned: Floats | None  # for each row of `recorded`; inf for never
     notes: tuple[str, ...]
     other_values: tuple[str, ...]  # in the event column, those that are not the event; an empty cell is ""
+    reading: Reading
 
     @cached_property
     def cohort(self) -> Cohort:
@@ -86,7 +102,7 @@ class Ledger:
 
     @cached_property
     def words(self) -> Words:
-        return Words.of(self.settings, self.about.words)
+        return Words.of(self.settings, self.about.words, self.reading.unit)
 
     @cached_property
     def term_names(self) -> list[str]:
@@ -95,6 +111,10 @@ class Ledger:
     @cached_property
     def unused(self) -> list[str]:
         return unused_columns(self.table, self.settings)
+
+    @property
+    def strata_name(self) -> str:
+        return " and ".join(self.settings.strata or ())
 
     def covariate_of(self, term: int) -> Covariate:
         return next(covariate for covariate in self.covariates if term in covariate.terms)

@@ -4,20 +4,19 @@ import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
 
 from coxtui.files.build import build
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.cells import fold
+from coxtui.files.cells.markers import fold
 from coxtui.files.events import OPPOSITES
-from coxtui.files.faults import Fault, LedgerError, Question, listed, os_reason
+from coxtui.files.faults import Fault, LedgerError, listed, os_reason
+from coxtui.files.formats.source import read_limited, read_table
 from coxtui.files.ledger import Ledger, Origin
+from coxtui.files.roles import guess_roles, match_names
 from coxtui.files.settings import Settings
-from coxtui.files.sidecar import About, read_sidecar, sidecar_path
+from coxtui.files.sidecar import About, Sidecar, read_sidecar, sidecar_path
+from coxtui.files.stamp import stamp_of
 from coxtui.files.table import Table
-
-MAX_BYTES = 1_000_000_000
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +28,25 @@ class Draft:
     settings: Settings
     about: About
 
-    def build(self, like: Ledger | None = None) -> Ledger:
+    @classmethod
+    def of(cls, ledger: Ledger) -> "Draft":
+        return cls(ledger.origin, ledger.table, ledger.settings, ledger.about)
+
+    def build(self, like: Ledger | None = None, edited: bool = False) -> Ledger:
         try:
-            return build(self.origin, self.table, self.settings, self.about, like)
+            return build(self.origin, self.table, self.settings, self.about, like, edited)
         except MemoryError:
             raise LedgerError(self.table.file, "there is not enough memory to model it") from None
         except LedgerError as error:
-            stored = sidecar_path(self.origin.path) if self.origin.path and not self.origin.bundled else None
-            if stored and stored.is_file() and error.faults[0].settled_by is Question.ROLES:
-                hint = Fault(f"roles that no flag gives are taken from {stored}", settled_by=Question.ROLES)
+            path, stored, asked = self.origin.path, self.origin.stored.said(), error.faults[0].settled_by[:1]
+            if (
+                path
+                and not self.origin.bundled
+                and asked
+                and stored.get(asked[0])
+                and asked[0] not in self.origin.given.said()
+            ):
+                hint = Fault(f"settings that no flag gives are taken from {sidecar_path(path)}", settled_by=asked)
                 raise LedgerError(error.file, *error.faults, hint) from None
             raise
 
@@ -49,7 +58,7 @@ def locate(name: str | Path, given: Settings) -> Origin:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on an unknown ~user)
     if str(name) in bundled_ledgers() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return bundled_origin(str(name), given)
-    return Origin(path.stem, path, False, given)
+    return Origin(Path(path.name.removesuffix(".gz")).stem, path, False, given)
 
 
 def bundled_origin(name: str, given: Settings) -> Origin:
@@ -67,24 +76,22 @@ def open_ledger(name: str | Path, given: Settings | None = None) -> Ledger:
 
 def open_later(name: str | Path, ledger: Ledger) -> Ledger:
     """Later cases, read with the roles and coding of the ledger whose model they will test."""
-    return replace(read_draft(locate(name, Settings())), settings=ledger.settings).build(like=ledger)
+    draft = read_draft(locate(name, Settings(encoding=ledger.settings.encoding)))
+    return replace(draft, settings=ledger.settings).build(like=ledger)
 
 
 def read_draft(origin: Origin) -> Draft:
     file = str(origin.path) if origin.path and not origin.bundled else origin.name
     try:
-        origin = replace(origin, modified=origin.path.stat().st_mtime_ns if origin.path else None)
-        data = _read_bytes(file, origin.path)
-        stored, about = read_sidecar(origin.path) if origin.path else (Settings(), About())
-        settings = origin.given.over(stored)
-        if stored.event and _names_another_event(settings, stored):
-            about = replace(
-                about, words={k: v for k, v in about.words.items() if k not in ("event", "happened", "at_risk")}
-            )
-        return Draft(origin, _read_table(file, data, settings), settings, about)
+        if origin.path is None:
+            return draft_from(origin, file, read_limited(file, sys.stdin.buffer), Sidecar())
+        with origin.path.open("rb") as stream:
+            origin = replace(origin, stamp=stamp_of(origin.path))
+            data = read_limited(file, stream, os.fstat(stream.fileno()).st_size)
+        return draft_from(origin, file, data, read_sidecar(origin.path or Path()))
     except FileNotFoundError:
         raise LedgerError(
-            file, f"no such file; the bundled ledgers are {listed(list(bundled_ledgers()), 20)}"
+            file, Fault("no such file", f"the bundled ledgers are {listed(list(bundled_ledgers()), 20)}")
         ) from None
     except OSError as error:
         raise LedgerError(file, f"it cannot be read: {os_reason(error)}") from None
@@ -92,36 +99,34 @@ def read_draft(origin: Origin) -> Draft:
         raise LedgerError(file, "there is not enough memory to read it") from None
 
 
+def draft_from(origin: Origin, file: str, data: bytes, sidecar: Sidecar) -> Draft:
+    table = read_table(file, data, origin.given.over(sidecar.settings))
+    stored = _from_format_1(table, sidecar.settings) if sidecar.format == 1 else sidecar.settings
+    settings, about = origin.given.over(stored), sidecar.about
+    if stored.event and _names_another_event(settings, stored):
+        about = replace(
+            about, words={k: v for k, v in about.words.items() if k not in ("event", "happened", "at_risk")}
+        )
+    return Draft(replace(origin, stored=stored), table, settings, _with_value_labels(about, table))
+
+
+def _from_format_1(table: Table, stored: Settings) -> Settings:
+    """No unused column could stop a reading then, so the roles that were settled without one overrule it."""
+    if not stored.time and not stored.opened:
+        return stored
+    try:
+        stored = replace(stored, id=guess_roles(table, match_names(table, stored)).id or "")
+    except LedgerError:
+        return stored
+    return replace(stored, event=stored.event or "", last_seen="") if stored.opened else stored
+
+
 def _names_another_event(settings: Settings, stored: Settings) -> bool:
-    values = [fold(each.event_value or "1") for each in (settings, stored)]
-    return settings.event != stored.event or (values[0] != values[1] and not set(values) <= set(OPPOSITES))
+    now, before = ({fold(value) for value in each.event_value or ("1",)} for each in (settings, stored))
+    return settings.event != stored.event or (now != before and not now | before <= OPPOSITES.keys())
 
 
-def _read_table(file: str, data: bytes, settings: Settings) -> Table:
-    # Each reader's library is imported only if it is needed.
-    if data.startswith(_WORKBOOK_MARKS):
-        from coxtui.files.workbook import read_workbook
-
-        return read_workbook(file, data, settings.sheet)
-    from coxtui.files.delimited import read_delimited
-
-    return read_delimited(file, data)
-
-
-def _read_bytes(file: str, path: Path | None) -> bytes:
-    if path is None:
-        return _read_limited(file, sys.stdin.buffer, 0)
-    with path.open("rb") as stream:
-        return _read_limited(file, stream, path.stat().st_size)
-
-
-def _read_limited(file: str, stream: BinaryIO, expected: int) -> bytes:
-    """A pipe's size is not known until it ends, so it is counted as it comes."""
-    blocks: list[bytes] = []
-    size = 0
-    while max(size, expected) <= MAX_BYTES:
-        if not (block := stream.read(max(expected - size, 1 << 22))):
-            return b"".join(blocks)
-        blocks.append(block)
-        size += len(block)
-    raise LedgerError(file, "it is larger than 1 GB, which is the limit; take a sample, or fewer columns")
+def _with_value_labels(about: About, table: Table) -> About:
+    """A 0/1 column keeps its codes, and its labels become the words for them."""
+    coded = {each.name: each.labels for each in table.columns if each.labels and each.labels.keys() <= {"0", "1"}}
+    return replace(about, labels=coded | about.labels)

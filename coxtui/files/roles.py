@@ -1,16 +1,19 @@
 """Settles which column plays which role."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
-from coxtui.files.cells import read_numbers
-from coxtui.files.faults import Fault, LedgerError, Question, listed, quoted
-from coxtui.files.settings import SINGLE_ROLES, Settings
-from coxtui.files.table import Table
+from coxtui.files.cells.markers import Markers
+from coxtui.files.cells.numbers import read_numbers
+from coxtui.files.conditions import parse_condition
+from coxtui.files.faults import Fault, LedgerError, listed, quoted
+from coxtui.files.names import column_called, is_named, plain_name
+from coxtui.files.settings import SINGLE_ROLES, Setting, Settings
+from coxtui.files.table import Column, Table
 
-_UNIT = r"(minute|hour|day|week|month)s?|years"
+_UNIT = r"(second|minute|hour|day|week|month)s?|years"
 _USUAL = {
-    "id": r"id|case|patient|subject|ticket|(case|patient|subject|ticket|customer|issue|person)_?(id|no|number|key)",
     "time": rf"t|time|duration|tenure|t?stop|futime|follow_?up|time_to_\w+|surv(ival)?_?time"
     rf"|((time|duration)_(in_)?)?({_UNIT})(_open|_to_\w+)?",
     "event": r"e|event|status|fustat|outcome|observed|resolved|closed|died|dead|death|relapsed?|failed|churn(ed)?"
@@ -19,6 +22,12 @@ _USUAL = {
     "opened": r"(date_)?(opened|created|open_date)(_at|_on|_date|_time)?",
     "closed": r"(date_)?(closed|resolved|solved|close_date)(_at|_on|_date|_time)?",
 }
+# The likeliest first: beside an Id, a Subject is a ticket's title.
+_USUAL_IDS = (
+    r"(case|patient|subject|ticket|issue|person)_?(id|no|number|key)",
+    r"id",
+    r"case|patient|ticket|subject|customer_?(id|no|number|key)",
+)
 _MAY_SHARE_A_COLUMN = (
     {"covariate", "strata"},
     {"covariate", "entry"},
@@ -29,19 +38,15 @@ _MAY_SHARE_A_COLUMN = (
 )
 
 
-def plain_name(name: str) -> str:
-    """A header without its letter case and punctuation: "Case ID" is case_id."""
-    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
-
-
-def is_named(name: str) -> bool:
-    """R and pandas write their row numbers under no name."""
-    return bool(name) and not re.fullmatch(r"Unnamed: \d+|\.\.\.\d+", name)
-
-
 def unused_columns(table: Table, settings: Settings) -> list[str]:
     used = {name for _, name in settings.columns}
+    used |= {condition.column for text in settings.where or () if (condition := parse_condition(table, text))}
     return [name for name in table.names if is_named(name) and name not in used]
+
+
+def _suggested(table: Table, settings: Settings, pattern: str) -> list[str]:
+    used = {name for _, name in settings.columns}
+    return [name for name in table.names if name not in used and re.fullmatch(pattern, plain_name(name))]
 
 
 def guess_roles(table: Table, settings: Settings) -> Settings:
@@ -53,7 +58,8 @@ def guess_roles(table: Table, settings: Settings) -> Settings:
         if getattr(settings, role) is None and len(names) == 1:
             settings = settings.changed(**{role: names[0]})
 
-    guess("id")
+    if settings.id is None:
+        settings = replace(settings, id=_likely_id(table, settings))
     if not settings.opened and not settings.closed:
         guess("time")
     if not settings.time and (settings.opened or _suggested(table, settings, _USUAL["opened"])):
@@ -65,7 +71,7 @@ def guess_roles(table: Table, settings: Settings) -> Settings:
         # Beside a duration, "start" is more likely a calendar date than the start of an interval.
         is_clock = re.fullmatch(r"t?stop|end|time", plain_name(settings.time))
         guess("entry", _USUAL["entry"] + ("|t?start" if is_clock else ""))
-        if settings.entry and not read_numbers(table, settings.entry, settings.decimal).mostly_numbers:
+        if settings.entry and not _holds_figures(table[settings.entry]):
             settings = replace(settings, entry=None)
     if settings.covariates is None:
         left = [] if settings.assigned else _suggested(table, settings, "priority") or unused_columns(table, settings)
@@ -74,68 +80,111 @@ def guess_roles(table: Table, settings: Settings) -> Settings:
     return settings
 
 
-def _suggested(table: Table, settings: Settings, pattern: str) -> list[str]:
-    return [name for name in unused_columns(table, settings) if re.fullmatch(pattern, plain_name(name))]
+def _likely_id(table: Table, settings: Settings) -> str | None:
+    """Of several that could be, the likeliest in which nothing repeats."""
+    names = [name for pattern in _USUAL_IDS for name in _suggested(table, settings, pattern)]
+    if len(names) == 1:
+        return names[0]
+    return next((name for name in names if len(table[name].distinct()[0]) == len(table)), None)
+
+
+def _holds_figures(column: Column) -> bool:
+    return any(read_numbers(column.head(1000), kind, Markers()).mostly_numbers for kind in ("point", "comma"))
 
 
 def resolve_roles(table: Table, settings: Settings) -> Settings:
     """Settings that name the table's columns exactly, with every needed role filled."""
     settings = guess_roles(table, match_names(table, settings))
-    spare = listed(unused_columns(table, settings)) or "none"
-    problems = []
+    if faults := [*_unfilled(table, settings), *_given_twice(table, settings)]:
+        raise LedgerError(table.file, *faults)
+    return settings
+
+
+def _unfilled(table: Table, settings: Settings) -> Iterator[Fault]:
+    def fault(problem: str, advice: str, *settled_by: Setting) -> Fault:
+        return Fault(problem, advice, settled_by=settled_by)
+
+    spare = f"(columns left: {listed(unused_columns(table, settings)) or 'none'})"
     if settings.time and (settings.opened or settings.closed):
-        problems.append("give either --time, or --opened and --closed, not both")
+        yield fault("there is both a time and dates", "give either --time, or --opened and --closed", Setting.TIME)
     elif bool(settings.opened) != bool(settings.closed):
-        problems.append(f"dates need both --opened COL and --closed COL (columns left: {spare})")
+        lacking = Setting.CLOSED if settings.opened else Setting.OPENED
+        yield fault(
+            f"no column is the {lacking} date", f"dates need both --opened COL and --closed COL {spare}", lacking
+        )
     elif settings.opened and settings.entry:
-        problems.append("--entry needs --time; with dates, every case is followed from when it opened")
+        yield fault("with dates, every case is followed from when it opened", "--entry needs --time", Setting.ENTRY)
     elif not settings.opened:
         if not settings.time:
-            problems.append(
-                f"which column is the time? Give --time COL, or --opened and --closed (columns left: {spare})"
+            yield fault(
+                "no column is the time",
+                f"give --time COL, or --opened and --closed {spare}",
+                Setting.TIME,
+                Setting.OPENED,
             )
-        if not settings.event:
-            problems.append(f"which column says whether the event happened? Give --event COL (columns left: {spare})")
+        if not settings.event and not (settings.time and _marks_censoring(table[settings.time])):
+            yield fault("no column says whether the event happened", f"give --event COL {spare}", Setting.EVENT)
     if not settings.covariates and not settings.assigned:
-        problems.append(f"which column is the covariate? Give -x COL, once for each (columns left: {spare})")
+        yield fault(
+            "no column is a covariate, to compare cases by", f"give -x COL, once for each {spare}", Setting.COVARIATES
+        )
     if settings.landmark is not None and not settings.assigned:
-        problems.append("--landmark needs --assigned COL, the time at which each case switched")
+        yield fault(
+            "a landmark needs the time at which each case switched",
+            "give --assigned COL",
+            Setting.ASSIGNED,
+            Setting.LANDMARK,
+        )
     if settings.competing and not settings.event:
-        problems.append("--competing needs --event COL, the column that holds those values")
+        yield fault(
+            "no column holds the competing values", "--competing needs --event COL", Setting.EVENT, Setting.COMPETING
+        )
+    if settings.per_case and not settings.id:
+        yield fault(
+            "no column says which rows are one case", f"--per-case needs --id COL {spare}", Setting.ID, Setting.PER_CASE
+        )
+
+
+def _marks_censoring(times: Column) -> bool:
+    return any(cell.rstrip().endswith("+") for cell in times.distinct()[0])
+
+
+def _setting_for(role: str) -> Setting:
+    return Setting.COVARIATES if role == "covariate" else Setting(role)
+
+
+def _given_twice(table: Table, settings: Settings) -> Iterator[Fault]:
+    names = table.names
     seen: dict[str, str] = {}
     for role, name in settings.columns:
-        if table.names.count(name) > 1:
-            problems.append(f"two columns are called {quoted(name)}; rename one")
+        if names.count(name) > 1:
+            yield Fault(f"two columns are called {quoted(name)}", "rename one", settled_by=(_setting_for(role),))
         elif name in seen and {role, seen[name]} not in _MAY_SHARE_A_COLUMN:
-            problems.append(f"column {quoted(name)} is given twice, as {seen[name]} and as {role}; give it one role")
+            problem = f"column {quoted(name)} is given twice, as {seen[name]} and as {role}"
+            yield Fault(problem, "give it one role", settled_by=(_setting_for(role), _setting_for(seen[name])))
         seen[name] = role
-    if problems:
-        raise LedgerError(table.file, *(Fault(problem, settled_by=Question.ROLES) for problem in problems))
-    return settings
 
 
 def match_names(table: Table, settings: Settings) -> Settings:
     """Spell each column as the header does."""
     faults = []
 
-    def find(name: str) -> str:
-        if not name or name in table.names:
-            return name
-        alike = [each for each in table.names if plain_name(each) == plain_name(name) and is_named(each)]
-        if len(alike) == 1:
-            return alike[0]
-        problem = "could be several columns" if alike else "is not a column"
-        faults.append(
-            Fault(f"{quoted(name)} {problem}; the header has {listed(table.names, 30)}", settled_by=Question.ROLES)
-        )
+    def find(name: str, setting: Setting) -> str:
+        if found := column_called(table, name):
+            return found
+        several = sum(plain_name(each) == plain_name(name) for each in table.names) > 1
+        problem = f"{quoted(name)} {'could be several columns' if several else 'is not a column'}"
+        faults.append(Fault(problem, f"the header has {listed(table.names, 30)}", settled_by=(setting,)))
         return name
 
-    single = {role: find(getattr(settings, role)) for role in SINGLE_ROLES if getattr(settings, role)}
-    matched = settings.changed(
-        **single,
-        covariates=None if settings.covariates is None else tuple(map(find, filter(None, settings.covariates))),
-        reference={find(name): level for name, level in settings.reference.items()},
-    )
+    changes: dict[str, object] = {
+        role: find(name, Setting(role)) for role in SINGLE_ROLES if (name := getattr(settings, role))
+    }
+    for setting in (Setting.COVARIATES, Setting.STRATA):
+        if names := getattr(settings, setting):
+            changes[setting] = tuple(find(name, setting) for name in names)
+    for setting in (Setting.REFERENCE, Setting.ORDER):
+        changes[setting] = {find(name, Setting.ORDER): value for name, value in getattr(settings, setting).items()}
     if faults:
         raise LedgerError(table.file, *faults)
-    return matched
+    return settings.changed(**changes)

@@ -1,131 +1,179 @@
-"""Saves a ledger as CSV, with a TOML file that makes it reopen the same."""
+"""Saves a ledger as CSV, with a TOML file that makes it reopen the same. Both are read back before they are written."""
 
-import csv
-import io
+import codecs
 import os
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-import tomlkit
-
-from coxtui.files.atomic import write_files
+from coxtui.files.atomic import ChangedMeanwhile, write_files
 from coxtui.files.bundled import FOLDER
-from coxtui.files.faults import LedgerError, os_reason
+from coxtui.files.equivalence import pinned, same_ledger
+from coxtui.files.faults import Fault, LedgerError, os_reason
 from coxtui.files.ledger import Ledger, Origin
+from coxtui.files.reading import draft_from
 from coxtui.files.roles import guess_roles
 from coxtui.files.settings import SINGLE_ROLES, Settings
-from coxtui.files.sidecar import FORMAT, read_sidecar, sidecar_path
-from coxtui.files.table import Table, as_spreadsheet_text
+from coxtui.files.sidecar import About, Sidecar, parse_toml, read_sidecar, sidecar_from, sidecar_path
+from coxtui.files.stamp import Stamp, stamp_of
+from coxtui.files.writing import csv_bytes, toml_bytes
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat")
+
+
+class Overtaken(LedgerError):
+    """A file changed between the plan and the writing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What a save would write, and how those files stood when it was made."""
+
+    contents: dict[Path, bytes]
+    stamps: dict[Path, Stamp | None]
+    saved: Ledger  # as it will stand
+    source_has_changed: bool  # it replaces the ledger's own file, to which something else has written
+
+    @property
+    def overwritten(self) -> list[Path]:
+        return [path for path in self.contents if os.path.lexists(path)]
+
+    def carry_out(self) -> Ledger:
+        """Raises Overtaken, and writes nothing, if one of the files has changed since."""
+        origin = self.saved.origin
+        try:
+            write_files(self.contents, self.stamps)
+        except ChangedMeanwhile:
+            raise Overtaken(str(origin.path), "not saved: the file has just been changed from elsewhere") from None
+        except OSError as error:
+            raise LedgerError(str(origin.path), f"not saved: {os_reason(error)}") from None
+        if origin.path in self.contents:
+            origin = replace(origin, stamp=stamp_of(origin.path))
+        return replace(self.saved, origin=origin)
 
 
 def suggested_path(ledger: Ledger) -> Path:
     path = ledger.origin.path
     if path is None or ledger.origin.bundled:
         return Path(f"{ledger.origin.name}.csv")
-    return path if path.suffix.lower() in TEXT_SUFFIXES else path.with_name(f"{path.stem}-edited.csv")
+    is_plain_text = path.suffix.lower() in TEXT_SUFFIXES and ledger.table.is_text
+    return path if is_plain_text else path.with_name(f"{ledger.origin.name}-edited.csv")
 
 
-def overwritten_by(ledger: Ledger, path: Path) -> list[Path]:
-    """The existing files that saving there would change."""
-    _check_target(ledger, path)
-    targets = [path] if _sidecar(ledger, path) is None else [path, sidecar_path(path)]
-    return [target for target in targets if os.path.lexists(target)]
+def check_target(ledger: Ledger, path: Path) -> None:
+    if path.suffix.lower() not in TEXT_SUFFIXES:
+        raise LedgerError(str(path), Fault("a ledger is saved as text", "end the name with .csv"))
+    if path.suffix.lower() in (".tsv", ".tab") and ledger.table.style.delimiter != "\t" and path != ledger.origin.path:
+        raise LedgerError(
+            str(path), Fault("a ledger keeps its delimiter, which is not a tab", "end the name with .csv")
+        )
+    if Path(os.path.realpath(path)).parent == FOLDER:
+        raise LedgerError(str(path), Fault("that folder holds the bundled ledgers", "save it somewhere else"))
 
 
 def _is_source(ledger: Ledger, path: Path) -> bool:
-    return ledger.origin.path is not None and os.path.realpath(path) == os.path.realpath(ledger.origin.path)
+    with suppress(OSError):
+        return ledger.origin.path is not None and path.samefile(ledger.origin.path)
+    return path == ledger.origin.path
 
 
-def changed_on_disk(ledger: Ledger, path: Path) -> bool:
-    """Whether that is the ledger's own file, and something else has written to it since."""
-    return _is_source(ledger, path) and path.exists() and path.stat().st_mtime_ns != ledger.origin.modified
+def plan_save(ledger: Ledger, path: Path) -> Plan:
+    """A copy has its formula-like text guarded. The user's own file keeps its other cells as they were."""
+    check_target(ledger, path)
+    in_place = _is_source(ledger, path) and ledger.table.is_text
+    stamps = {each: stamp_of(each) for each in (path, sidecar_path(path))}
+    origin = Origin(path.stem, path, False, Settings(), is_copy=ledger.origin.is_copy or not in_place)
+    encoding = _encoding(ledger, in_place)
+    data = csv_bytes(ledger.table, encoding, origin.is_copy)
+    as_text = replace(
+        ledger, settings=replace(ledger.settings, sheet=None, encoding=ledger.settings.encoding and encoding)
+    )
+    saved, toml = _with_sidecar(as_text, origin, data, _about_for(ledger, path), encoding)
+    contents = {path: data} if toml is None else {path: data, sidecar_path(path): toml}
+    saved = replace(
+        saved,
+        table=replace(ledger.table, style=replace(ledger.table.style, encoding=encoding), is_text=True, sheet=None),
+    )
+    return Plan(contents, stamps, saved, in_place and stamps[path] not in (None, ledger.origin.stamp))
 
 
-def save(ledger: Ledger, path: Path) -> Ledger:
-    """Returns the ledger as it now stands in that file."""
-    _check_target(ledger, path)
-    contents = {path: _csv_bytes(ledger.table, in_place=_is_source(ledger, path))}
-    if (sidecar := _sidecar(ledger, path)) is not None:
-        contents[sidecar_path(path)] = sidecar
-    _write(path, contents)
-    return replace(ledger, origin=Origin(path.stem, path, False, Settings(), path.stat().st_mtime_ns))
-
-
-def remember(ledger: Ledger) -> Ledger:
-    """Store the ledger's settings in its TOML file, leaving the ledger's own file alone."""
+def plan_remembering(ledger: Ledger) -> Plan:
+    """Stores the ledger's settings and words in its TOML file, and leaves its own file alone."""
     path = ledger.origin.path
     assert path is not None
-    if (sidecar := _sidecar(ledger, path)) is not None:
-        _write(sidecar_path(path), {sidecar_path(path): sidecar})
-    return replace(ledger, origin=replace(ledger.origin, given=Settings()))
-
-
-def _check_target(ledger: Ledger, path: Path) -> None:
-    if path.suffix.lower() not in TEXT_SUFFIXES:
-        raise LedgerError(str(path), "a ledger is saved as text; end the name with .csv")
-    if path.suffix.lower() in (".tsv", ".tab") and ledger.table.style.delimiter != "\t" and path != ledger.origin.path:
-        raise LedgerError(str(path), "a ledger keeps its delimiter, which is not a tab; end the name with .csv")
-    if Path(os.path.realpath(path)).parent == FOLDER:
-        raise LedgerError(str(path), "that folder holds the bundled ledgers; save it somewhere else")
-
-
-def _write(path: Path, contents: dict[Path, bytes]) -> None:
+    target = sidecar_path(path)
+    stamps = {target: stamp_of(target)}
     try:
-        write_files(contents)
+        data = path.read_bytes()
     except OSError as error:
         raise LedgerError(str(path), f"not saved: {os_reason(error)}") from None
+    origin = replace(ledger.origin, given=Settings())
+    saved, toml = _with_sidecar(ledger, origin, data, ledger.about, ledger.settings.encoding)
+    return Plan({} if toml is None else {target: toml}, stamps, saved, False)
 
 
-def _csv_bytes(table: Table, in_place: bool) -> bytes:
-    """A new file has its formula-like text guarded. The user's own keeps its cells as they were."""
-    guard = str if in_place else as_spreadsheet_text
-    style, text = table.style, io.StringIO()
-    quoting: Any = csv.QUOTE_ALL if style.delimiter == " " else csv.QUOTE_MINIMAL
-    # The writer quotes only the line-end characters that it is told to use.
-    if style.line_end != "\r\n" and any(b"\r" in column.packed or b"\n" in column.packed for column in table.columns):
-        style = replace(style, line_end="\r\n")
-    writer = csv.writer(text, delimiter=style.delimiter, lineterminator=style.line_end, quoting=quoting)
-    writer.writerows(map(guard, record) for record in (*style.above_header, table.names))
-    writer.writerows(zip(*(map(guard, column.raw()) for column in table.columns), strict=True))
-    try:
-        return text.getvalue().encode(style.encoding)
-    except UnicodeEncodeError:  # an edit brought a letter that the file's encoding lacks
-        return text.getvalue().encode("utf-8-sig")
+def _encoding(ledger: Ledger, in_place: bool) -> str:
+    """A guessed code page may be wrong, so the user's own file never changes to another. ASCII is UTF-8 already."""
+    encoding = codecs.lookup(ledger.table.style.encoding).name
+    if encoding == "ascii":
+        return "utf-8"
+    return encoding if in_place or encoding.startswith("utf") else "utf-8-sig"
 
 
-def _sidecar(ledger: Ledger, path: Path) -> bytes | None:
-    """The TOML file that the ledger needs there, keeping an existing one's comments; None if that will do."""
-    settings, about, target = ledger.settings, ledger.about, sidecar_path(path)
-    if path != ledger.origin.path:
-        settings = replace(settings, sheet=None)
-        if about.later and ledger.origin.path and not ledger.origin.bundled:
-            about = replace(about, later=str((ledger.origin.path.parent / about.later).absolute()))
-        elif about.later:
-            about = replace(about, later=Path(about.later).stem)
-    guessed = guess_roles(ledger.table, settings)
-    settings = settings.changed(
-        **{role: "" for role in SINGLE_ROLES if getattr(guessed, role) != getattr(settings, role)}
-    )
-    try:
-        stored, stored_about = read_sidecar(path)
-        if stored_about == about and guess_roles(ledger.table, stored) == settings:
-            return None
-        document = tomlkit.parse(target.read_text("utf-8-sig")) if target.is_file() else tomlkit.document()
-    except (LedgerError, OSError):
-        document = tomlkit.document()  # the user is asked before a file that cannot be read is replaced
-    values = {"format": FORMAT} | {key: value for key, value in vars(about).items() if value or key in document}
-    _update(document, {key: value for key, value in values.items() if value is not None}, keep="model")
-    model = {key: list(value) if isinstance(value, tuple) else value for key, value in settings.said().items()}
-    _update(document.setdefault("model", tomlkit.table()), model)
-    return tomlkit.dumps(document).encode(errors="replace")
+def _about_for(ledger: Ledger, path: Path) -> About:
+    """The later cases must still be found from there."""
+    about, origin = ledger.about, ledger.origin
+    if not about.later or path == origin.path:
+        return about
+    if origin.path and not origin.bundled:
+        return replace(about, later=str((origin.path.parent / about.later).absolute()))
+    return replace(about, later=Path(about.later).stem)
 
 
-def _update(table: dict[str, object], values: dict[str, object], keep: str = "") -> None:
-    for key in [key for key in table if key not in values and key != keep]:
-        del table[key]
-    for key, value in values.items():
-        if table.get(key) != value:
-            table[key] = value
+def _with_sidecar(
+    ledger: Ledger, origin: Origin, data: bytes, about: About, encoding: str | None
+) -> tuple[Ledger, bytes | None]:
+    """The first TOML file with which those bytes give the same ledger; None if the one that is there will do."""
+    assert origin.path
+    file, target = str(origin.path), sidecar_path(origin.path)
+    problem = "it would not read back the same"
+    for toml, sidecar in _candidates(ledger, target, origin.path, about, encoding):
+        try:
+            again = draft_from(origin, file, data, sidecar).build()
+        except LedgerError as error:
+            problem = f"it would not open again ({error.faults[0].located})"
+            continue
+        if again.about == about and _stated(again.settings) >= _stated(ledger.settings) and same_ledger(ledger, again):
+            return replace(ledger, origin=again.origin, settings=again.settings, about=about), toml
+    raise LedgerError(file, f"not saved: {problem}")
+
+
+def _stated(settings: Settings) -> set[tuple[str, str]]:
+    return {
+        (name, repr(value))
+        for name, value in settings.said().items()
+        if (value or name == "competing") and name != "order"
+    }
+
+
+def _candidates(
+    ledger: Ledger, target: Path, path: Path, about: About, encoding: str | None
+) -> Iterator[tuple[bytes | None, Sidecar]]:
+    """Each says more than the last."""
+    existing = ""
+    with suppress(
+        LedgerError, OSError, UnicodeError
+    ):  # the user is asked before a file that cannot be read is replaced
+        yield None, read_sidecar(path)
+        existing = target.read_text("utf-8-sig")
+    guessed = guess_roles(ledger.table, ledger.settings)
+    overruled = {role: "" for role in SINGLE_ROLES if getattr(guessed, role) != getattr(ledger.settings, role)}
+    unused = {role: "" for role in ("id", "event", "last_seen") if not getattr(ledger.settings, role)}
+    for settings in (
+        ledger.settings.changed(**overruled),
+        ledger.settings.changed(**overruled | unused),
+        pinned(ledger).changed(**overruled | unused, encoding=encoding),
+    ):
+        toml = toml_bytes(settings, about, existing)
+        yield toml, sidecar_from(target, parse_toml(target, toml))

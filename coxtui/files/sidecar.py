@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from coxtui.files.faults import LedgerError, listed, os_reason
-from coxtui.files.settings import CHOICES, Settings
+from coxtui.files.settings import CHOICES, LISTS, SWITCHES, Settings
 from coxtui.files.words import Words
 
-FORMAT = 1
+FORMAT = 2  # format 1 had no lists of strata or event values, and no unused column could stop a reading
 MAX_BYTES = 1_000_000
 
 
@@ -25,8 +25,15 @@ class About:
     labels: dict[str, dict[str, str]] = field(default_factory=dict)  # column → value → what to call those cases
 
 
+@dataclass(frozen=True)
+class Sidecar:
+    settings: Settings = field(default_factory=Settings)
+    about: About = field(default_factory=About)
+    format: int = FORMAT
+
+
 def sidecar_path(ledger: Path) -> Path:
-    return ledger.with_suffix(".toml")
+    return (ledger.with_suffix("") if ledger.suffix == ".gz" else ledger).with_suffix(".toml")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -35,9 +42,14 @@ def read_toml(path: Path) -> dict[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise LedgerError(str(path), "it is larger than 1 MB, which is the limit")
-        return tomllib.loads(data.decode("utf-8-sig"))
     except OSError as error:
         raise LedgerError(str(path), os_reason(error)) from None
+    return parse_toml(path, data)
+
+
+def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeError:
         raise LedgerError(str(path), "a TOML file must be saved as UTF-8") from None
     except (ValueError, RecursionError) as error:
@@ -45,7 +57,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def check_format(path: Path, values: dict[str, Any], known: int) -> None:
-    if values.get("format", known) != known:
+    if values.get("format", known) not in range(1, known + 1):
         raise LedgerError(str(path), f"it has format {values['format']!r}, which needs a newer coxtui")
 
 
@@ -94,7 +106,7 @@ class Section:
         listed_values = values if isinstance(values, list) else [values]
         if any(isinstance(value, dict | list) for value in listed_values):
             raise self.error(f"{key} must be a list of values")
-        return None if values is None else tuple(str(value) for value in listed_values if value != "")
+        return None if values is None else tuple(map(str, listed_values))
 
     def number(self, key: str, least: float = -math.inf) -> float | None:
         value = self.values.get(key)
@@ -116,22 +128,14 @@ class Section:
         return values
 
 
-def read_sidecar(ledger: Path) -> tuple[Settings, About]:
+def read_sidecar(ledger: Path) -> Sidecar:
     path = sidecar_path(ledger)
-    if path == ledger or not path.is_file():
-        return Settings(), About()
-    values = read_toml(path)
+    return Sidecar() if path == ledger or not path.is_file() else sidecar_from(path, read_toml(path))
+
+
+def sidecar_from(path: Path, values: dict[str, Any]) -> Sidecar:
     check_format(path, values, FORMAT)
     top = Section(str(path), "", values, ["format", "model", *_keys(About)])
-    model = top.section("model", _keys(Settings))
-    special: dict[str, Any] = {
-        "covariates": model.texts("covariates"),
-        "competing": model.values_of("competing"),
-        "reference": model.section("reference").all_text(),
-        "landmark": model.number("landmark", 0),
-        **{key: model.flag(key) for key in ("empty_censored", "drop_incomplete", "strict")},
-    }
-    plain: dict[str, Any] = {key: model.text(key, CHOICES.get(key, ())) for key in model.values if key not in special}
     labels = top.section("labels")
     about = About(
         title=top.text("title") or "",
@@ -142,7 +146,24 @@ def read_sidecar(ledger: Path) -> tuple[Settings, About]:
         words=top.section("words", _keys(Words)).all_text(),
         labels={column: labels.section(column).all_text() for column in labels.values},
     )
-    return Settings(**plain, **special), about
+    return Sidecar(_settings(top.section("model", _keys(Settings))), about, values.get("format", FORMAT))
+
+
+def _settings(model: Section) -> Settings:
+    order = model.section("order")
+    values: dict[str, Any] = {
+        "reference": model.section("reference").all_text(),
+        "order": {column: order.values_of(column) for column in order.values},
+        "landmark": model.number("landmark", 0),
+    }
+    for key in model.values.keys() - values.keys():
+        if key in LISTS:
+            values[key] = model.values_of(key)
+        elif key in SWITCHES:
+            values[key] = model.flag(key)
+        else:
+            values[key] = model.text(key, (*CHOICES[key], "") if key in CHOICES else ())
+    return Settings.of(values)
 
 
 def _keys(kind: type[About | Settings | Words]) -> list[str]:

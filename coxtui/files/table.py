@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import chain
 
 import numpy as np
+from arro3 import compute
+from arro3.core import Array, ChunkedArray, DataType, dictionary_dictionary, dictionary_indices
 
-from coxtui.model.arrays import Ints
+from coxtui.model.arrays import Bools, Ints
 
 _FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.,]*(?:[eE][-+]?\d+)?\s*$)|[\t\r]")
 
@@ -25,58 +25,77 @@ def tidy(cell: str) -> str:
     return (cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell).strip()
 
 
+def text_array(cells: Iterable[str]) -> Array:
+    return Array(list(cells), DataType.string())
+
+
+def joined_arrays(parts: Sequence[Array]) -> Array:
+    return ChunkedArray(list(parts)).combine_chunks() if parts else text_array([])
+
+
+def nulls(array: Array) -> Bools:
+    return compute.is_null(array).to_numpy() if array.null_count else np.zeros(len(array), dtype=bool)
+
+
+def without_nulls(array: Array) -> Array:
+    return compute.filter(array, compute.is_not_null(array)) if array.null_count else array
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cells are packed as UTF-8, each ending in a NUL: a list of strings would take ten times the memory."""
+    """The cells are one Arrow array, as a Python string for each would take most of a large file's time and memory."""
 
     name: str
-    packed: bytes
+    texts: Array  # an empty cell may be null
+    labels: dict[str, str] = field(default_factory=dict)  # a statistics package's codes in order, each with its label
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str]) -> Column:
-        return cls(name, pack(cells))
+        return cls(name, text_array(cells))
 
-    @cached_property
-    def _edges(self) -> Ints:
-        return np.append(0, np.flatnonzero(np.frombuffer(self.packed, dtype=np.uint8) == 0) + 1).astype(np.uint32)
+    def __len__(self) -> int:
+        return len(self.texts)
 
     def __getitem__(self, row: int) -> str:
-        return tidy(self.packed[self._edges[row] : self._edges[row + 1] - 1].decode())
+        return tidy(self.texts[int(row)].as_py() or "")
 
-    def pieces(self) -> Iterator[str]:
-        """Runs of cells with NULs between, short enough to be worked on inside the processor's cache."""
-        start = 0
-        while start < len(self.packed):
-            end = self.packed.index(0, min(start + 32768, len(self.packed) - 1))
-            yield self.packed[start:end].decode()
-            start = end + 1
+    def raw(self) -> list[str]:
+        return [cell or "" for cell in self.texts.to_pylist()]
 
-    def raw(self) -> Iterator[str]:
-        return chain.from_iterable(piece.split("\0") for piece in self.pieces())
+    def cells(self) -> list[str]:
+        return list(map(tidy, self.raw()))
 
-    def cells(self) -> Iterator[str]:
-        plain = self.packed.isascii() and not any(mark in self.packed for mark in b" '\t\r\n")
-        return self.raw() if plain else map(tidy, self.raw())
+    def distinct(self) -> tuple[list[str], Ints]:
+        """The different cells, as they are written, and each row's place among them."""
+        encoded, empty = compute.dictionary_encode(without_nulls(self.texts)), nulls(self.texts)
+        cells: list[str] = list(dictionary_dictionary(encoded).to_pylist())
+        codes = np.full(len(self), len(cells))
+        codes[~empty] = dictionary_indices(encoded).to_numpy()
+        return [*cells, ""] if empty.any() else cells, codes
+
+    def take(self, rows: Ints) -> Column:
+        return replace(self, texts=self.texts.take(rows))
+
+    def head(self, count: int) -> Column:
+        return replace(self, texts=self.texts.slice(0, min(count, len(self))))
 
     def spliced(self, start: int, stop: int, cells: list[str]) -> Column:
-        packed = self.packed[: self._edges[start]] + pack(cells) + self.packed[self._edges[stop] :]
-        return Column(self.name, packed)
-
-
-def pack(cells: Iterable[str]) -> bytes:
-    return "\0".join((*cells, "")).encode(errors="replace")
+        parts = self.texts.slice(0, start), text_array(cells), self.texts.slice(stop)
+        return replace(self, texts=joined_arrays(parts))
 
 
 @dataclass(frozen=True)
 class Style:
-    """How the file was written, so that a save can write it the same way."""
+    """How a text file was written, so that a save can write it the same way, and a script can read it."""
 
     delimiter: str = ","
     encoding: str = "utf-8"
     line_end: str = "\n"
     above_header: tuple[tuple[str, ...], ...] = ()
+    comments: tuple[str, ...] = ()  # whole lines, at the very top
     rows_open_quoted: bool = False
     widest: int = 0  # cells in the longest row, empty ones included
+    plain: bool = False  # no cell has padding or an apostrophe
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +106,7 @@ class Table:
     style: Style = field(default_factory=Style)
     notes: tuple[str, ...] = ()
     sheet: str | None = None  # if it came from a workbook
+    is_text: bool = True  # rather than a format with typed cells
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -96,20 +116,22 @@ class Table:
         return [column.name for column in self.columns]
 
     def __getitem__(self, name: str) -> Column:
-        return self.columns[self.names.index(name)]
+        return next(column for column in self.columns if column.name == name)
+
+    def take(self, rows: Ints) -> Table:
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns), lines=self.lines[rows])
 
     def with_cell(self, row: int, name: str, text: str) -> Table:
         target = self[name]
         columns = (column.spliced(row, row + 1, [text]) if column is target else column for column in self.columns)
-        return replace(self, columns=tuple(columns))
+        return replace(self, columns=tuple(columns), style=replace(self.style, plain=False))
 
     def with_row(self, cells: dict[str, str]) -> Table:
-        columns = (Column(column.name, column.packed + pack([cells.get(column.name, "")])) for column in self.columns)
-        return replace(self, columns=tuple(columns), lines=np.append(self.lines, 0))
-
-    def without_row(self, row: int) -> Table:
-        columns = (column.spliced(row, row + 1, []) for column in self.columns)
-        return replace(self, columns=tuple(columns), lines=np.delete(self.lines, row))
+        end = len(self)
+        columns = (column.spliced(end, end, [cells.get(column.name, "")]) for column in self.columns)
+        return replace(
+            self, columns=tuple(columns), lines=np.append(self.lines, 0), style=replace(self.style, plain=False)
+        )
 
     def with_column(self, column: Column) -> Table:
         return replace(self, columns=(*self.columns, column))

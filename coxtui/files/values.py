@@ -1,151 +1,100 @@
 """Reads each used column's values, noting the cells that cannot be used."""
 
-import re
-from itertools import chain, count
+from contextlib import suppress
 
 import numpy as np
 
-from coxtui.files.cells import MISSING, Levels, Numbers, read_levels, read_numbers
-from coxtui.files.events import Events, read_events
-from coxtui.files.faults import Fault, Faults, quoted
-from coxtui.files.settings import Settings
-from coxtui.files.table import Table
-from coxtui.model import progress
+from coxtui.files.cells.amounts import dressed_numbers, split_amounts
+from coxtui.files.cells.levels import Levels
+from coxtui.files.cells.markers import fold
+from coxtui.files.cells.numbers import Numbers, parse_numbers
+from coxtui.files.cells.reader import CellReader
+from coxtui.files.faults import Fault, Faults, listed, quoted
+from coxtui.files.follow_up import Notation, read_follow_up
+from coxtui.files.ids import first_rows_of_ids
+from coxtui.files.settings import Setting
+from coxtui.files.times import check_numbers
 from coxtui.model.arrays import Bools, Floats, Ints
 
-LARGEST = 1e100  # a square of a larger number, summed over rows, could overflow
-
-# Amounts and dates written as text would otherwise become a category with a level for each.
-_DRESSED_NUMBER = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£]?|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?")
-_WITH_UNIT = re.compile(r"-?[\d.,]+ ?[^\W\d]{1,8}")
-MOST_DOSES = 6  # a few values like 10mg and 20mg are meant as a category
+_AS_CATEGORY = "make the column a category with --reference COL=LEVEL"
 
 
 class Values:
     """Every array has a place for each of the table's rows."""
 
-    def __init__(self, table: Table, settings: Settings, faults: Faults) -> None:
-        self._table = table
-        self._settings = settings
+    def __init__(self, reader: CellReader, faults: Faults) -> None:
+        self._reader = reader
         self._faults = faults
-        self.missing: dict[str, Bools] = {}
-        self.notes: list[str] = []
-        self.assigned: Floats | None = None
-        self.events: Events | None = None
-        self.competing: Bools | None = None
-        if settings.time and settings.event:
-            self.time = self._times(settings.time)
-            self.events = self._events(settings.event)
-            self.event, self.competing = self.events.happened, self.events.competing
-            if settings.assigned:
-                self.assigned = self._checked(settings.assigned, self._numbers(settings.assigned)).values
-        else:
-            self._read_dates()
-        self.entry = self._times(settings.entry) if settings.entry else None
+        settings = reader.settings
+        self.follow_up = read_follow_up(reader, faults)
+        self.missing, self.notes = self.follow_up.missing, self.follow_up.notes
         self.covariates = {name: self._covariate(name) for name in settings.covariates or ()}
-        self.strata = self._strata(settings.strata) if settings.strata else None
+        self.strata = [self._levels(name).by_number() for name in settings.strata or ()]
         self.cluster = self._levels(settings.cluster) if settings.cluster else None
-        self.owner = self._owners(settings.id) if settings.id else None
+        self.owner: Ints | None = None  # for each row, the first with its id; None if no id repeats
+        if settings.id:
+            ids = first_rows_of_ids(reader.table, settings.id, settings)
+            self.owner, self.missing[settings.id] = ids.first, ids.missing
 
     @property
     def incomplete(self) -> Bools:
         """The rows that miss a value in any used column."""
         return np.logical_or.reduce(list(self.missing.values()))
 
-    def _numbers(self, name: str) -> Numbers:
-        progress.report()
-        return read_numbers(self._table, name, self._settings.decimal)
-
-    def _checked(self, name: str, numbers: Numbers, advice: str = "correct it, or leave the cell empty") -> Numbers:
-        cells, size = self._table[name], np.abs(numbers.values)
-        self._faults.in_rows(numbers.words, name, lambda row: f"{quoted(cells[row])} is not a number", advice)
-        self._faults.in_rows(
-            (size > LARGEST) | ((size < 1 / LARGEST) & (size > 0)),
-            name,
-            lambda row: f"{quoted(cells[row])} is infinite, or outside the limits of 1e-100 to 1e100",
-            "correct it",
-        )
-        return numbers
-
-    def _times(self, name: str) -> Floats:
-        numbers = self._numbers(name)
-        advice = "correct it" if numbers.mostly_numbers else "for dates, use --opened and --closed in place of --time"
-        self._checked(name, numbers, advice)
-        cells = self._table[name]
-        self._faults.in_rows(
-            (numbers.values < 0) & (numbers.values >= -LARGEST),
-            name,
-            lambda row: f"{quoted(cells[row])} is a negative time",
-            "times count up from 0",
-        )
-        self.missing[name] = numbers.missing
-        return numbers.values + 0.0  # which turns −0 into 0
-
-    def _events(self, name: str) -> Events:
-        events = read_events(self._table, name, self._settings, self._faults)
-        self.missing[name] = events.missing
-        if self._settings.empty_censored and events.missing.any():
-            self.missing[name] = np.zeros_like(events.missing)
-            self.notes.append(f"{events.missing.sum():,} empty cells in column {name} count as censored")
-        self.notes += events.notes
-        return events
-
-    def _read_dates(self) -> None:
-        from coxtui.files.durations import read_durations  # dateutil is slow to import
-
-        settings = self._settings
-        assert settings.opened and settings.closed
-        durations = read_durations(self._table, settings, self._faults)
-        self.time, self.event, self.assigned = durations.time, durations.closed, durations.assigned
-        self.missing[settings.opened] = np.isnan(durations.time)
-        self.notes += durations.notes
-        if settings.event:
-            self.events = events = self._events(settings.event)
-            undated = ~durations.closed & ~durations.after_as_of
-            self.missing[settings.closed] = (events.happened | events.competing) & undated
-            self.event, self.competing = events.happened & durations.closed, events.competing & durations.closed
-
     def _covariate(self, name: str) -> Floats | Levels:
-        numbers = self._numbers(name)
-        if numbers.mostly_numbers and name not in self._settings.reference:
-            self._checked(name, numbers, "correct it, or make the column a category with --reference COL=LEVEL")
-            self.missing[name] = numbers.missing
-            return numbers.values
-        levels = self._levels(name)
-        patterns = [_DRESSED_NUMBER, _WITH_UNIT] if len(levels.labels) > MOST_DOSES else [_DRESSED_NUMBER]
-        dressed = [label for label in levels.labels if any(pattern.fullmatch(label) for pattern in patterns)]
-        if 2 * len(dressed) > len(levels.labels) and name not in self._settings.reference:
-            row = int((levels.codes == levels.labels.index(dressed[0])).argmax())
-            problem = f"{quoted(dressed[0])} is not a plain number"
-            advice = (
-                "remove any signs or units, check --decimal, or make the column a category with --reference COL=LEVEL"
+        settings = self._reader.settings
+        if name in settings.reference or name in settings.order:
+            return self._levels(name).starting_with(settings.order.get(name, ()))
+        numbers = self._reader.numbers(name)
+        if not numbers.mostly_numbers:
+            levels = self._levels(name)
+            if (amounts := self._amounts(name, levels)) is None:
+                return levels
+            numbers = amounts
+        advice = f"correct it, name it with --missing TEXT, or {_AS_CATEGORY}"
+        check_numbers(self._reader, name, numbers, self._faults, advice, Setting.MISSING, Setting.ORDER)
+        self.missing[name] = numbers.missing
+        return numbers.values
+
+    def _amounts(self, name: str, levels: Levels) -> Numbers | None:
+        """None if the levels are a category's."""
+        if split := split_amounts(levels.labels):
+            self.follow_up.notations.add(Notation.AMOUNTS)
+            self.notes.append(f"column {name} is read as numbers of {split[1]}")
+            values = np.append(parse_numbers(split[0], self._reader.decimal(name)), np.nan)
+            return Numbers(values[levels.codes], levels.codes < 0)
+        dressed = dressed_numbers(levels.labels)
+        if 2 * len(dressed) > len(levels.labels):
+            line = int(self._reader.table.lines[(levels.codes == levels.labels.index(dressed[0])).argmax()])
+            advice = f"write them all with one sign or unit, check --decimal, or {_AS_CATEGORY}"
+            self._faults.add(
+                Fault(
+                    f"{quoted(dressed[0])} is not a plain number", advice, line, name, (Setting.ORDER, Setting.DECIMAL)
+                )
             )
-            self._faults.add(Fault(problem, advice, int(self._table.lines[row]), name))
-        return levels
+        return None
 
     def _levels(self, name: str) -> Levels:
-        levels = read_levels(self._table[name])
+        levels = self._reader.levels(name)
         self.missing[name] = levels.codes < 0
+        merged = [
+            f"{quoted(cell)} as {quoted(label)}" for cell, label in levels.merged.items() if not cell[:1].isdigit()
+        ]
+        if merged and (note := f"column {name} reads {listed(merged, 5)}") not in self.notes:
+            self.notes.append(note)
+        self._check_one_encoding(name, levels)
         return levels
 
-    def _strata(self, name: str) -> Levels:
-        levels = self._levels(name)
-        try:
-            order = np.argsort(np.array(levels.labels, dtype=float), kind="stable")
-        except ValueError:
-            return levels
-        return Levels([levels.labels[index] for index in order], np.append(np.argsort(order), -1)[levels.codes])
-
-    def _owners(self, name: str) -> Ints | None:
-        """For each row, the first row with its id; None if no id repeats."""
-        progress.report()
-        column = self._table[name]
-        blanks = {spelling for word in MISSING for spelling in (word, word.upper(), "NaN")}
-        # Hashes that all differ settle the usual case without holding a string for each row.
-        hashes = np.sort(np.fromiter(map(hash, chain(column.cells(), blanks)), np.int64))
-        if (hashes[1:] != hashes[:-1]).all():
-            return None
-        self.missing[name] = np.fromiter(map(blanks.__contains__, column.cells()), bool)
-        first: dict[str, int] = {}
-        owners = np.fromiter(map(first.setdefault, column.cells(), count()), np.intp)
-        return None if len(first) == len(owners) else owners
+    def _check_one_encoding(self, name: str, levels: Levels) -> None:
+        """In a file pasted together from two, one word can be two levels."""
+        table, known = self._reader.table, None
+        for code, label in enumerate(levels.labels):
+            if label.isascii():
+                continue
+            known = known or set(map(fold, levels.labels))
+            with suppress(UnicodeError):
+                meant = label.encode(table.style.encoding).decode()
+                if meant != label and fold(meant) in known:
+                    problem = f"{quoted(label)} is {quoted(meant)} in another encoding, so the file mixes two"
+                    line = int(table.lines[(levels.codes == code).argmax()])
+                    self._faults.add(Fault(problem, "write them alike, and save it as UTF-8", line, name))

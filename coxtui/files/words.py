@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from coxtui.files.roles import plain_name
+from coxtui.files.names import plain_name
 from coxtui.files.settings import Settings
 
 # Event column → the event, what a case did, and what it was until then.
@@ -40,19 +40,18 @@ class Words:
         return f"without {self.event}" if self.at_risk == "at risk" else f"still {self.at_risk}"
 
     @classmethod
-    def of(cls, settings: Settings, given: dict[str, str]) -> Words:
+    def of(cls, settings: Settings, given: dict[str, str], unit: str | None) -> Words:
         """The given words, with the rest taken from the column names where those say."""
         words: dict[str, str] = {}
         if case := re.match("patient|subject|ticket|customer|issue", plain_name(settings.id or "")):
             words["case"] = case[0]
-        time = "day" if settings.opened else plain_name(settings.time or "")
-        if unit := re.search(r"(?<![a-z])(minute|hour|day|week|month|year)s?(?![a-z])", time):
-            words["unit"] = unit[1]
+        if unit:
+            words["unit"] = unit
         if settings.opened:
             words["origin"] = "when it was opened"
         for names, phrases in _EVENTS.items():
             named = re.fullmatch(rf"({names})(_at|_on|_date)?", plain_name(settings.event or settings.closed or ""))
-            if named and (settings.event_value or "1").casefold() in ("1", "yes", "true"):
+            if named and {value.casefold() for value in settings.event_value or ()} <= {"1", "yes", "true"}:
                 words |= dict(zip(("event", "happened", "at_risk"), phrases, strict=True))
         words |= given
         plurals = {f"{name}s": f"{words[name]}s" for name in ("case", "unit") if name in words}

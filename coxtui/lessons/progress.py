@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
 from coxtui.files.atomic import write_files
 from coxtui.files.faults import os_reason
+from coxtui.files.folders import data_folder
 from coxtui.files.sidecar import read_toml
 from coxtui.lessons.lesson import course_files
 
@@ -16,7 +15,7 @@ FORMAT = 1
 
 
 def progress_path() -> Path:
-    return user_data_path("coxtui", appauthor=False) / "progress.json"
+    return data_folder() / "progress.json"
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,10 @@ Watcher = Callable[[float | None, object], None]
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
+class Cancelled(Exception):
+    """What a watcher raises."""
+
+
 def report(fraction: float | None = None, partial: object = None) -> None:
     """Say how far the work is, if that is known, and offer what it has so far."""
     if watcher := _watcher.get():

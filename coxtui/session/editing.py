@@ -1,6 +1,7 @@
 """What-if edits as moves between states, with undo. On a large ledger they take a while."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from coxtui.model.refusal import Refusal
 from coxtui.session.commands import Prompt
 from coxtui.session.state import State
 
-UNDO_ROWS = 20_000_000  # undo goes back until its versions hold this many rows, and at least ten edits
+UNDO_BYTES = 200_000_000  # undo goes back until its versions hold this much, and always one edit
 
 
 def _selected_row(state: State) -> int:
@@ -73,7 +74,7 @@ def undo(state: State) -> State:
     history = state.history
     if not history.undo:
         raise Refusal("there is nothing to undo")
-    history = replace(history, undo=history.undo[:-1], redo=(*history.redo, draft_of(state.ledger)))
+    history = replace(history, undo=history.undo[:-1], redo=(*history.redo, Draft.of(state.ledger)))
     return _restored(replace(state, history=history, notice="Undone; r redoes it."), state.history.undo[-1])
 
 
@@ -81,7 +82,7 @@ def redo(state: State) -> State:
     history = state.history
     if not history.redo:
         raise Refusal("there is nothing to redo")
-    history = replace(history, undo=(*history.undo, draft_of(state.ledger)), redo=history.redo[:-1])
+    history = replace(history, undo=(*history.undo, Draft.of(state.ledger)), redo=history.redo[:-1])
     return _restored(replace(state, history=history, notice="Redone."), state.history.redo[-1])
 
 
@@ -111,23 +112,37 @@ def with_later(state: State, later: Ledger) -> State:
     return _showing(replace(state, history=history), state.ledger)
 
 
-def draft_of(ledger: Ledger) -> Draft:
-    return Draft(ledger.origin, ledger.table, ledger.settings, ledger.about)
-
-
 def _restored(state: State, draft: Draft) -> State:
     """The file that it is saved in, and the tie method, are not part of the history."""
     now = state.ledger
     origin = replace(now.origin, given=replace(draft.origin.given, ties=now.origin.given.ties))
     return _showing(
-        state, replace(draft, origin=origin, settings=replace(draft.settings, ties=now.settings.ties)).build()
+        state,
+        replace(draft, origin=origin, settings=replace(draft.settings, ties=now.settings.ties)).build(edited=True),
     )
 
 
 def _edit(state: State, row: int | None, done: str, ledger: Ledger) -> State:
-    kept = max(10, UNDO_ROWS // len(ledger.table))
-    history = replace(state.history, undo=(*state.history.undo, draft_of(state.ledger))[-kept:], redo=())
+    history = replace(state.history, undo=_affordable((*state.history.undo, Draft.of(state.ledger))), redo=())
     return _showing(replace(state, history=history, notice=f"{done}; u undoes it.").viewing(row=row), ledger)
+
+
+def _affordable(drafts: tuple[Draft, ...]) -> tuple[Draft, ...]:
+    """The latest ones. A column that several share counts once."""
+    seen: set[int] = set()
+    total = 0
+    for count, draft in enumerate(reversed(drafts)):
+        arrays: list[Any] = [draft.table.lines, *(column.texts for column in draft.table.columns)]
+        total += sum(array.nbytes for array in arrays if id(array) not in seen)
+        seen.update(map(id, arrays))
+        if count and total > UNDO_BYTES:
+            return drafts[-count:]
+    return drafts
+
+
+def restore(state: State, ledger: Ledger) -> State:
+    """Edits that were kept from an earlier run."""
+    return _edit(state, None, "Restored the edits that were not saved", ledger)
 
 
 def _showing(state: State, ledger: Ledger) -> State:
@@ -159,6 +174,6 @@ def _later_for(state: State, ledger: Ledger) -> Ledger | None:
     if (later.settings, later.covariates, later.strata) == (ledger.settings, ledger.covariates, ledger.strata):
         return later
     try:
-        return replace(draft_of(later), settings=ledger.settings).build(like=ledger)
+        return replace(Draft.of(later), settings=ledger.settings).build(like=ledger)
     except LedgerError:
         return None

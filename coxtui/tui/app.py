@@ -19,6 +19,7 @@ from textual.timer import Timer
 from coxtui.document.text import visible
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.ledger import Ledger
+from coxtui.files.recovery import kept_for
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Drag, Press
 from coxtui.screen import keymap
@@ -31,6 +32,7 @@ from coxtui.topics.pages import PAGES
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
 from coxtui.tui.controller import Controller
+from coxtui.tui.keeper import Keeper
 from coxtui.tui.tones import AsciiOnly
 from coxtui.tui.type_ahead import TypeAhead
 
@@ -58,12 +60,14 @@ class CoxApp(App[None]):
         *,
         ascii_only: bool = False,
         on_start: Callable[[CoxApp], None] | None = None,
+        keep_edits: bool = False,
     ) -> None:
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.first_state = open_state(start) if isinstance(start, Ledger) else start or open_bundled(DEFAULT)
         self.controller = Controller(self.first_state)
+        self.keeper = Keeper(self.controller, keep_edits)
         self.colours = self._colours()
         self.canvas = Canvas(self.colours)
         self.awaiting_ledger = False  # it was started only to ask about a file, and closes if the user gives up
@@ -121,6 +125,10 @@ class CoxApp(App[None]):
             terminal.on_termination(self.exit)
         if self._on_start:
             self._on_start(self)
+        elif self.keeper.active and kept_for(self.state.ledger.origin):
+            from coxtui.tui.opening_flows import offer_kept_edits
+
+            offer_kept_edits(self.ask)
         self.set_timer(PRELOAD_SECONDS, self._preload)
 
     async def _preload(self) -> None:
@@ -245,6 +253,7 @@ class CoxApp(App[None]):
 
     def _draw(self) -> None:
         self._stale = False
+        self.keeper.keep_up()
         self.canvas.show(self.controller.draw(*self.canvas.size))
         if self.controller.attempt:
             self.tutor.record()
@@ -296,4 +305,5 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
+        self.keeper.keep_up()
         self.controller.jobs.wanted = {}

@@ -5,9 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from rich.text import Text
-
-from coxtui.analysis.jobs import Cancelled
 from coxtui.document.text import Tone
 from coxtui.files.faults import LedgerError
 from coxtui.model import progress
@@ -62,20 +59,19 @@ class Asker:
         *,
         start: int = 0,
         shortcuts: str = "",
-        above: Text | None = None,
     ) -> None:
-        dialog = Choice(question, [text for text, _ in options], start=start, shortcuts=shortcuts, above=above)
+        dialog = Choice(question, [text for text, _ in options], start=start, shortcuts=shortcuts)
         self.push(dialog, lambda index: options[index][1]())
 
-    def read(self, write: Callable[[int], Block]) -> None:
-        self.host.open_dialog(Reader(write, self.host.colours), None)
+    def read(self, write: Callable[[int], Block], then: Callable[[], None] = lambda: None) -> None:
+        self.host.open_dialog(Reader(write, self.host.colours), lambda _: then())
 
-    def show_faults(self, error: LedgerError) -> None:
+    def show_faults(self, error: LedgerError, then: Callable[[], None] = lambda: None) -> None:
         def write(width: int) -> Block:
             top = stack(heading(width, "That did not work"), paragraph(error.file, width, Tone.BOLD))
             return spaced([top, *(paragraph(str(fault), width) for fault in error.faults)])
 
-        self.read(write)
+        self.read(write, then)
 
     def slowly(
         self,
@@ -116,7 +112,7 @@ class Asker:
         def watch(fraction: float | None, _partial: object) -> None:
             nonlocal shown_at
             if cancellable and (stopped or not self.host.is_running):
-                raise Cancelled
+                raise progress.Cancelled
             if fraction is not None and time.monotonic() - shown_at > 0.1:
                 shown_at = time.monotonic()
                 dialog.call_later(dialog.show_progress, fraction)
@@ -125,7 +121,7 @@ class Asker:
             try:
                 with progress.watched_by(watch):
                     outcome = attempt()
-            except Cancelled:
+            except progress.Cancelled:
                 return
             self.host.from_worker(dialog.action_answer, outcome)
 

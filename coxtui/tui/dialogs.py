@@ -29,6 +29,21 @@ def rich_text(block: Block, colours: int) -> Text:
     return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
 
 
+def turn_page(options: OptionList, pages: int) -> None:
+    """Textual's own way raises KeyError if the key comes before the list has been laid out."""
+    if options.option_count:
+        wanted = (options.highlighted or 0) + pages * max(1, options.size.height)
+        options.highlighted = min(max(wanted, 0), options.option_count - 1)
+
+
+class Options(OptionList):
+    def action_page_up(self) -> None:
+        turn_page(self, -1)
+
+    def action_page_down(self) -> None:
+        turn_page(self, 1)
+
+
 class Dialog(ModalScreen[Answer | None]):
     """Escape answers None."""
 
@@ -69,12 +84,9 @@ class TextInput(Dialog[Answer]):
 class Choice(Dialog[int]):
     """Asks for one of some options, and answers with its index. `shortcuts` has a key for each of the first few."""
 
-    def __init__(
-        self, question: str, options: Sequence[str], *, start: int = 0, shortcuts: str = "", above: Text | None = None
-    ) -> None:
+    def __init__(self, question: str, options: Sequence[str], *, start: int = 0, shortcuts: str = "") -> None:
         super().__init__()
         self._question = question
-        self._above = above
         self._shortcuts = shortcuts
         self._start = start
         self._options = [
@@ -83,10 +95,8 @@ class Choice(Dialog[int]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            if self._above:
-                yield Static(self._above)
             yield Static(plain(self._question), classes="question")
-            yield OptionList(*(Content(visible(option)) for option in self._options))
+            yield Options(*(Content(visible(option)) for option in self._options))
             yield Static("↑↓ choose  Enter accept  Esc cancel", classes="keys")
 
     def on_mount(self) -> None:

@@ -8,10 +8,12 @@ from textual.screen import Screen
 
 from coxtui.session.state import State
 from coxtui.tui.controller import Controller
+from coxtui.tui.keeper import Keeper
 
 
 class Host(Protocol):
     controller: Controller
+    keeper: Keeper
     first_state: State
     colours: int
     awaiting_ledger: bool

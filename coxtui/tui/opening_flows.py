@@ -8,13 +8,13 @@ from pathlib import Path
 
 from coxtui.document.parts import AskCompeting, OpenExample
 from coxtui.document.text import as_sentence
-from coxtui.files import edits
+from coxtui.files import edits, recovery
 from coxtui.files.bundled import bundled_ledgers
-from coxtui.files.faults import LedgerError, Question, os_reason
+from coxtui.files.faults import LedgerError, os_reason
 from coxtui.files.ledger import Ledger, Origin
-from coxtui.files.reading import Draft, open_later, read_draft
+from coxtui.files.reading import Draft, locate, open_later, read_draft
 from coxtui.files.saving import TEXT_SUFFIXES
-from coxtui.files.settings import Settings
+from coxtui.files.settings import Setting, Settings
 from coxtui.files.sidecar import read_sidecar
 from coxtui.render.text import left
 from coxtui.screen.navigation import show_page
@@ -22,10 +22,24 @@ from coxtui.session import editing
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
 from coxtui.tui.asking import QUICK_ROWS, Asker
-from coxtui.tui.picker import Picker, is_askable
+from coxtui.tui.form.flow import SetUp
 from coxtui.tui.saving_flows import leaving, typed_path
 
-OPENABLE = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+OPENABLE = (
+    *TEXT_SUFFIXES,
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".xlsb",
+    ".ods",
+    ".gz",
+    ".parquet",
+    ".dta",
+    ".sav",
+    ".zsav",
+    ".sas7bdat",
+    ".xpt",
+)
 QUICK_BYTES = 500_000
 MOST_LISTED = 2000
 
@@ -33,6 +47,28 @@ MOST_LISTED = 2000
 def show(ask: Asker, state: State) -> None:
     ask.controller.attempt, ask.host.awaiting_ledger = None, False
     ask.controller.replace(state)
+    ask.host.keeper.keep_up()
+    offer_kept_edits(ask)
+
+
+def offer_kept_edits(ask: Asker) -> None:
+    keeper, ledger = ask.host.keeper, ask.controller.state.ledger
+    kept = recovery.kept_for(ledger.origin) if keeper.active else None
+    if kept is None:
+        return
+
+    def restored(state: State) -> None:
+        keeper.path = kept.path
+        ask.controller.replace(state)
+
+    def restore() -> None:
+        state = ask.controller.state
+        ask.slowly("Restoring", lambda: editing.restore(state, kept.restored(ledger)), restored, quick=ask.is_small)
+
+    ask.choose(
+        f"Edits to {ledger.origin.name} from {kept.when:%Y-%m-%d %H:%M} were not saved.",
+        [("Restore them", restore), ("Not now", lambda: None), ("Discard them", lambda: recovery.forget(kept.path))],
+    )
 
 
 def _show_bundled(ask: Asker, name: str, page: str = "step") -> None:
@@ -46,13 +82,13 @@ def open_ledger(ask: Asker) -> None:
         options.append(
             (
                 "Browse for a file…",
-                lambda: browse(ask, Path(), lambda path: load(ask, Origin(path.stem, path, False, Settings()))),
+                lambda: browse(ask, Path(), lambda path: load(ask, locate(path, Settings()))),
             )
         )
     elif not first.ledger.origin.bundled:
         options.append((first.ledger.origin.name, lambda: show(ask, first)))
     for name, path in bundled_ledgers().items():
-        options.append((f"{left(name, 21)}{read_sidecar(path)[1].title}", partial(_show_bundled, ask, name)))
+        options.append((f"{left(name, 21)}{read_sidecar(path).about.title}", partial(_show_bundled, ask, name)))
     options.append(("Start a new ledger", lambda: _show_new(ask)))
     leaving(ask, "open another", lambda: ask.choose("Open a ledger", options))
 
@@ -63,7 +99,7 @@ def accept_offer(ask: Asker) -> None:
         case OpenExample(name):
             leaving(ask, "open the example", lambda: _show_bundled(ask, name, page))
         case AskCompeting():
-            _picker(ask).ask_competing()
+            _set_up(ask).start_with_question(Setting.COMPETING)
 
 
 def new_ledger(ask: Asker) -> None:
@@ -103,19 +139,29 @@ def browse(ask: Asker, folder: Path, chosen: Callable[[Path], None]) -> None:
     ask.choose(str(here), options, start=min(2, len(options) - 1))
 
 
-def load(ask: Asker, origin: Origin) -> None:
+def load(ask: Asker, origin: Origin, first_state: Callable[[Ledger], State] = open_state) -> None:
+    def again(setting: Setting, value: str) -> None:
+        load(ask, replace(origin, given=origin.given.changed(**{setting: value.strip()})), first_state)
+
     def unreadable(error: LedgerError) -> None:
-        if error.faults[0].settled_by is not Question.SHEET:
+        fault = error.faults[0]
+        problem = as_sentence(fault.problem)
+        if fault.choices:
+            ask.choose(
+                f"{problem} Which sheet?", [(name, partial(again, Setting.SHEET, name)) for name in fault.choices]
+            )
+        elif Setting.ENCODING in fault.settled_by:
+            ask.prompt(
+                f"{problem} If it is text, name its encoding, such as cp1252:", str, partial(again, Setting.ENCODING)
+            )
+        else:
             ask.show_faults(error)
-            return
-        question = f"{as_sentence(error.faults[0].problem)} Which sheet?"
-        ask.prompt(question, str, lambda sheet: load(ask, replace(origin, given=replace(origin.given, sheet=sheet))))
 
     small = bool(origin.path and os.path.isfile(origin.path) and origin.path.stat().st_size < QUICK_BYTES)  # noqa: PTH113
     ask.slowly(
         f"Reading {origin.name}",
         lambda: read_draft(origin),
-        lambda draft: settle(ask, draft),
+        lambda draft: settle(ask, draft, first_state),
         quick=small,
         failed=unreadable,
     )
@@ -129,22 +175,28 @@ def settle(ask: Asker, draft: Draft, first_state: Callable[[Ledger], State] = op
         ask.slowly("Preparing", lambda: first_state(ledger), partial(show, ask), quick=quick)
 
     def unclear(error: LedgerError) -> None:
-        if is_askable(error) and error.file == draft.table.file:
-            Picker(ask, draft, picked).resolve(error)
+        if error.is_question and error.file == draft.table.file:
+            SetUp(ask, draft, picked).start()
         else:
             ask.show_faults(error)
 
     ask.slowly("Checking the rows", lambda: first_state(draft.build()), partial(show, ask), quick=quick, failed=unclear)
 
 
-def _picker(ask: Asker) -> Picker:
+def _set_up(ask: Asker) -> SetUp:
     """For the ledger that is open."""
-    draft = editing.draft_of(ask.controller.state.ledger)
-    return Picker(ask, draft, lambda ledger: ask.rebuild(lambda state: editing.remodel(state, ledger)))
+
+    def done(ledger: Ledger) -> None:
+        if ledger.table is ask.controller.state.ledger.table:
+            ask.rebuild(lambda state: editing.remodel(state, ledger))
+        else:  # the file has been read again
+            ask.slowly("Preparing", lambda: open_state(ledger), partial(show, ask), quick=ask.is_small)
+
+    return SetUp(ask, Draft.of(ask.controller.state.ledger), done)
 
 
 def pick_columns(ask: Asker) -> None:
-    _picker(ask).start()
+    _set_up(ask).start(Setting.COVARIATES)
 
 
 def choose_later(ask: Asker) -> None:

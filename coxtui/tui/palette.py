@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import ClassVar
 
-from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.binding import Binding, BindingType
+from textual.command import CommandInput, CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from coxtui.screen.help import key_label
 from coxtui.session.commands import Command
+from coxtui.tui.dialogs import turn_page
 
 
 class Commands(Provider):
@@ -33,12 +36,17 @@ class Commands(Provider):
 
 
 class Palette(CommandPalette):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("pageup", "turn_page(-1)"), Binding("pagedown", "turn_page(1)")]
+
     def __init__(self, offered: Sequence[Command], run: Callable[[Command], None]) -> None:
         class Offered(Commands):
             commands = offered
             perform = staticmethod(run)
 
         super().__init__(providers=[Offered], placeholder="Type to find a command")
+
+    def action_turn_page(self, pages: int) -> None:
+        turn_page(self.query_one(CommandList), pages)
 
     def on_mount(self) -> None:
         self.query_one(CommandInput).cursor_blink = False  # an idle app writes nothing

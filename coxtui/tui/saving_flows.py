@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from coxtui.document.text import and_list
@@ -39,39 +40,43 @@ def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], 
 def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
     state = ask.controller.state
 
-    def target(text: str) -> tuple[Path, list[Path]]:
+    def target(text: str) -> Path:
         try:
-            return typed_path(text), saving.overwritten_by(state.ledger, typed_path(text))
+            saving.check_target(state.ledger, typed_path(text))
         except LedgerError as error:
             raise Refusal(str(error.faults[0])) from None
+        return typed_path(text)
 
     def saved(ledger: Ledger) -> None:
         ask.controller.replace(editing.mark_saved(ask.controller.state, ledger))
         afterwards()
 
-    def failed(error: LedgerError) -> None:
-        ask.controller.say(f"{error.faults[0].problem} ({error.file}). Your edits are still here; w tries again")
+    def failed(path: Path, error: LedgerError) -> None:
+        if isinstance(error, saving.Overtaken):
+            plan(path, "The file has changed while you were being asked, and those changes would be lost.\n")
+        else:
+            ask.controller.say(f"{error.faults[0]} ({error.file}). Your edits are still here; w tries again")
 
-    def chosen(answer: tuple[Path, list[Path]]) -> None:
-        path, existing = answer
-        warning = ""
-        if saving.changed_on_disk(state.ledger, path):
-            warning = "The file has changed since you opened it, and those changes would be lost.\n"
-        _confirming_overwrite(
-            ask,
-            existing,
-            lambda: ask.slowly(
-                "Saving",
-                lambda: saving.save(state.ledger, path),
-                saved,
-                quick=ask.is_small,
-                failed=failed,
-                cancellable=False,
-            ),
-            warning,
+    def plan(path: Path, warning: str = "") -> None:
+        ask.slowly(
+            "Checking that it reads back the same",
+            lambda: saving.plan_save(state.ledger, path),
+            partial(confirm, path, warning),
+            quick=ask.is_small,
+            failed=partial(failed, path),
         )
 
-    ask.prompt("Save the ledger as", target, chosen, str(saving.suggested_path(state.ledger)))
+    def confirm(path: Path, warning: str, planned: saving.Plan) -> None:
+        def write() -> None:
+            ask.slowly(
+                "Saving", planned.carry_out, saved, quick=ask.is_small, failed=partial(failed, path), cancellable=False
+            )
+
+        if planned.source_has_changed:
+            warning = "The file has changed since you opened it, and those changes would be lost.\n"
+        _confirming_overwrite(ask, planned.overwritten, write, warning)
+
+    ask.prompt("Save the ledger as", target, plan, str(saving.suggested_path(state.ledger)))
 
 
 def save_picture(ask: Asker) -> None:
@@ -104,4 +109,8 @@ def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
 
 
 def confirm_quit(ask: Asker) -> None:
-    leaving(ask, "quit", ask.host.exit)
+    def leave() -> None:
+        ask.host.keeper.discard()
+        ask.host.exit()
+
+    leaving(ask, "quit", leave)

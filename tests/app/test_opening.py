@@ -1,16 +1,9 @@
 import threading
 from pathlib import Path
 
-from pytest import approx
-
 from coxtui.model import progress
 from coxtui.tui import opening_flows
-from tests.support import QUEUE, QUEUE_BETA, beta_of, opened, write
-
-ROWS = [line.split(",") for line in QUEUE.splitlines()[1:]]
-UNCLEAR = "ref,age[/d],state,lane,agent\n" + "".join(
-    f"{i},{t},{['waiting', 'done'][int(e)]},{x},a\n" for i, t, e, x in ROWS
-)
+from tests.support import QUEUE, opened, write
 
 
 async def browse_to(app, name):
@@ -30,39 +23,13 @@ async def test_a_bundled_ledger_and_a_file_in_a_folder():
         app.shows("march", "Q1")
 
 
-async def test_the_picker_asks_counts_and_remembers():
-    write(UNCLEAR)
-    async with opened() as app:
-        await browse_to(app, "cases.csv")
-        app.shows("Which column is the time", "P61 2 done 1 a")
-        for choice in ("age[/d]", "state", "done", "lane"):
-            await app.pick(choice)
-        app.shows("When was lane known?")
-        await app.pick("At time zero")
-        await app.pick("No, go on")
-        app.shows("5 events and 3 censored")
-        await app.pick("remember")
-        await app.press("b")
-        app.shows("β 0.53, the best", "unused: ref, agent")
-    assert beta_of("cases.csv") == approx([QUEUE_BETA], abs=1e-6)
-
-
-async def test_ambiguous_dates_are_asked_about():
-    write("opened,closed,x\n01/02/2026,03/02/2026,1\n02/02/2026,,0\n")
-    async with opened() as app:
-        await browse_to(app, "cases.csv")
-        await app.pick("Day first")
-        await app.answer("2026-02-10")
-        await app.pick("Go on")
-        app.shows("2 open just before day 2")
-
-
 async def test_faults_are_listed_and_the_app_stays_open():
     write(QUEUE + "P69,-1,1,0\nP70,[b]x,1,0\n")
     async with opened() as app:
         await browse_to(app, "cases.csv")
+        await app.pick("List the faults")
         app.shows("line 10, column day", 'line 11, column day: "[b]x"')
-        await app.press("escape n")
+        await app.press("escape escape n")
         app.shows("support-queue", "event 2 of 5")
 
 
@@ -93,17 +60,3 @@ async def test_a_long_load_shows_progress_and_can_be_cancelled(monkeypatch):
         await app.settle()
         app.shows("Cancelled", "support-queue")
     assert not finished
-
-
-async def test_the_picker_fits_a_wide_export():
-    write("\n".join(",".join(f"{word} number {n} of many" for n in range(25)) for word in ["column", *"abcdefgh"]))
-    async with opened() as app:
-        await browse_to(app, "cases.csv")
-        app.shows("Which column is the time", "column number 4 of", "Esc cancel")
-
-
-async def test_the_picker_keeps_the_event_column_of_a_ledger_of_dates():
-    path = write("opened,closed,result,x\n2026-01-01,2026-01-03,fixed,1\n2026-01-02,2026-01-09,duplicate,0\n")
-    async with opened(path, event="result", event_value="fixed") as app:
-        await app.press("m" + " enter" * 8)
-        app.shows("1 event and 1 censored")

@@ -78,7 +78,7 @@ async def test_the_slider_moves_from_where_the_page_shows_it():
 async def test_a_change_of_model_lets_go_of_the_slider():
     async with opened("queue-severity", covariates="priority") as app:
         await app.press("b 4 m")
-        for choice in ("day", "resolved", "1", "severe", "At time zero", "priority", "At time zero", "No, go", "Go on"):
+        for choice in ("Covariates", "severe", "At time zero", "Go on"):
             await app.pick(choice)
         app.shows("fitted HR 0.52 → 1.65", "hazard ratio is 1.65")
         await app.press("x")

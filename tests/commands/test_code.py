@@ -1,8 +1,9 @@
-"""Runs the scripts that `coxtui code` writes. Set LIFELINES_PYTHON to a Python with lifelines to run those too."""
+"""Runs the scripts that `coxtui code` writes."""
 
-import os
 import shutil
 import subprocess
+import sys
+from importlib.util import find_spec
 
 import pytest
 from pytest import approx
@@ -12,6 +13,16 @@ from tests.files.test_forms import FORMS, dated
 from tests.support import DATA, QUEUE, write
 
 ODD_NAMES = QUEUE.replace("case_id,day,resolved,priority", 'id,"a ""b"" `c`",event,é\\\')); stop(1) #')
+TIMESTAMPS = "opened,closed,x\n" + "".join(
+    f"2024-01-01 00:{n:02}:00.{n * 13:03}000,2024-01-01 00:{n:02}:{1 + n % 4:02}.{n * 13 + 300:03}000,{n % 3 % 2}\n"
+    for n in range(30)
+)
+
+
+def saved(name):
+    return (DATA / "saved" / f"{name}.csv").read_text()
+
+
 MODELS = {
     "text and numbers": (None, "veterans"),
     "strata and a reference": (None, "veterans -x cell -x age --strata test_drug --reference cell=large"),
@@ -22,13 +33,21 @@ MODELS = {
     "competing": (None, "mgus"),
     "empty means censored": (QUEUE.replace(",0,0", ",,0"), "--empty-censored"),
     "near ties": ((DATA / "near-ties.csv").read_text(), ""),
+    "ties in timestamps": (TIMESTAMPS, ""),
+    "a bare quote": (QUEUE.replace("P62", '5" disk').replace("P66", '3" nail'), ""),
+    "a header on two lines": (QUEUE.replace("priority", '"priority\n(0/1)"'), ""),
+    "two endings": (saved("two-endings"), "--event-value solved --event-value closed"),
+    "two strata": (saved("two-strata"), "-x x --strata site --strata shift"),
+    "conditions": (saved("two-strata"), "-x x --where site=north --where day>=3"),
+    "a missing code": (QUEUE + "P69,3,1,-99\n", "--missing -99 --drop-incomplete"),
+    "an order": (None, "veterans -x cell --order cell=squamous|large"),
     "odd names": (ODD_NAMES, ["--time", 'a "b" `c`']),
     "dates": ("\n".join(map(",".join, dated(lambda day: day.strftime("%d/%m/%Y %H:%M")))), "--as-of 2026-03-20"),
     **{form: (content, "") for form, content in FORMS.items() if form != "padding around quotes"},
 }
 TARGETS = {
     "r": (shutil.which("Rscript"), "cat('\\n', sprintf('%.10f', coef(fit)))"),
-    "lifelines": (os.environ.get("LIFELINES_PYTHON"), "print('\\n', *fit.params_)"),
+    "lifelines": (find_spec("lifelines") and sys.executable, "print('\\n', *fit.params_)"),
 }
 
 
@@ -79,6 +98,29 @@ def test_the_script_gets_the_same_robust_errors(target, model, cli):
 def test_the_lifelines_script_holds_odd_names_only_as_literals(cli):
     script = cli("code", write(ODD_NAMES), "--time", 'a "b" `c`', "--for", "lifelines").out
     assert "é\\')); stop(1) #" in compile(script, "script", "exec").co_consts
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("audit-log.csv -x x --id number --per-case last", "--per-case"),
+        ("plus-for-censored.csv", "marked with +"),
+        ("total-row.csv", "totals"),
+        ("stata.dta -x x", "save the ledger as CSV"),
+    ],
+)
+def test_what_a_script_cannot_follow_is_said(arguments, cause, cli):
+    name, *flags = arguments.split()
+    assert cause in cli("code", DATA / "saved" / name, *flags, "--for", "r").refusal
+
+
+def test_a_script_stops_if_a_censored_row_has_gone(cli):
+    script = cli("code", write(QUEUE), "--for", "lifelines").out
+    write(QUEUE.replace("P63,4,0,0\n", "").rsplit("P68", 1)[0])
+    assert (
+        "assert len(d) == 8"
+        in subprocess.run([sys.executable, write(script, "script")], capture_output=True, text=True).stderr
+    )
 
 
 def test_what_lifelines_cannot_fit_is_said(cli):

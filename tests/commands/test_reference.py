@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import DATA
 
-CASES = json.loads((DATA.parent / "cases.json").read_text())
+CASES = [case for name in ("cases", "saved") for case in json.loads((DATA.parent / f"{name}.json").read_text())]
 
 
 def leaves(value, place=()):
@@ -23,7 +23,8 @@ def leaves(value, place=()):
 def test_reference_case(case, cli):
     arguments = [DATA.parent / word if str(word).startswith("data/") else word for word in case["args"]]
     result = cli(*arguments, "--json")
-    if "mentions" in case:
+    assert [text for text in case.get("notes", []) if text.lower() not in result.err.lower()] == []
+    if "mentions" in case and (result.code or "expect" not in case):
         message = result.refusal.replace(str(arguments[1]), "").lower()
         assert [text for text in case["mentions"] if text.lower() not in message] == []
         return

@@ -167,7 +167,7 @@ def test_flags_beat_the_toml_file_which_beats_usual_names():
         ("title = ", "not valid TOML"),
         ("[model]\ntiem = 'x'", "'tiem'"),
         ("horizon = 'soon'", "horizon"),
-        ("format = 2", "newer"),
+        ("format = 3", "newer"),
     ],
 )
 def test_a_faulty_toml_file_is_named(toml, message, cli):

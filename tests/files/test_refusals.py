@@ -27,7 +27,6 @@ from tests.support import QUEUE, write
         ("P62,3,1,0", ["line 10", "line 3", '"P62"']),
         ("P69,3,5,1,0", ["line 10", "5 cells"]),
         ('P69,"3,1,0\nP70,4,1,0', ["line 10", "quote"]),
-        ("Total,44,5,4", ["line 10", "totals"]),
         ("Exported on Monday", ["line 10", "alone on its line"]),
         ("P69,-1,1,0\nP70,x,1,0\nP61,1,1,", ["line 10", "line 11", "line 12"]),
     ],
@@ -60,8 +59,8 @@ def test_a_missing_file_or_a_folder(cli):
     assert "directory" in cli("fit", ".").refusal
 
 
-def test_amounts_with_units_are_not_taken_for_levels(cli):
-    text = "time,event,cost\n" + "".join(f"{n},1,${n * 7 % 5}.50\n" for n in range(1, 9))
+def test_amounts_in_two_currencies_are_not_taken_for_levels(cli):
+    text = "time,event,cost\n" + "".join(f"{n},1,{'$€'[n % 2]}{n * 7 % 5}.50\n" for n in range(1, 9))
     assert "not a plain number" in cli("fit", write(text)).refusal
 
 

@@ -1,19 +1,25 @@
 import errno
 import os
 from pathlib import Path
+from random import Random
 
 import pytest
 from pytest import approx
 
 from coxtui import api
+from coxtui.cli import fit_command
+from coxtui.cli.ledger_options import settings_from
 from coxtui.files import edits, saving
 from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.reading import open_ledger
+from coxtui.model.refusal import Refusal
+from tests.commands.test_reference import CASES
 from tests.files.test_forms import FORMS, SHEET, dated, workbook
-from tests.support import QUEUE, write
+from tests.support import DATA, QUEUE, save, write
 
 
 def assert_reopens(ledger, name):
-    saving.save(ledger, Path(name))
+    save(ledger, Path(name))
     again = api.load(name)
     assert [list(column.cells()) for column in again.table.columns] == [
         list(column.cells()) for column in ledger.table.columns
@@ -53,7 +59,7 @@ def test_a_workbook_is_saved_as_csv_and_never_overwritten():
     ledger = api.load(workbook(SHEET))
     assert_reopens(ledger, saving.suggested_path(ledger))
     with pytest.raises(api.LedgerError, match="saved as text"):
-        saving.save(ledger, Path("cases.xlsx"))
+        save(ledger, Path("cases.xlsx"))
 
 
 def test_formulas_are_saved_as_text_and_come_back():
@@ -65,7 +71,7 @@ def test_formulas_are_saved_as_text_and_come_back():
 
 def test_remembering_keeps_the_toml_files_comments_and_leaves_the_ledger_alone():
     write('# for Tuesday\ntitle = "Mine"  # short\n[words]\ncase = "order"\n', "cases.toml")
-    saving.remember(api.load(write(QUEUE), ties="breslow"))
+    saving.plan_remembering(api.load(write(QUEUE), ties="breslow")).carry_out()
     assert all(text in Path("cases.toml").read_text() for text in ("# for Tuesday", "# short", '"order"'))
     assert (api.load("cases.csv").cohort.ties, Path("cases.csv").read_text()) == ("breslow", QUEUE)
 
@@ -73,7 +79,7 @@ def test_remembering_keeps_the_toml_files_comments_and_leaves_the_ledger_alone()
 def test_a_link_and_permissions_survive():
     write(QUEUE, "real.csv").chmod(0o600)
     Path("link.csv").symlink_to("real.csv")
-    saving.save(edits.flip_event(api.load("link.csv"), 0), Path("link.csv"))
+    save(edits.flip_event(api.load("link.csv"), 0), Path("link.csv"))
     assert Path("link.csv").is_symlink() and "P61,2,0,1" in Path("real.csv").read_text()
     assert Path("real.csv").stat().st_mode & 0o777 == 0o600
 
@@ -90,5 +96,101 @@ def test_a_failed_save_changes_nothing(code, failing_write, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(api.LedgerError, match=os.strerror(code).lower()):
-        saving.save(ledger, Path("cases.csv"))
+        save(ledger, Path("cases.csv"))
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("cases.csv", QUEUE)]
+
+
+SAVED_FORMS = {case["name"]: case["args"] for case in CASES if case["group"] == "saved" and "mentions" not in case}
+TYPED = [
+    "4,5",
+    "1.250",
+    "1,250",
+    "7",
+    "0",
+    "12.5",
+    "=1+1",
+    "6+",
+    "1:30:00",
+    "é",
+    "a,b",
+    '5"',
+    "Total",
+    "#1",
+    "2026-01-05",
+]
+
+
+def ledger_from(arguments):
+    context = fit_command.command.make_context("fit", [str(DATA.parent / arguments[1]), *map(str, arguments[2:])])
+    return open_ledger(context.params["name"], settings_from(context.params))
+
+
+def edited_at_random(ledger, random):
+    row, column = random.randrange(len(ledger.table)), random.choice([name for name in ledger.table.names if name])
+    edit = random.choice(
+        [
+            lambda: edits.set_cell(ledger, row, column, random.choice(TYPED)),
+            lambda: edits.set_time(ledger, row, random.choice(TYPED)),
+            lambda: edits.flip_event(ledger, row),
+            lambda: edits.add_case(ledger, row),
+            lambda: edits.remove_rows(ledger, [row]),
+        ]
+    )
+    try:
+        return edit()
+    except Refusal:
+        return ledger
+
+
+@pytest.mark.parametrize("form", [*FORMS, *SAVED_FORMS])
+def test_any_edits_to_any_form_reopen_the_same(form):
+    random = Random(form)
+    ledger = api.load(write(FORMS[form])) if form in FORMS else ledger_from(SAVED_FORMS[form])
+    for _ in range(3):
+        for _ in range(4):
+            ledger = edited_at_random(ledger, random)
+        name = "cases.csv" if form in FORMS else "copy.csv"
+        before, ledger = ledger.recorded, save(ledger, name)
+        again = api.load(name)
+        assert again.term_names == ledger.term_names
+        for part in (lambda each: each.risk.time, lambda each: each.risk.event, lambda each: each.x):
+            assert part(again.recorded) == approx(part(before))
+
+
+def test_a_typed_comma_changes_no_other_cell():
+    ledger = api.load(write("id,years,event,x\nA,1.512,1,1\nB,1.250,1,0\nC,2.375,1,1\nD,4,0,0\n"))
+    assert sorted(edits.set_cell(ledger, 3, "years", "4,5").cohort.risk.time) == [1.25, 1.512, 2.375, 4.5]
+
+
+def test_a_copy_stays_guarded_when_it_is_saved_again():
+    ledger = save(api.load(write(QUEUE.replace("P61", "=1+1"))), "copy.csv")
+    for each in (ledger, api.load("copy.csv")):
+        save(edits.flip_event(each, 1), "copy.csv")
+        assert "\n'=1+1," in Path("copy.csv").read_text()
+
+
+def test_a_character_that_the_encoding_lacks_leaves_the_file_alone():
+    path = write(QUEUE.replace("P61", "Zürich").encode("cp1252"))
+    ledger = edits.set_cell(api.load(path), 1, "case_id", "日本")
+    with pytest.raises(api.LedgerError, match="日"):
+        save(ledger, path)
+    assert path.read_bytes() == QUEUE.replace("P61", "Zürich").encode("cp1252")
+    assert_reopens(ledger, "copy.csv")
+
+
+def test_dotted_keys_in_the_toml_file_survive_a_new_table():
+    write('model.time = "days"\nmodel.event = "died"\nmodel.covariates = ["cell"]\n', "cases.toml")
+    ledger = api.load(write(bundled_ledgers()["veterans"].read_text()), reference={"cell": "large"})
+    assert_reopens(ledger, "cases.csv")
+
+
+def test_a_hard_link_and_the_owner_survive():
+    os.link(write(QUEUE), "twin.csv")
+    owned = write(QUEUE, "owned.csv")
+    if os.geteuid() == 0:
+        os.chown(owned, 1234, 5678)
+    before = owned.stat()
+    for name in ("cases.csv", "owned.csv"):
+        save(edits.flip_event(api.load(name), 0), name)
+    assert "P61,2,0,1" in Path("twin.csv").read_text()
+    assert (owned.stat().st_uid, owned.stat().st_gid) == (before.st_uid, before.st_gid)

@@ -95,9 +95,32 @@ def test_partial_repaints_add_up_to_a_fresh_screen():
         assert "step 9 of 17" in moved.text
 
 
-def test_giving_up_on_the_picker_leaves_with_the_refusal():
+def test_giving_up_on_the_form_leaves_with_the_refusal():
     with Terminal([*COXTUI, str(write("a,b,c\n1,1,0\n2,1,1\n"))]) as terminal:
-        terminal.until("Which column is the time")
+        terminal.until("No column is the time")
         terminal.send("\x1b")
         assert terminal.exit_code() == 2
         assert b"--time COL" in terminal.output
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_unsaved_edits_outlive_the_process(ending):
+    with Terminal([*COXTUI, "support-queue", "--page", "ledger"]) as terminal:
+        terminal.until("P61")
+        terminal.send("f")
+        terminal.until("Flipped P61")
+        terminal.process.send_signal(ending)
+        terminal.exit_code()
+    with Terminal(COXTUI) as terminal:
+        terminal.until("were not saved")
+        terminal.send("\r")
+        terminal.until("event 1 of 4")
+
+
+def test_paging_the_palette_before_it_is_drawn():
+    with Terminal(COXTUI) as terminal:
+        terminal.until("q quit")
+        terminal.send("\x10\x1b[6~\x1b[6~\x1b[5~")
+        terminal.until("Type to find a command")
+        terminal.send("\x03")
+        assert terminal.exit_code() == 0

@@ -2,19 +2,21 @@
 
 from coxtui.export.scripts.recipe import Recipe, Variable
 from coxtui.model.refusal import Refusal
+from coxtui.model.risk import SAME_TIME
 
 
 def _read(recipe: Recipe) -> str:
     table, path = recipe.ledger.table, ascii(str(recipe.path))
-    common = (
-        f"skiprows={recipe.skipped_lines}, header=None, dtype=str, "
-        f"keep_default_na=False,\n    names={recipe.header!a},\n)"
-    )
+    common = f"header=None, dtype=str, keep_default_na=False,\n    names={recipe.header!a},\n)"
     if recipe.is_workbook:
-        return f"raw = pd.read_excel(\n    {path},\n    sheet_name={table.sheet!a}, {common}"
+        return (
+            f"raw = pd.read_excel(\n    {path},\n    sheet_name={table.sheet!a}, skiprows={recipe.skipped_lines}, "
+            f"{common}"
+        )
     return (
-        f"raw = pd.read_csv(\n    {path},\n    sep={table.style.delimiter!a}, "
-        f"encoding={table.style.encoding!a}, skipinitialspace=True, {common}"
+        f"file = open({path}, encoding={table.style.encoding!a}, newline='')\n"
+        f"for _ in range({recipe.skipped_lines}):  # the header, and any lines above it\n    file.readline()\n"
+        f"raw = pd.read_csv(\n    file, sep={table.style.delimiter!a}, skipinitialspace=True, {common}"
     )
 
 
@@ -31,6 +33,8 @@ def _value(recipe: Recipe, variable: Variable) -> str:
             f"(pd.to_datetime({cells}, format={variable.date_format!a}, utc=True, "
             "errors='coerce') - pd.Timestamp(0, tz='UTC')).dt.total_seconds()"
         )
+    if variable.missing:
+        cells += f".replace({list(variable.missing)!a}, '')"
     if variable.decimal:
         cells += (
             f".str.replace('\\u2212', '-').str.replace('[^-+0-9eE{variable.decimal}]', "
@@ -76,12 +80,21 @@ def _from_dates(recipe: Recipe) -> list[str]:
         lines.append("d = d[~((d['event'] == 1) & d['closed'].isna())].copy()")
         closed = f"d['event'] * {closed}"
     lines += [
-        "d['time'] = (d['closed'].fillna(as_of).clip(upper=as_of) - d['opened']) / 86400",
+        "d['time'] = (d['closed'].fillna(as_of).clip(upper=as_of) - d['opened']).round(6) / 86400",
         f"d['event'] = {closed}",
     ]
     if settings.assigned:
-        lines.append("d['assigned'] = (d['assigned'] - d['opened']) / 86400")
+        lines.append("d['assigned'] = (d['assigned'] - d['opened']).round(6) / 86400")
     return lines
+
+
+def _merging_near_ties(recipe: Recipe) -> list[str]:
+    columns = ["time", "start"] if recipe.ledger.settings.entry else ["time"]
+    return [
+        f"times = np.unique(d[{columns!a}])  # those that differ only by rounding are merged",
+        f"times = times[np.append(True, np.diff(times) > {SAME_TIME!r} * times[-1])]",
+        f"d[{columns!a}] = times[np.searchsorted(times, d[{columns!a}], 'right') - 1]",
+    ]
 
 
 def _assignment(recipe: Recipe) -> list[str]:
@@ -102,6 +115,8 @@ def _assignment(recipe: Recipe) -> list[str]:
 def _fit(recipe: Recipe, fitter: str, terms: list[str]) -> list[str]:
     cohort, lines = recipe.ledger.cohort, []
     roles = {"duration_col": "time"} if cohort.risk.entry is None else {"start_col": "start", "stop_col": "time"}
+    if len(recipe.strata) > 1:
+        lines.append(f"d['stratum'] = d.groupby({[each.name for each in recipe.strata]!a}).ngroup()")
     roles["event_col"] = "event"
     if recipe.ledger.settings.strata:
         roles["strata"] = "stratum"
@@ -126,17 +141,20 @@ def lifelines_script(recipe: Recipe) -> str:
     _check(recipe, terms)
     fitter = "CoxPHFitter" if cohort.risk.entry is None else "CoxTimeVaryingFitter"
     columns = "".join(f"    {each.name!a}: {_value(recipe, each)},\n" for each in recipe.variables)
-    lines = [*recipe.comments, "import pandas as pd", f"from lifelines import {fitter}", ""]
+    lines = [*recipe.comments, "import numpy as np", "import pandas as pd", f"from lifelines import {fitter}", ""]
     lines += [_read(recipe), f"d = pd.DataFrame({{\n{columns}}})"]
     if settings.opened:
         lines += _from_dates(recipe)
     if settings.assigned:
         lines.append("d['assigned'] = d['assigned'].fillna(float('inf'))  # never")
     lines += ["d = d.dropna().astype({'event': bool})", *dummies]
-    if recipe.near_ties:
-        lines.append(
-            "d['time'] = [float(f'{time:.12g}') for time in d['time']]  # merges times that differ by rounding"
-        )
+    if settings.entry and settings.drop_incomplete:
+        lines.append("d = d.query('start < time').copy()")
+    lines.append(f"assert len(d) == {len(recipe.ledger.recorded.source)}  # the rows that coxtui used")
+    if recipe.near_ties or any(
+        (times % 1).any() for times in (cohort.risk.time, cohort.risk.entry) if times is not None
+    ):
+        lines += _merging_near_ties(recipe)
     if settings.assigned:
         lines += _assignment(recipe)
     lines += [f"assert d['event'].sum() == {len(cohort.risk.event_rows)}  # the events that coxtui counted", ""]

@@ -1,8 +1,11 @@
 """The script for R's survival package."""
 
+import re
+
 import numpy as np
 
 from coxtui.export.scripts.recipe import Recipe, Variable
+from coxtui.model.refusal import Refusal
 
 _ENCODINGS = {"utf-8-sig": "UTF-8-BOM", "utf-16-le": "UTF-16LE", "utf-16-be": "UTF-16BE"}
 
@@ -24,6 +27,18 @@ def _vector(texts: list[str]) -> str:
     return _string(texts[0]) if len(texts) == 1 else f"c({', '.join(map(_string, texts))})"
 
 
+def _quoting(recipe: Recipe) -> str:
+    """R takes a quote in the middle of a cell, as in 5" disk, to open a quoted text."""
+    style = recipe.ledger.table.style
+    text = recipe.path.read_text(style.encoding, errors="replace").split("\n", recipe.skipped_lines)[-1]
+    unquoted = re.sub(rf'(?<![^{re.escape(style.delimiter)}\n]) *"(?:[^"]|"")*+"', "", text)
+    if '"' not in unquoted:
+        return ""
+    if unquoted != text:
+        raise Refusal('R misreads a file with both quoted cells and a bare ", so save it again with w in the app')
+    return ', quote = ""'
+
+
 def _read(recipe: Recipe) -> str:
     style, path, names = recipe.ledger.table.style, _string(str(recipe.path)), _vector(recipe.header)
     if recipe.is_workbook:
@@ -40,8 +55,8 @@ def _read(recipe: Recipe) -> str:
     )
     return (
         f"raw <- read.csv({path},\n  sep = {_string('' if style.delimiter == ' ' else style.delimiter)}, "
-        f"{decoding}, skip = {recipe.skipped_lines}, header = FALSE, "
-        f'colClasses = "character",\n  check.names = FALSE, col.names = {names})'
+        f"{decoding}{_quoting(recipe)}, skip = {recipe.skipped_lines}, header = FALSE, "
+        f'colClasses = "character",\n  na.strings = NULL, check.names = FALSE, col.names = {names})'
     )
 
 
@@ -65,6 +80,8 @@ def _value(recipe: Recipe, variable: Variable) -> str:
             f"as.numeric(as.POSIXct({cells}, format = "
             f'{_string(variable.date_format.replace("%S.%f", "%OS"))}, tz = "UTC"))'
         )
+    if variable.missing:
+        cells = f"replace({cells}, trimws({cells}) %in% {_vector(list(variable.missing))}, NA)"
     if variable.decimal:
         cells = (
             f'chartr("{variable.decimal}", ".", gsub("[^-+0-9eE{variable.decimal}]", '
@@ -77,7 +94,7 @@ def _from_dates(recipe: Recipe) -> list[str]:
     settings = recipe.ledger.settings
     lines = [
         f"as_of <- {'Inf' if recipe.as_of is None else repr(recipe.as_of)}  # seconds since 1970",
-        "d$time <- (pmin(d$closed, as_of, na.rm = TRUE) - d$opened) / 86400",
+        "d$time <- round(pmin(d$closed, as_of, na.rm = TRUE) - d$opened, 6) / 86400",
     ]
     closed = "!is.na(d$closed) & d$closed <= as_of"
     if settings.event:
@@ -86,7 +103,7 @@ def _from_dates(recipe: Recipe) -> list[str]:
     else:
         lines.append(f"d$event <- {closed}")
     if settings.assigned:
-        lines.append("d$assigned <- (d$assigned - d$opened) / 86400")
+        lines.append("d$assigned <- round(d$assigned - d$opened, 6) / 86400")
     return [*lines, "d$closed <- NULL"]
 
 
@@ -110,7 +127,7 @@ def _fit(recipe: Recipe) -> str:
     if settings.assigned:
         terms.insert(0, "assigned")
     if settings.strata:
-        terms.append("strata(stratum)")
+        terms.append(f"strata({', '.join(each.name for each in recipe.strata)})")
     outcome = "Surv(time, event)" if cohort.risk.entry is None else "Surv(start, time, event)"
     arguments = [f"{outcome} ~ {' + '.join(terms) or '1'}", "data = d", f'ties = "{cohort.ties}"']
     if recipe.robust:
@@ -131,6 +148,9 @@ def r_script(recipe: Recipe) -> str:
     if settings.assigned:
         lines.append("d$assigned[is.na(d$assigned)] <- Inf  # never")
     lines.append("d <- na.omit(d)")
+    if settings.entry and settings.drop_incomplete:
+        lines.append("d <- d[d$start < d$time, ]")
+    lines.append(f"stopifnot(nrow(d) == {len(recipe.ledger.recorded.source)})  # the rows that coxtui used")
     if settings.assigned:
         lines += _assignment(recipe)
     events = len(recipe.ledger.cohort.risk.event_rows)

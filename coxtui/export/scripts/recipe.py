@@ -2,14 +2,20 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from coxtui.files.cells import MISSING, NO_DATE, decimal_mark, fold, read_levels, read_numbers
-from coxtui.files.dates import possible_orders, read_moment, split_clock
+from coxtui.export.scripts.date_formats import format_for, seconds
+from coxtui.export.scripts.limits import check_followable
+from coxtui.files.cells.dates import read_moment
+from coxtui.files.cells.markers import fold
+from coxtui.files.cells.numbers import MARKS
+from coxtui.files.cells.reader import CellReader
+from coxtui.files.conditions import parse_condition, rows_meeting
 from coxtui.files.events import event_levels
 from coxtui.files.ledger import Ledger
 from coxtui.files.table import tidy
@@ -19,28 +25,7 @@ from coxtui.model.refusal import Refusal
 
 _RESERVED = set("if else repeat while function for next break in true false null inf nan na".split())  # noqa: SIM905
 _OURS = {"time", "event", "start", "stratum", "cluster", "assigned", "opened", "closed", "stop", "case"}
-_DAYS = [
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y%m%d",
-    "%d %b %Y",
-    "%b %d, %Y",
-    "%d %B %Y",
-    "%B %d, %Y",
-    "%d/%b/%y",
-    "%d-%b-%y",
-    "%d-%b-%Y",
-]
-_DAYS += [mark.join((*pair, year)) for mark in "/.-" for pair in (("%d", "%m"), ("%m", "%d")) for year in ("%Y", "%y")]
-_CLOCKS = [
-    "",
-    *(
-        lead + clock + zone
-        for lead in (" ", "T", ", ")
-        for clock in ("%H:%M:%S", "%H:%M:%S.%f", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
-        for zone in ("", "Z", " UTC", "%z", " %z")
-    ),
-]
+_MOST_SPELLED = 200
 
 
 @dataclass(frozen=True)
@@ -53,6 +38,7 @@ class Variable:
     date_format: str = ""
     levels: dict[str, list[str]] = field(default_factory=dict)  # each label's spellings, the reference first
     is_text: bool = False  # its cells are used as they are
+    missing: tuple[str, ...] = ()  # cells that would pass for numbers
 
 
 @dataclass(frozen=True)
@@ -62,6 +48,7 @@ class Recipe:
     variables: list[Variable]
     covariates: list[Variable]
     as_of: float | None  # in seconds since 1970, UTC
+    strata: list[Variable]
     near_ties: bool  # some times differ by rounding alone
     fit: Fit
 
@@ -73,12 +60,13 @@ class Recipe:
     def is_workbook(self) -> bool:
         return self.ledger.table.sheet is not None
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         """The columns' names, made distinct."""
         table = self.ledger.table
         names = [*table.names, *[""] * (table.style.widest - len(table.names))]
-        return [name if name and names.count(name) == 1 else f"column {place + 1}" for place, name in enumerate(names)]
+        counts = Counter(names)
+        return [name if name and counts[name] == 1 else f"column {place + 1}" for place, name in enumerate(names)]
 
     @property
     def robust(self) -> bool:
@@ -102,9 +90,9 @@ def _listed(values: Floats) -> str:
 
 
 def recipe(ledger: Ledger) -> Recipe:
-    settings, table = ledger.settings, ledger.table
-    if ledger.origin.path is None:
-        raise Refusal("a script needs a file to read; give a path, not standard input")
+    check_followable(ledger)
+    assert ledger.origin.path
+    settings = ledger.settings
     timed = _date if settings.opened else _number
     roles = {
         "start": settings.entry,
@@ -116,24 +104,23 @@ def recipe(ledger: Ledger) -> Recipe:
     variables = [timed(ledger, name, column) for name, column in roles.items() if column]
     if settings.event:
         variables.append(_event(ledger, settings.event))
-    if settings.strata:
-        variables.append(_category(ledger, "stratum", settings.strata, list(ledger.strata)))
+    strata = [
+        _category(ledger, f"stratum{place or ''}", column, _reader(ledger).levels(column).by_number().labels)
+        for place, column in enumerate(settings.strata or ())
+    ]
+    variables += [*strata, *(_condition(ledger, place, text) for place, text in enumerate(settings.where or (), 1))]
     if ledger.cohort.cluster is not None:
         variables.append(_cluster(ledger))
-    if settings.id and settings.drop_incomplete and (read_levels(table[settings.id]).codes < 0).any():
-        raise Refusal(
-            "some rows are dropped for a missing id, which a script would keep; fill those in, or give --id ''"
-        )
     covariates: list[Variable] = []
     for covariate in ledger.covariates[bool(settings.assigned) :]:
-        name = _identifier(covariate.name, {each.name for each in covariates})
+        name = _identifier(covariate.name, {each.name for each in variables + covariates})
         labels = sorted(covariate.levels, key=lambda label: label != covariate.levels[covariate.reference])
         covariates.append(
             _category(ledger, name, covariate.name, labels) if labels else _number(ledger, name, covariate.name)
         )
     near_ties = False
     if settings.time:
-        times = read_numbers(table, settings.time, settings.decimal).values[ledger.recorded.source]
+        times = _reader(ledger).numbers(settings.time).values[ledger.recorded.source]
         near_ties = bool((times != ledger.recorded.risk.time).any())
     return Recipe(
         ledger,
@@ -141,9 +128,26 @@ def recipe(ledger: Ledger) -> Recipe:
         variables + covariates,
         covariates,
         _as_of(ledger),
+        strata,
         near_ties,
         fit(ledger.cohort),
     )
+
+
+def _reader(ledger: Ledger) -> CellReader:
+    return CellReader(ledger.table, ledger.settings)
+
+
+def _condition(ledger: Ledger, place: int, text: str) -> Variable:
+    """Missing in the rows that do not meet it, so that they are dropped."""
+    condition = parse_condition(ledger.table, text)
+    assert condition
+    column = ledger.table[condition.column]
+    kept = column.take(np.flatnonzero(rows_meeting(_reader(ledger), text, False))).distinct()[0]
+    if len(kept) > _MOST_SPELLED:
+        raise Refusal(f"a script cannot follow --where {text}, which keeps over {_MOST_SPELLED} different values")
+    cells = sorted({cell.strip(" \t\r\n") for cell in kept})
+    return Variable(f"keep{place}", ledger.table.names.index(column.name), levels={"keep": cells})
 
 
 def _identifier(column: str, taken: set[str]) -> str:
@@ -159,9 +163,11 @@ def _identifier(column: str, taken: set[str]) -> str:
 
 def _number(ledger: Ledger, name: str, column: str) -> Variable:
     table = ledger.table
-    mark = decimal_mark(table, column, ledger.settings.decimal)
+    mark, reader = MARKS[ledger.reading.decimals[column]][0], _reader(ledger)
+    coded = table[column].take(np.flatnonzero(reader.numbers(column).missing)).distinct()[0]
+    missing = tuple(sorted({cell.strip() for cell in coded if re.search(r"\d", cell)}))
     untidy = mark == "," or any(re.search(r"[^-+.\w/#<>]", cell) for cell in set(table[column].cells()))
-    return Variable(name, table.names.index(column), mark if untidy else "")
+    return Variable(name, table.names.index(column), mark if untidy else "", missing=missing)
 
 
 def _spellings(ledger: Ledger, column: str, labels: list[str]) -> dict[str, list[str]]:
@@ -182,14 +188,14 @@ def _category(ledger: Ledger, name: str, column: str, labels: list[str]) -> Vari
 def _cluster(ledger: Ledger) -> Variable:
     """Its values are listed only if some are missing, or spelled in several ways."""
     column = ledger.settings.cluster or ledger.settings.id or ""
-    labels = read_levels(ledger.table[column]).labels
+    labels = _reader(ledger).levels(column).labels
     if ledger.settings.cluster and len(set(ledger.table[column].raw())) > len(labels):
         return _category(ledger, "cluster", column, labels)
     return Variable("cluster", ledger.table.names.index(column), is_text=True)
 
 
 def _event(ledger: Ledger, column: str) -> Variable:
-    levels = read_levels(ledger.table[column])
+    levels = _reader(ledger).levels(column)
     meaning = event_levels(column, levels, ledger.settings.event_value) or []
     spellings = list(_spellings(ledger, column, levels.labels).values())
     by_outcome = {
@@ -197,51 +203,25 @@ def _event(ledger: Ledger, column: str) -> Variable:
         for ended in (False, True)
     }
     if ledger.settings.empty_censored:
-        by_outcome["0"] += sorted({cell.strip() for cell in ledger.table[column].raw() if fold(cell) in MISSING})
+        by_outcome["0"] += sorted(
+            {cell.strip() for cell in ledger.table[column].distinct()[0] if _reader(ledger).markers.is_blank(cell)}
+        )
     return Variable("event", ledger.table.names.index(column), levels=by_outcome)
-
-
-def _order(ledger: Ledger) -> str:
-    settings = ledger.settings
-    cells = [
-        cell
-        for name in (settings.opened, settings.closed, settings.assigned)
-        if name
-        for cell in ledger.table[name].cells()
-    ]
-    return settings.dates or possible_orders(split_clock(cell)[0] for cell in [*cells, settings.as_of or ""])[0][0]
-
-
-def _seconds(cell: str, order: str, zone: int = 0) -> float | None:
-    moment = read_moment(cell, order)
-    if moment is None:
-        return None
-    return (moment.clock - (moment.zone if isinstance(moment.zone, int) else zone)) / 1e6
 
 
 def _as_of(ledger: Ledger) -> float | None:
     settings = ledger.settings
     if not settings.opened or not settings.as_of:
         return None
-    order = _order(ledger)
+    order = ledger.reading.date_order or "ymd"
     first = read_moment(ledger.table[settings.opened][int(ledger.recorded.source[0])], order)
-    return _seconds(settings.as_of, order, first.zone if first and isinstance(first.zone, int) else 0)
+    return seconds(settings.as_of, order, first.zone if first and isinstance(first.zone, int) else 0)
 
 
 def _date(ledger: Ledger, name: str, column: str) -> Variable:
     """With the one format, if there is one, under which every cell is what coxtui took it for."""
-    order = _order(ledger)
-    cells = [cell for cell in set(ledger.table[column].cells()) if cell.casefold() not in NO_DATE]
-
-    def reads(cell: str, form: str) -> bool:
-        try:
-            stamp = datetime.strptime(cell, form)
-        except ValueError:
-            return False
-        return stamp.replace(tzinfo=stamp.tzinfo or UTC).timestamp() == _seconds(cell, order)
-
-    forms = (day + clock for day in _DAYS for clock in _CLOCKS)
-    form = next((form for form in forms if all(reads(cell, form) for cell in cells)), None)
+    cells = [cell for cell in set(ledger.table[column].cells()) if re.search(r"[1-9]", cell)]
+    form = format_for(cells, ledger.reading.date_order or "ymd")
     if form is None or ledger.table.sheet is not None:
         raise Refusal(
             f"a script cannot be sure to read the dates in {column} as coxtui does; "

@@ -6,7 +6,7 @@ import numpy as np
 
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
-from coxtui.files.cells import read_levels, read_numbers
+from coxtui.files.cells.reader import CellReader
 from coxtui.files.faults import LedgerError
 from coxtui.model.arrays import Ints
 from coxtui.model.refusal import Refusal
@@ -38,14 +38,15 @@ def _order(analysis: Analysis, sort: int | None, descending: bool) -> tuple[Ints
     if sort is None:
         return np.arange(len(table)), np.arange(len(table))
     column = table.columns[sort]
+    reader = CellReader(replace(table, columns=(column,)), analysis.ledger.settings)
     try:
-        numbers = read_numbers(replace(table, columns=(column,)), column.name, analysis.ledger.settings.decimal)
+        numbers = reader.numbers(column.name)
     except LedgerError:
         numbers = None
     if numbers and numbers.mostly_numbers:
         keys = numbers.values
     else:
-        codes = read_levels(column).codes
+        codes = reader.levels(column.name).codes
         keys = np.where(codes < 0, np.nan, codes)
     order = np.argsort(-keys if descending else keys, kind="stable")
     return order, np.argsort(order)

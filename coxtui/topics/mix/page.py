@@ -94,7 +94,7 @@ def _told(voice: Voice, others: list[Covariate]) -> str:
         return "One of the two fits has no finite estimate, so they cannot be compared."
     alike = [clip(each.name, 20) for each in others] if len(others) < 5 else ["the other covariates"]
     if voice.analysis.support.stratified:
-        alike.append(clip(voice.ledger.settings.strata or "", 20))
+        alike.append(clip(voice.ledger.strata_name, 20))
     crude, adjusted = (voice.ratio(each.estimate.beta) for each in (found.crude, found.adjusted))
     return joined(
         f"Alone, {voice.term_name} has HR {crude}. "

@@ -137,10 +137,7 @@ def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, S
         case Condition.WITHIN_STRATA:
             return f"Ratios and tests compare {words.cases} {voice.each_stratum}."
         case Condition.POOLED:
-            return (
-                f"The observed curves pool every {clip(voice.ledger.settings.strata or '', 24)}, "
-                "so a gap may be due to that."
-            )
+            return f"The observed curves pool every {clip(voice.ledger.strata_name, 24)}, so a gap may be due to that."
         case Condition.FIRST_EVENT:
             return f"Each {words.case} is followed only to {voice.counted_event}."
         case Condition.COMPETING:

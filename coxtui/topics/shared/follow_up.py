@@ -7,7 +7,7 @@ from coxtui.analysis.analysis import Analysis
 from coxtui.document import numbers
 from coxtui.document.parts import Lane, Sign, Stretch
 from coxtui.document.text import Tone, clip, counted
-from coxtui.files.cells import fold
+from coxtui.files.cells.markers import fold
 from coxtui.topics.shared.voice import Voice
 
 EVENT, CENSORED, COMPETING, CHANGED = "●", "○", "■", "◆"

@@ -7,18 +7,21 @@ from coxtui.files.ledger import Ledger
 
 def role_phrases(ledger: Ledger, most: int = 100) -> list[str]:
     settings = ledger.settings
-    event = f"{settings.event} = {settings.event_value}" if settings.event_value else settings.event
+    event = f"{settings.event} = {' or '.join(settings.event_value)}" if settings.event_value else settings.event
     roles = {
         "entry": settings.entry,
         "time": settings.time or f"{settings.opened} to {settings.closed}",
         "as of": settings.as_of if settings.opened else None,
+        "last seen": settings.last_seen,
         "event": event,
         "competing": listed(list(settings.competing or ()), most),
         "assigned": settings.assigned,
         "landmark": None if settings.landmark is None else numbers.plain(settings.landmark),
         "x": listed(list(settings.covariates or ()), most),
-        "strata": settings.strata,
+        "strata": listed(list(settings.strata or ()), most),
         "cluster": settings.cluster,
+        "where": " and ".join(settings.where or ()),
+        "per case": settings.per_case and f"the {settings.per_case} row",
         "ties": "Breslow" if settings.ties == "breslow" else None,
         "unused": listed(ledger.unused, most),
     }

@@ -7,7 +7,7 @@ import math
 from coxtui.analysis.analysis import Analysis
 from coxtui.document import numbers
 from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
-from coxtui.files.cells import fold
+from coxtui.files.cells.markers import fold
 from coxtui.session.state import State
 
 
@@ -98,10 +98,10 @@ class Voice:
 
     @property
     def each_stratum(self) -> str:
-        return f"within each {clip(self.ledger.settings.strata or '', 24)}"
+        return f"within each {clip(self.ledger.strata_name, 24)}"
 
     def stratum(self, stratum: int) -> str:
-        return f"{clip(self.ledger.settings.strata or '', 24)} {clip(self.ledger.strata[stratum], 16)}"
+        return f"{clip(self.ledger.strata_name, 24)} {clip(self.ledger.strata[stratum], 16)}"
 
     @property
     def places(self) -> int:

@@ -15,6 +15,26 @@ _CLOCK = re.compile(r"[T, ](?:at | )*(?=\d\d?:\d\d)")
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
 DAY = 86_400_000_000
+_SPREADSHEET_EPOCH = (datetime(1899, 12, 30) - _EPOCH).days
+_YEARS_AHEAD = 10  # a year of two figures is the latest that is no further off than this
+
+# Hours ahead of UTC. A name that is used in two places is harmless alone, as only differences count.
+ZONES = {
+    "NST": -3.5, "NDT": -2.5, "AST": -4, "ADT": -3, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6,
+    "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1,
+    "MESZ": 2, "EET": 2, "EEST": 3, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}  # fmt: skip
+
+
+class _Years(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        if century_specified or year >= 100:
+            return year
+        latest = date.today().year + _YEARS_AHEAD
+        return latest - (latest - year) % 100
+
+
+_YEARS = _Years()
 
 
 class Moment(NamedTuple):
@@ -47,7 +67,11 @@ def read_moment(cell: str, order: str) -> Moment | None:
 
 
 def read_day(text: str, order: str) -> int | None:
-    """Its midnight, in microseconds since 1970."""
+    """Its midnight, in microseconds since 1970; or the instant itself, if it is written as one number."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a spreadsheet's count of days; its digits are good to a millisecond
+        return round((float(text.replace(",", ".")) + _SPREADSHEET_EPOCH) * DAY / 1000) * 1000
+    if re.fullmatch(r"\d{10}(\d{3})?", text):  # seconds or milliseconds since 1970
+        return int(text.ljust(16, "0"))
     day = _day(text, order)
     return None if day is None else (day - _EPOCH.date()).days * DAY
 
@@ -64,13 +88,15 @@ def _day(text: str, order: str) -> date | None:
             year, month, day = (match[place + 1] for place in ORDERS["ymd" if len(match[1]) == 4 else order])
             if len(year) not in (2, 4):
                 return None
-            return date(parser.parserinfo().convertyear(int(year), len(year) == 4), int(month), int(day))
+            return date(_YEARS.convertyear(int(year), len(year) == 4), int(month), int(day))
         if re.fullmatch(r"\d{8}", text):
             return date.fromisoformat(text)
         if re.search(r"[A-Za-z]{3}", text):
             # dateutil fills in what is missing, so a whole date is one that no default changes.
             one, other = (
-                parser.parse(text, default=default, dayfirst=order != "ymd", yearfirst=order == "ymd", ignoretz=True)
+                parser.parse(
+                    text, _YEARS, default=default, dayfirst=order != "ymd", yearfirst=order == "ymd", ignoretz=True
+                )
                 for default in (datetime(2001, 1, 1), datetime(2004, 3, 2))
             )
             return one.date() if one == other and one.time() == _EPOCH.time() else None
@@ -85,7 +111,10 @@ def read_clock(text: str) -> Moment | None:
     def zone(name: str | None, offset: int | None) -> timezone | None:
         if offset is not None:
             return timezone(timedelta(seconds=offset)) if offset else UTC
-        unknown.extend([name] if name else [])
+        if name in ZONES:
+            return timezone(timedelta(hours=ZONES[name]))
+        if name:
+            unknown.append(name)
         return None
 
     try:

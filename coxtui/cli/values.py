@@ -1,0 +1,49 @@
+"""The kinds of value that flags take."""
+
+import json
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from coxtui.files.faults import LedgerError
+from coxtui.model.grid import Grid
+from coxtui.model.refusal import Refusal
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A value read by a function that raises Refusal with the reason."""
+
+    def __init__(self, name: str, read: Callable[[str], object]) -> None:
+        self.name = name
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._read(value) if isinstance(value, str) else value
+        except Refusal as error:
+            raise LedgerError(param.opts[0] if param else self.name, str(error)) from None
+
+
+def _number(text: str) -> float:
+    try:
+        if math.isfinite(value := float(text.replace("−", "-"))):
+            return value
+    except ValueError:
+        pass
+    raise Refusal(f"{text!r} is not a finite number")
+
+
+def _own_value(text: str) -> tuple[str, object]:
+    name, _, value = text.partition("=")
+    try:
+        return name, json.loads(value)
+    except (ValueError, RecursionError):
+        raise Refusal(f"write it as NAME=NUMBER, NAME=true or NAME=false, not {text!r}") from None
+
+
+OWN_VALUE = Parsed("name=value", _own_value)
+NUMBER = Parsed("number", _number)
+NUMBERS = Parsed("b[,b...]", lambda text: [_number(part) for part in text.split(",")])
+GRID = Parsed("low:high:step", Grid.parse)

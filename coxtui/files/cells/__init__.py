@@ -1,0 +1,1 @@
+"""What a column's cells mean: missing values, numbers, levels, lengths of time and dates."""

@@ -1,0 +1,77 @@
+"""Refuses rows that miss a value, or drops them if asked to."""
+
+import numpy as np
+
+from coxtui.files.faults import Fault, Faults, LedgerError, listed, quoted
+from coxtui.files.settings import Setting, Settings
+from coxtui.files.table import Table
+from coxtui.files.values import Values
+from coxtui.model.arrays import Bools, Ints
+from coxtui.model.risk import SAME_TIME
+
+
+def complete_rows(table: Table, settings: Settings, values: Values, faults: Faults) -> Ints:
+    if not settings.drop_incomplete:
+        for name, missing in values.missing.items():
+            if missing.any():
+                _refuse_missing(table, settings, name, missing, faults)
+        return np.flatnonzero(~values.incomplete)
+    follow_up, dropped = values.follow_up, values.incomplete
+    causes = [f"{name} ({missing.sum():,})" for name, missing in values.missing.items() if missing.any()]
+    reasons = [f"miss a value in {listed(causes)}"] if causes else []
+    if follow_up.entry is not None:
+        instant = ~dropped & (
+            np.abs(follow_up.time - follow_up.entry) <= SAME_TIME * np.nanmax(follow_up.time, initial=0)
+        )
+        if instant.any():
+            reasons.append(f"have no time at risk ({instant.sum():,})")
+            dropped = dropped | instant
+    if dropped.any():
+        unknown = values.missing.get(settings.event or "", np.zeros_like(dropped))
+        censored = ~follow_up.event & ~unknown
+        _check_some_censored_stay(table, settings, values, dropped, censored)
+        counts = (
+            f"{np.count_nonzero(dropped & follow_up.event):,} events and "
+            f"{np.count_nonzero(dropped & censored):,} censored"
+        )
+        values.notes.append(
+            f"dropped {dropped.sum():,} of {len(table):,} rows, among them {counts}, which {' or '.join(reasons)}"
+        )
+    return np.flatnonzero(~dropped)
+
+
+def _refuse_missing(table: Table, settings: Settings, name: str, missing: Bools, faults: Faults) -> None:
+    cells = table[name]
+    ways = {Setting.DROP_INCOMPLETE: "leave such rows out with --drop-incomplete"}
+    if name == settings.event:
+        ways = {Setting.EMPTY_CENSORED: "say that it means censored with --empty-censored"} | ways
+    if name == settings.time and not settings.last_seen:
+        ways = {Setting.LAST_SEEN: "take it from another column with --last-seen COL"} | ways
+    if marker := cells[int(missing.argmax())]:
+        ways[Setting.NOT_MISSING] = f"keep it as a value with --not-missing {quoted(marker)}"
+    *others, last = ways.values()
+    faults.in_rows(
+        missing,
+        name,
+        lambda row: f"{quoted(cells[row])} is a missing value" if cells[row] else "the value is missing",
+        ", ".join(["fill it in", *others, f"or {last}"]),
+        tuple(ways),
+    )
+
+
+def _check_some_censored_stay(
+    table: Table, settings: Settings, values: Values, dropped: Bools, censored: Bools
+) -> None:
+    """Survivors often have their time in another column, or nothing in the event column."""
+    if (~dropped & ~values.follow_up.event).any():
+        return
+    if censored.any():
+        problem = f"dropping incomplete rows would drop every censored case ({censored.sum():,}), and bias the ratio"
+        advice = "if their time is in another column, name it with --last-seen COL; or fill in what they miss"
+        raise LedgerError(table.file, Fault(problem, advice, settled_by=(Setting.LAST_SEEN, Setting.DROP_INCOMPLETE)))
+    if settings.event and values.missing[settings.event].any() and not settings.empty_censored:
+        problem = "every row but the events is empty in this column, so dropping them would leave no censored case"
+        advice = "if an empty cell means censored, give --empty-censored"
+        raise LedgerError(
+            table.file, Fault(problem, advice, column=settings.event, settled_by=(Setting.EMPTY_CENSORED,))
+        )

@@ -1,0 +1,1 @@
+"""Bytes → table. Each format's library is imported on use."""

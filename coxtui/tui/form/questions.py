@@ -1,0 +1,274 @@
+"""The question behind each line of the form."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+
+import numpy as np
+
+from coxtui.document.text import and_list, clip, counted
+from coxtui.files.cells.markers import fold
+from coxtui.files.ledger import Ledger
+from coxtui.files.names import is_named
+from coxtui.files.settings import SINGLE_ROLES, SWITCHES, Setting
+from coxtui.files.words import Words
+from coxtui.model.refusal import Refusal
+from coxtui.render.text import left
+from coxtui.tui.asking import Asker
+from coxtui.tui.dialogs import Choice, TextInput
+from coxtui.tui.form.answers import Answers
+from coxtui.tui.form.fields import FIELDS
+
+Action = Callable[[], None]
+MOST_VALUES = 200
+
+_CHOICES = {
+    Setting.DECIMAL: {"point": "A point is decimal: 1,234.5", "comma": "A comma is decimal: 1.234,5"},
+    Setting.DATES: {"dmy": "Day first: 31/03/2026", "mdy": "Month first: 03/31/2026", "ymd": "Year first: 26/03/31"},
+    Setting.PER_CASE: {"": "Keep every row", "first": "Keep each id's first row", "last": "Keep each id's last row"},
+    Setting.TIES: {"efron": "Efron's", "breslow": "Breslow's"},
+}
+_WORDS = {
+    "case": "One case is a …",
+    "cases": "Several are …",
+    "unit": "The unit of time is the …",
+    "units": "Several of those are …",
+    "event": "The rate of …",
+    "happened": "This case …",
+    "at_risk": "Until then it is still …",
+    "origin": "Time zero is …",
+}
+# What stops making sense when a role goes to another column.
+_CLEARED = {
+    Setting.TIME: ("opened", "closed", "as_of"),
+    Setting.OPENED: ("time", "entry"),
+    Setting.CLOSED: ("time", "entry"),
+    Setting.EVENT: ("event_value", "competing", "empty_censored"),
+}
+
+
+class Questions:
+    """Each ends by calling `then` with the new answers, or `back` if the user gives up."""
+
+    def __init__(self, ask: Asker, answers: Answers, then: Callable[[Answers], None], back: Action) -> None:
+        self._ask = ask
+        self._answers = answers
+        self._settings = answers.settings
+        self._then = then
+        self._back = back
+
+    def about(self, setting: Setting) -> None:
+        if setting in SWITCHES:
+            self._set(**{setting: not getattr(self._settings, setting)})()
+        elif setting in SINGLE_ROLES:
+            self._column(setting)
+        elif setting in _CHOICES:
+            options = [(text, self._set(**{setting: value})) for value, text in _CHOICES[setting].items()]
+            self._choose(FIELDS[setting].about, options)
+        elif setting in (Setting.WHERE, Setting.MISSING, Setting.NOT_MISSING):
+            self._texts(setting)
+        elif setting in (Setting.AS_OF, Setting.ENCODING, Setting.SHEET):
+            now = getattr(self._settings, setting) or ""
+            self._prompt(FIELDS[setting].about, lambda text: self._set(**{setting: text or None}), now)
+        else:
+            {
+                Setting.EVENT_VALUE: self._event_value,
+                Setting.COMPETING: self._competing,
+                Setting.COVARIATES: self._covariates,
+                Setting.STRATA: self._strata,
+                Setting.ORDER: self._order,
+                Setting.LANDMARK: self._landmark,
+            }[setting]()
+
+    def _set(self, **values: object) -> Action:
+        return lambda: self._then(self._answers.changed(**values))
+
+    def _choose(self, question: str, options: Sequence[tuple[str, Action]], start: int = 0) -> None:
+        def answered(index: int | None) -> None:
+            self._back() if index is None else options[index][1]()
+
+        self._ask.host.open_dialog(Choice(question, [text for text, _ in options], start=start), answered)
+
+    def _prompt(self, question: str, read: Callable[[str], Action], value: str = "") -> None:
+        dialog = TextInput(question, lambda text: read(text.strip()), value)
+        self._ask.host.open_dialog(dialog, lambda action: (action or self._back)())
+
+    @property
+    def _names(self) -> list[str]:
+        return list(filter(is_named, self._answers.draft.table.names))
+
+    def _described(self, name: str) -> str:
+        table = self._answers.draft.table
+        cells = [clip(cell, 20) or "(empty)" for cell in table[name].head(4).cells()]
+        return f"{left(name, 22)} {', '.join(cells)}…"
+
+    def _column(self, setting: Setting) -> None:
+        now, names = getattr(self._settings, setting), self._names
+        used = {name for _, name in self._settings.columns}
+        start = next((place for place, name in enumerate(names) if name == now or not (now or name in used)), 0)
+        none = "None: every closed case had the event" if setting is Setting.EVENT and self._settings.opened else "None"
+        options = [(self._described(name), self._giving(setting, name)) for name in names]
+        self._choose(FIELDS[setting].about, [*options, (none, self._giving(setting, ""))], start)
+
+    def _giving(self, role: Setting, name: str) -> Action:
+        """A column that has a new role gives up its old one, unless the two go together."""
+        settings = self._settings
+        if name == getattr(settings, role):
+            return self._set(**{role: name})
+        changes: dict[str, object] = dict.fromkeys(_CLEARED.get(role, ()) if name or role is Setting.EVENT else ())
+        if role is Setting.ASSIGNED and not name:
+            changes["landmark"] = None
+        if name and role not in (Setting.CLUSTER, Setting.ENTRY):
+            changes |= {other: "" for other in SINGLE_ROLES if getattr(settings, other) == name and other != "cluster"}
+            if name in (settings.covariates or ()):
+                changes["covariates"] = _toggled(settings.covariates, name)
+        return self._set(**changes | {role: name})
+
+    def _values(self, column: str | None) -> dict[str, str]:
+        """The commonest, each with its count."""
+        if not (levels := self._answers.levels(column)):
+            return {}
+        counts = levels.counts
+        shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES]).tolist()
+        return {levels.labels[n]: f"{left(levels.labels[n], 22)} {counted(int(counts[n]), 'row')}" for n in shown}
+
+    def _event_value(self, kept: tuple[str, ...] = ()) -> None:
+        values, now = self._values(self._settings.event), self._answers.event_values
+        options = [
+            (text, self._set(event_value=(*kept, value), competing=None))
+            for value, text in values.items()
+            if not _has(kept, value)
+        ]
+        start = next((place for place, value in enumerate(values) if _has(now, value) and not kept), 0)
+        if now and not kept:
+            options.append((f"Keep {and_list(list(now))}, and add another…", partial(self._event_value, now)))
+        question = f"Which value of {self._settings.event} is the event: the ending that you are timing?"
+        self._choose(question, options or [("It has no other value", self._back)], start)
+
+    def _competing(self) -> None:
+        now, events = self._settings.competing or (), self._answers.event_values
+        question = (
+            f"Is there a value of {self._settings.event} after which {self._words.a_case} can never become "
+            f"{' or '.join(events) or 'the event'}? One that means still waiting, or lost from view, is not."
+        )
+        options = [("No: each could still have the event", self._set(competing=()))]
+        for value in self._values(self._settings.event):
+            if not _has(events, value):
+                text = f"Not {value} after all" if _has(now, value) else f"Yes: {value}"
+                options.append((text, self._set(competing=_toggled(now, value))))
+        self._choose(question, options)
+
+    def _covariates(self) -> None:
+        now = self._settings.covariates or ()
+        others = {
+            name for role, name in self._settings.columns if role not in ("covariate", "strata", "entry", "cluster")
+        }
+        options: list[tuple[str, Action]] = [
+            (self._described(name), partial(self._when_known, name))
+            for name in self._names
+            if name not in others and name not in now
+        ]
+        options += [(f"Remove {name}", self._set(covariates=_toggled(now, name))) for name in now]
+        self._choose("Which column should cases be compared by?", options or [("No column is left", self._back)])
+
+    def _when_known(self, name: str) -> None:
+        settings = self._settings
+        at_start = "At time zero, or at the start of each row" if settings.entry else "At time zero"
+        options = [
+            (at_start, self._set(covariates=(*(settings.covariates or ()), name))),
+            ("Later: leave it out", self._back),
+        ]
+        if not settings.assigned:
+            options.append(
+                ("Later, and a column says when: let it switch on then", partial(self._column, Setting.ASSIGNED))
+            )
+        self._choose(
+            f"When was {name} known? Something that arrived later cannot be copied back to time zero.", options
+        )
+
+    def _strata(self) -> None:
+        now = self._settings.strata or ()
+        adding = [(self._described(name), self._set(strata=(*now, name))) for name in self._names if name not in now]
+        removing = [(f"Remove {name}", self._set(strata=_toggled(now, name))) for name in now]
+        self._choose(FIELDS[Setting.STRATA].about, adding + removing)
+
+    def _texts(self, setting: Setting) -> None:
+        now = getattr(self._settings, setting) or ()
+
+        def add() -> None:
+            self._prompt(
+                FIELDS[setting].about, lambda text: self._set(**{setting: (*now, text)}) if text else self._back
+            )
+
+        removing = [(f"Remove {text}", self._set(**{setting: _toggled(now, text)})) for text in now]
+        self._choose(FIELDS[setting].about, [("Add another…", add), *removing]) if now else add()
+
+    def _landmark(self) -> None:
+        def read(text: str) -> Action:
+            try:
+                time = float(text) if text else None
+            except ValueError:
+                time = -1
+            if time is not None and not 0 <= time < 1e100:
+                raise Refusal("type a time, such as 30, or nothing for no landmark")
+            return self._set(landmark=time)
+
+        self._prompt(FIELDS[Setting.LANDMARK].about, read)
+
+    def _order(self) -> None:
+        settings = self._settings
+        options: list[tuple[str, Action]] = [
+            (self._described(name), partial(self._next_level, name, ()))
+            for name in settings.covariates or ()
+            if name in self._names
+        ]
+        for name in dict.fromkeys([*settings.order, *settings.reference]):
+            order = {column: levels for column, levels in settings.order.items() if column != name}
+            options.append(
+                (f"Take {name} as it is found", self._set(order=order, reference=self._references_but(name)))
+            )
+        question = "Whose levels are to be put in order? A column of numbers becomes a category."
+        self._choose(question, options or [("There is no covariate yet", self._back)])
+
+    def _references_but(self, name: str) -> dict[str, str]:
+        return {column: level for column, level in self._settings.reference.items() if column != name}
+
+    def _next_level(self, name: str, placed: tuple[str, ...]) -> None:
+        done = self._set(order=self._settings.order | {name: placed}, reference=self._references_but(name))
+        left_over = {value: text for value, text in self._values(name).items() if value not in placed}
+        options: list[tuple[str, Action]] = [
+            (text, partial(self._next_level, name, (*placed, value))) for value, text in left_over.items()
+        ]
+        if not placed and options:
+            self._choose(f"Which level of {name} comes first? The others are compared with it.", options)
+        elif len(options) > 1:
+            self._choose(f"Which comes after {placed[-1]}?", [("Leave the rest as they are", done), *options])
+        else:
+            done()
+
+    @property
+    def _words(self) -> Words:
+        outcome, draft = self._answers.outcome, self._answers.draft
+        return outcome.words if isinstance(outcome, Ledger) else Words.of(self._settings, draft.about.words, None)
+
+    def about_words(self) -> None:
+        now, given = asdict(self._words), self._answers.draft.about.words
+
+        def set_word(key: str, text: str) -> Action:
+            words = {name: word for name, word in (given | {key: text}).items() if word}
+            return lambda: self._then(self._answers.with_words(words))
+
+        options = [
+            (phrase.replace("…", now[key]), partial(self._prompt, phrase, partial(set_word, key), now[key]))
+            for key, phrase in _WORDS.items()
+        ]
+        self._choose("Which word should change?", options)
+
+
+def _has(values: tuple[str, ...], value: str) -> bool:
+    return fold(value) in map(fold, values)
+
+
+def _toggled(values: tuple[str, ...] | None, value: str) -> tuple[str, ...]:
+    others = tuple(each for each in values or () if fold(each) != fold(value))
+    return others if _has(values or (), value) else (*others, value)

@@ -1,0 +1,41 @@
+"""What the answers come to: counts or a fault, and the first rows."""
+
+import numpy as np
+
+from coxtui.document.parts import Row
+from coxtui.document.text import as_sentence, clip, counted
+from coxtui.files.faults import LedgerError
+from coxtui.files.ledger import Ledger
+from coxtui.render.blocks import Block
+from coxtui.render.tables import grid
+from coxtui.render.text import fit_line
+from coxtui.tui.form.answers import Answers
+
+MOST_COLUMNS = 20
+
+
+def counts(ledger: Ledger) -> str:
+    cohort = ledger.cohort
+    parts = [
+        counted(cohort.cases.count, ledger.words.case, ledger.words.cases),
+        counted(len(cohort.risk.event_rows), "event"),
+    ]
+    if cohort.competing is not None:
+        parts.append(f"{np.count_nonzero(cohort.competing):,} competing")
+    dropped = len(ledger.table) - len(ledger.recorded.source)
+    return " · ".join([*parts, f"{np.count_nonzero(cohort.censored):,} censored", f"{counted(dropped, 'row')} dropped"])
+
+
+def problem(error: LedgerError) -> str:
+    """Advice about flags is left out where a line of the form does the same."""
+    fault = error.faults[0]
+    return as_sentence(clip(fault.located if fault.settled_by else str(fault), 220))
+
+
+def preview(answers: Answers, width: int, height: int) -> Block:
+    """The columns in use come first."""
+    table, used = answers.draft.table, {name for _, name in answers.settings.columns}
+    columns = sorted(table.columns, key=lambda column: column.name not in used)[:MOST_COLUMNS]
+    rows = [Row([clip(column[row], 19) for column in columns]) for row in range(min(len(table), height))]
+    drawn = grid([clip(column.name, 19) for column in columns], rows, text_columns=len(columns))
+    return Block([fit_line(line, width) for line in drawn.lines])

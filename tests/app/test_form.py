@@ -1,0 +1,144 @@
+"""The form that sets a ledger up."""
+
+import shlex
+from pathlib import Path
+
+from pytest import approx
+
+from coxtui import api
+from coxtui.screen.portable import command_line
+from tests.app.test_opening import browse_to
+from tests.files.test_forms import SHEET, workbook
+from tests.support import DATA, QUEUE, QUEUE_BETA, beta_of, opened, write
+
+ROWS = [line.split(",") for line in QUEUE.splitlines()[1:]]
+UNCLEAR = "ref,age[/d],state,lane,agent\n" + "".join(
+    f"{i},{t},{['waiting', 'done'][int(e)]},{x},a\n" for i, t, e, x in ROWS
+)
+
+
+async def answer_in_turn(app, *choices):
+    """The cursor is on the line that is wanted next, so Enter opens its question."""
+    for choice in choices:
+        await app.press("enter")
+        await app.pick(choice)
+
+
+async def test_it_leads_from_fault_to_fault_then_counts_and_remembers():
+    write(UNCLEAR)
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows("No column is the time", "P61 2 done 1")
+        await answer_in_turn(app, "age[/d]", "state", "lane")
+        app.shows("When was lane known?")
+        await app.pick("At time zero")
+        await answer_in_turn(app, "done")
+        app.shows("8 cases · 5 events · 3 censored · 0 rows dropped")
+        await app.pick("remember")
+        await app.press("b")
+        app.shows("β 0.53, the best", "unused: ref, agent")
+    assert beta_of("cases.csv") == approx([QUEUE_BETA], abs=1e-6)
+
+
+async def test_a_covariate_is_added_in_five_keys_and_nothing_else_is_asked():
+    async with opened("queue-severity", covariates="priority") as app:
+        await app.press("m enter enter enter enter")
+        app.shows("x: priority, severe")
+
+
+async def test_giving_up_on_a_question_returns_to_the_form_and_on_the_form_changes_nothing():
+    async with opened("queue-severity") as app:
+        await app.press("m enter")
+        await app.pick("Remove severe")
+        await app.pick("Strata")
+        await app.press("escape")
+        app.shows("Set up queue-severity", "Covariates priority ")
+        await app.press("escape")
+        app.shows("x: priority, severe")
+
+
+async def test_ambiguous_dates_are_asked_about():
+    write("opened,closed,x\n01/02/2026,03/02/2026,1\n02/02/2026,,0\n")
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await answer_in_turn(app, "Day first")
+        await app.press("enter")
+        await app.answer("2026-02-10")
+        await app.pick("Go on")
+        app.shows("2 open just before day 2")
+
+
+async def test_a_log_is_cut_to_one_row_for_each_case():
+    write((DATA / "saved" / "audit-log.csv").read_text())
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await answer_in_turn(app, "x  ")
+        await app.pick("At time zero")
+        app.shows("54 rows seem to be only 36 cases")
+        await answer_in_turn(app, "number")
+        await app.pick("Rows per id")
+        await app.pick("last row")
+        app.shows("36 cases · 23 events · 13 censored · 18 rows dropped")
+
+
+async def test_conditions_and_markers_change_the_counts():
+    async with opened(write(QUEUE + "P69,3,1,-99\n")) as app:
+        await app.press("m")
+        await app.pick("Missing markers")
+        await app.answer("-99")
+        app.shows('"-99" is a missing value')
+        await app.press("enter")
+        app.shows("8 cases · 5 events · 3 censored · 1 row dropped")
+        await app.pick("Keep rows")
+        await app.answer("day>2")
+        app.shows("7 cases · 4 events · 3 censored · 2 rows dropped")
+
+
+async def test_words_and_the_order_of_levels_are_given_and_remembered():
+    text = "day,event,size\n" + "".join(f"{n},1,{'SML'[n % 3]}\n" for n in range(1, 13))
+    async with opened(write(text)) as app:
+        await app.press("m")
+        for choice in ("Level order", "size", "S ", "M ", "Words", "One case is"):
+            await app.pick(choice)
+        await app.answer("order")
+        app.shows("12 orders ·")
+        await app.pick("remember")
+    again = api.load("cases.csv")
+    assert (again.term_names, again.words.cases) == (["size=M", "size=L"], "orders")
+
+
+async def test_a_cleared_role_stays_cleared_in_the_command_for_the_view(cli):
+    write('[model]\nassigned = "escalated"\ncovariates = ["vip"]\n', "cases.toml")
+    path = write("id,day,event,escalated,vip\nA,1,1,,1\nB,2,1,1,0\nC,3,1,,1\nD,4,0,2,0\n")
+    async with opened(path) as app:
+        await app.press("m")
+        for choice in ("Switches on at", "None", "Go on"):
+            await app.pick(choice)
+        words = shlex.split(command_line(app.app.state))
+    assert [term["name"] for term in cli("fit", *words[1:], "--json").json["terms"]] == ["vip"]
+
+
+async def test_a_sheet_is_chosen_from_a_list():
+    workbook(SHEET[:5], SHEET)
+    async with opened() as app:
+        await browse_to(app, "cases.xlsx")
+        await app.pick("Month 2")
+        app.shows("event 1 of 5")
+
+
+async def test_another_encoding_reads_the_file_again():
+    async with opened(write(QUEUE.replace("P61", "Genève").encode("cp1252")), encoding="cp1251") as app:
+        await app.press("m")
+        await app.pick("Encoding")
+        await app.answer("cp1252")
+        await app.pick("Go on")
+        app.shows("Genève")
+        assert not app.app.state.unsaved
+
+
+async def test_it_fits_a_wide_export():
+    write("\n".join(",".join(f"{word} number {n} of many" for n in range(25)) for word in ["column", *"abcdefgh"]))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows("No column is the time", "column number 0", "Esc cancel")
+    assert [path.name for path in Path().iterdir()] == ["cases.csv"]
