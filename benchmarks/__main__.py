@@ -10,11 +10,11 @@ from pathlib import Path
 import coxtui
 from benchmarks import keys
 from benchmarks.classroom import time_classroom
-from benchmarks.ledgers import FIVE, SHAPES, ledger_file
+from benchmarks.ledgers import FIVE, SHAPES, ledger_file, timestamp_files
 from benchmarks.processes import COXTUI, peers, run
 from benchmarks.scan import scan_seconds
 
-PARTS = ("keys", "commands", "peers", "scan", "classroom")
+PARTS = ("keys", "commands", "peers", "dates", "scan", "classroom")
 COMMANDS = ("steps", "scan", "fit", "curves", "check", "code --for r")
 
 
@@ -64,6 +64,12 @@ def time_peers(folder: Path, sizes: list[int], seed: int, python: str | None) ->
             row([f"{size:,}", name, f"{ours:.2f}", *shown, f"{min(theirs, default=math.nan) / ours:.1f}"])
 
 
+def time_dates(folder: Path, rows: int, seed: int) -> None:
+    header("File to fit: seconds", ["rows", "timestamps", "numbers", "ratio"])
+    stamps, numbers = (run([*COXTUI, "fit", str(path)], 3)[0] for path in timestamp_files(folder, rows, seed))
+    row([f"{rows:,}", f"{stamps:.2f}", f"{numbers:.2f}", f"{stamps / numbers:.1f}"])
+
+
 def time_scan(folder: Path, seed: int) -> None:
     header("Scan of 401 points on 1,000 rows", ["ledger", "coxtui, ms", "plain Python, s", "ratio"])
     for shape in (SHAPES[0], SHAPES[3]):
@@ -87,6 +93,8 @@ def main() -> None:
             time_commands(folder, options.rows, options.seed)
         if "peers" in options.only:
             time_peers(folder, options.rows, options.seed, options.peers_python)
+        if "dates" in options.only:
+            time_dates(folder, max(options.rows), options.seed)
         if "scan" in options.only:
             time_scan(folder, options.seed)
         if "classroom" in options.only:

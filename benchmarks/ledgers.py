@@ -43,6 +43,21 @@ def ledger_file(folder: Path, shape: Shape, rows: int, seed: int) -> Path:
     return path
 
 
+def timestamp_files(folder: Path, rows: int, seed: int) -> tuple[Path, Path]:
+    """One ledger twice: with opened and closed timestamps, and with its times as numbers."""
+    random = np.random.default_rng([seed, rows])
+    opened = np.datetime64("2024-01-01T00:00:00") + random.integers(0, 50_000_000, rows)
+    seconds, group = random.exponential(400_000, rows).astype(int) + 1, np.arange(rows) % 2
+    tables = {
+        folder / "stamps.csv": {"opened": opened, "closed": opened + seconds, "group": group},
+        folder / "numbers.csv": {"time": (seconds / 86400).round(7), "event": np.ones(rows, dtype=int), "group": group},
+    }
+    for path, columns in tables.items():
+        lines = map(",".join, zip(*(column.astype(str).tolist() for column in columns.values()), strict=True))
+        path.write_text("\n".join([",".join(columns), *lines, ""]))
+    return folder / "stamps.csv", folder / "numbers.csv"
+
+
 def _write(path: Path, shape: Shape, rows: int, seed: int) -> None:
     random = np.random.default_rng([seed, rows])
     group, others = random.permutation(rows) % 2, random.normal(size=(4, rows)).round(3)

@@ -27,7 +27,7 @@ def load(ledger: str | PathLike[str] | Any, **settings: Any) -> Ledger:
     given = Settings.of(settings)
     if isinstance(ledger, str | PathLike):
         return open_ledger(fspath(ledger), given)
-    if not hasattr(ledger, "columns"):
+    if not hasattr(type(ledger), "shape"):
         raise Refusal(f"give a path, a bundled ledger's name or a data frame, not a {type(ledger).__name__}")
     return Draft(Origin("data-frame", None, False, given), read_frame(ledger), given, About()).build()
 

@@ -45,7 +45,8 @@ def groups_of(cohort: Cohort, covariate: Covariate) -> Groups:
         return Groups(covariate, [f"{value + 0:.15g}" for value in values], values[:, None], np.searchsorted(values, x))
     # A case with several rows counts once, unless its value changes.
     each = x if cohort.owner is None or cohort.changes(x) else x[cohort.cases.first_rows]
-    low, cut, high = np.quantile(each, [0.25, 0.5, 0.75])
+    # The quartiles. np.quantile would import numpy.ma, which takes longer than a small fit.
+    low, cut, high = np.interp(np.array([0.25, 0.5, 0.75]) * (len(each) - 1), np.arange(len(each)), np.sort(each))
     if cut == x.max():
         cut = x[x < cut].max()
     if low == high:

@@ -100,8 +100,13 @@ def add_case(ledger: Ledger, like_row: int) -> Ledger:
     if settings.id:
         taken = set(table[settings.id].cells())
         cells[settings.id] = next(name for number in range(1, len(taken) + 2) if (name := f"new{number}") not in taken)
-    rows = np.arange(len(table))
-    return _rebuilt(ledger, table.with_row(cells), rows, rows)
+    rows = np.arange(place_of_new_row(ledger))
+    return _rebuilt(ledger, table.with_row(len(rows), cells), rows, rows)
+
+
+def place_of_new_row(ledger: Ledger) -> int:
+    """After the cases, and before any totals."""
+    return len(ledger.table) - len(ledger.reading.summaries)
 
 
 def remove_rows(ledger: Ledger, rows: list[int]) -> Ledger:
@@ -146,9 +151,12 @@ def _number_column(name: str, numbers: Floats, rows: Ints, size: int, decimal: s
 
 def _built(ledger: Ledger, table: Table, settings: Settings) -> Ledger:
     try:
-        return build(ledger.origin, table, settings, ledger.about, edited=True)
+        built = build(ledger.origin, table, settings, ledger.about, edited=True)
     except LedgerError as error:
         raise Refusal(f"not changed: {replace(error.faults[0], line=None).located}") from None
+    if len(built.reading.summaries) > len(ledger.reading.summaries):
+        raise Refusal("not changed: the last row would then read as a row of totals")
+    return built
 
 
 def _rebuilt(ledger: Ledger, table: Table, untouched: Ints, now_at: Ints) -> Ledger:

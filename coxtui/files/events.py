@@ -49,6 +49,9 @@ def usual_event_levels(name: str, levels: Levels) -> list[int] | None:
     keys = [fold(label) for label in levels.labels]
     if _REVERSED.search(plain_name(name)) or not set(keys) <= {*OPPOSITES, *OPPOSITES.values()}:
         return None
+    one, zero = (plain_name(levels.aliases.get(code, "")) for code in "10")
+    if _REVERSED.search(one) or one == "living" or re.fullmatch("event|yes|dead|died|death|deceased|failed", zero):
+        return None
     return [index for index, key in enumerate(keys) if key in OPPOSITES]
 
 
@@ -81,7 +84,9 @@ def read_events(reader: CellReader, name: str, faults: Faults) -> Events:
 
 
 def _having(levels: Levels, codes: list[int]) -> Bools:
-    return np.isin(np.arange(len(levels.labels) + 1), codes)[levels.codes]
+    is_wanted = np.zeros(len(levels.labels) + 1, dtype=bool)
+    is_wanted[codes] = True
+    return is_wanted[levels.codes]
 
 
 def _note(name: str, tally: list[str], meaning: list[int], competing: list[int]) -> str:
@@ -100,7 +105,8 @@ def _unclear(table: Table, name: str, levels: Levels, tally: list[str], values: 
     advice = f"it holds {listed(tally)}, so say which value means the event with --event-value V"
     odd = [index for index, label in enumerate(levels.labels) if fold(label) not in {*OPPOSITES, *OPPOSITES.values()}]
     if not odd:
-        problem = "its name leaves it unclear which value means the event"
+        cause = f"the label {quoted(levels.aliases['1'])} on 1" if "1" in levels.aliases else "its name"
+        problem = f"{cause} leaves it unclear which value means the event"
         return Fault(problem, advice, column=name, settled_by=(Setting.EVENT_VALUE,))
     row = int(np.isin(levels.codes, odd).argmax())
     problem = f"{quoted(table[name][row])} is not 0 or 1, yes or no, true or false"

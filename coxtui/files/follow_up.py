@@ -13,6 +13,7 @@ from coxtui.files.times import TimeReader
 from coxtui.model.arrays import Bools, Floats
 
 _DAY = 86_400_000_000
+_SAS_LEAD = 50 * 365 * _DAY  # a little less than from a spreadsheet's day 0 to SAS's
 _NEVER = 47_117 * _DAY  # from 2099 on, a closed date is a placeholder such as 9999-12-31
 
 
@@ -135,11 +136,18 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         advice = "say when the file was made with --as-of DATE, or name a column of such dates with --last-seen COL"
         line = int(table.lines[still_open][0])
         raise LedgerError(table.file, Fault(problem, advice, line, settings.closed, (Setting.AS_OF, Setting.LAST_SEEN)))
+    serials = dates.serial_reading()
+    if serials and as_of - np.nanmax(np.fmax(opened, closed), initial=-np.inf) > _SAS_LEAD and as_of < np.inf:
+        problem = f"{serials}, and every date is then over 50 years before --as-of"
+        advice = "if they count from 1960, as in SAS and Stata, export them as dates"
+        raise LedgerError(table.file, Fault(problem, advice, settled_by=(Setting.AS_OF,)))
     _check_order(reader, opened, closed, end, as_of, faults)
     end = np.fmin(end, as_of)
     found = FollowUp(
         (end - opened) / _DAY, closed <= as_of, closed=~np.isnan(closed), unit="day", date_order=dates.order
     )
+    if serials:
+        found.notes.append(serials)
     found.missing[settings.opened] = np.isnan(opened)
     if settings.last_seen:
         found.missing[settings.last_seen] = np.isinf(end)

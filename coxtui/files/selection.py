@@ -58,8 +58,6 @@ def _summary_rows(table: Table, settings: Settings) -> list[int]:
     """The last rows, if they are labelled so or their time is the sum of all the others'."""
     rows: list[int] = []
     for row in reversed(range(max(1, len(table) - _LAST_ROWS), len(table))):
-        if not table.lines[row]:
-            continue  # added in the app
         if not _is_labelled_summary(table, settings, row):
             break
         rows.insert(0, row)

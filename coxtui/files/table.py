@@ -126,11 +126,10 @@ class Table:
         columns = (column.spliced(row, row + 1, [text]) if column is target else column for column in self.columns)
         return replace(self, columns=tuple(columns), style=replace(self.style, plain=False))
 
-    def with_row(self, cells: dict[str, str]) -> Table:
-        end = len(self)
-        columns = (column.spliced(end, end, [cells.get(column.name, "")]) for column in self.columns)
+    def with_row(self, at: int, cells: dict[str, str]) -> Table:
+        columns = tuple(column.spliced(at, at, [cells.get(column.name, "")]) for column in self.columns)
         return replace(
-            self, columns=tuple(columns), lines=np.append(self.lines, 0), style=replace(self.style, plain=False)
+            self, columns=columns, lines=np.insert(self.lines, at, 0), style=replace(self.style, plain=False)
         )
 
     def with_column(self, column: Column) -> Table:

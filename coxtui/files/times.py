@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coxtui.files.cells.lengths import SECONDS, Length, fitting_unit, read_length, unit_named
+from coxtui.files.cells.lengths import SECONDS, Length, doubt_about, fitting_unit, read_length, unit_named
 from coxtui.files.cells.numbers import Numbers, parse_numbers
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.faults import Faults, quoted
+from coxtui.files.faults import Fault, Faults, quoted
 from coxtui.files.settings import Setting
 from coxtui.files.table import tidy
 from coxtui.model.arrays import Bools, Floats
@@ -41,10 +41,16 @@ class TimeReader:
         self._faults = faults
         self.unit = unit_named(reader.settings.time or "")
         self.has_lengths = False
+        self._unit_is_chosen = False  # by coxtui, so that a bare number cannot be in it
 
     def read(self, name: str) -> Times:
         numbers = self._reader.numbers(name)
         values, plus = numbers.values + 0.0, np.zeros(len(numbers.values), dtype=bool)  # the sum turns −0 into 0
+        if self._unit_is_chosen and unit_named(name) != self.unit:
+            bare_rows, column = np.flatnonzero(values > 0)[:1], self._reader.table[name]
+            self._faults.in_rows(
+                bare_rows, name, lambda row: f"{quoted(column[row])} has no unit", "write it as the times are written"
+            )
         if len(rows := np.flatnonzero(numbers.words)):
             distinct, codes = self._reader.table[name].take(rows).distinct()
             cells = list(map(tidy, distinct))
@@ -57,7 +63,7 @@ class TimeReader:
                 self._reader, name, times, self._faults, "correct it, or name it with --missing TEXT", Setting.MISSING
             )
         else:
-            advice = "for dates, use --opened and --closed in place of --time"
+            advice = "write a length like 1:30:00 or 4 days; for dates, use --opened and --closed in place of --time"
             check_numbers(self._reader, name, times, self._faults, advice, Setting.TIME, Setting.OPENED)
         return times
 
@@ -71,7 +77,13 @@ class TimeReader:
             if length := read_length(cells[place], unit_named(name)):
                 lengths[place] = length
         if lengths:
+            units = frozenset().union(*(length.units for length in lengths.values()))
+            for place, length in lengths.items():
+                if doubt := doubt_about(length, units):
+                    self._faults.add(Fault(f"{quoted(cells[place])} could be {doubt}", "write it in full", column=name))
+                    break
             self.has_lengths = True
+            self._unit_is_chosen |= self.unit is None and len(units) > 1
             self.unit = self.unit or fitting_unit(list(lengths.values()))
             values[list(lengths)] = [length.seconds / SECONDS[self.unit] for length in lengths.values()]
         return values

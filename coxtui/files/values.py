@@ -1,5 +1,6 @@
 """Reads each used column's values, noting the cells that cannot be used."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -16,6 +17,9 @@ from coxtui.files.settings import Setting
 from coxtui.files.times import check_numbers
 from coxtui.model.arrays import Bools, Floats, Ints
 
+_NO_ANSWER = (
+    r"unknown|missing|refus|declin|do(n.t| not) know|no (answer|response|data)|not \w+(ed|able|known|done)|n/?a$"
+)
 _AS_CATEGORY = "make the column a category with --reference COL=LEVEL"
 
 
@@ -43,7 +47,9 @@ class Values:
 
     def _covariate(self, name: str) -> Floats | Levels:
         settings = self._reader.settings
-        if name in settings.reference or name in settings.order:
+        labels = self._reader.table[name].labels
+        is_categorical = len(labels) > 2 and list(labels) == list(labels.values())  # in a data frame
+        if name in settings.reference or name in settings.order or is_categorical:
             return self._levels(name).starting_with(settings.order.get(name, ()))
         numbers = self._reader.numbers(name)
         if not numbers.mostly_numbers:
@@ -53,8 +59,20 @@ class Values:
             numbers = amounts
         advice = f"correct it, name it with --missing TEXT, or {_AS_CATEGORY}"
         check_numbers(self._reader, name, numbers, self._faults, advice, Setting.MISSING, Setting.ORDER)
+        self._check_labelled_codes(name, numbers)
         self.missing[name] = numbers.missing
         return numbers.values
+
+    def _check_labelled_codes(self, name: str, numbers: Numbers) -> None:
+        """An age of 999 that is labelled Unknown is no age."""
+        table = self._reader.table
+        for code, label in table[name].labels.items():
+            if re.match(_NO_ANSWER, label, re.IGNORECASE) and code not in (self._reader.settings.not_missing or ()):
+                rows = np.flatnonzero(numbers.values == parse_numbers([code], "point")[0])
+                if len(rows) and code not in ("0", "1"):
+                    advice = f"give --missing {code}, or --not-missing {code} if it is a real amount"
+                    problem, settled_by = f"{code} is labelled {quoted(label)}", (Setting.MISSING, Setting.NOT_MISSING)
+                    self._faults.add(Fault(problem, advice, int(table.lines[rows[0]]), name, settled_by))
 
     def _amounts(self, name: str, levels: Levels) -> Numbers | None:
         """None if the levels are a category's."""

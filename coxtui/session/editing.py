@@ -56,7 +56,7 @@ def flip_event(state: State) -> State:
 def add_case(state: State) -> State:
     row = _selected_row(state)
     done = f"Added a copy of {state.ledger.row_id(row)}, to edit"
-    return _edit(state, len(state.ledger.table), done, edits.add_case(state.ledger, row))
+    return _edit(state, edits.place_of_new_row(state.ledger), done, edits.add_case(state.ledger, row))
 
 
 def remove_row(state: State) -> State:

@@ -92,8 +92,7 @@ async def test_the_app_asks_what_competes_and_can_remember(cli):
         await app.press("enter")
         app.shows("can never become won")
         await app.pick("Yes: lost")
-        await app.pick("No, only lost")
-        app.shows("4 events, 3 competing and 2 censored")
+        app.shows("4 events · 3 competing · 2 censored")
         await app.pick("remember")
         app.shows("Aalen–Johansen", "competing: lost")
     assert cli("curves", "cases.csv", "--json").json["roles"]["competing"] == ["lost"]

@@ -157,6 +157,14 @@ def test_any_edits_to_any_form_reopen_the_same(form):
             assert part(again.recorded) == approx(part(before))
 
 
+def test_a_new_case_goes_above_the_totals_and_no_edit_makes_a_total():
+    ledger = edits.add_case(api.load(write(QUEUE + "Total,44,5,4\n")), 0)
+    assert_reopens(ledger, "cases.csv")
+    assert (ledger.recorded.size, ledger.row_id(9)) == (9, "Total")
+    with pytest.raises(Refusal, match="totals"):
+        edits.set_cell(api.load(write(QUEUE)), 7, "case_id", "Total")
+
+
 def test_a_typed_comma_changes_no_other_cell():
     ledger = api.load(write("id,years,event,x\nA,1.512,1,1\nB,1.250,1,0\nC,2.375,1,1\nD,4,0,0\n"))
     assert sorted(edits.set_cell(ledger, 3, "years", "4,5").cohort.risk.time) == [1.25, 1.512, 2.375, 4.5]

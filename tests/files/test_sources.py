@@ -40,6 +40,61 @@ def test_value_labels_name_and_order_the_levels(name, writer):
     assert (api.load(name).term_names, beta_of(name)) == (["priority=high"], BETA)
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"variable_value_labels": {"resolved": {0: "Dead", 1: "Alive"}}},
+        {"column_labels": {"resolved": "End (1=censored)"}},
+    ],
+)
+def test_labels_that_reverse_the_event_are_asked_about(labels, cli):
+    pyreadstat.write_dta(pd.read_csv(write(QUEUE)), "a.dta", **labels)
+    assert "unclear which value means the event" in cli("fit", "a.dta").refusal
+
+
+@pytest.mark.parametrize("marker", ["999", "Unknown"])
+def test_a_labelled_code_is_no_amount(marker, cli):
+    frame = pd.read_csv(write(QUEUE + "P69,3,1,999\n"))
+    pyreadstat.write_sav(frame, "a.sav", variable_value_labels={"priority": {999: "Unknown"}})
+    assert '999 is labelled "Unknown"' in cli("fit", "a.sav").refusal
+    assert beta_of("a.sav", missing=marker, drop_incomplete=True) == BETA
+
+
+def test_a_category_with_one_unlabelled_code_stays_a_category():
+    frame = pd.DataFrame({"day": range(1, 13), "event": 1, "x": [1, 2, 3, 9] * 3})
+    pyreadstat.write_sav(frame, "a.sav", variable_value_labels={"x": {1: "a", 2: "b", 3: "c"}})
+    assert api.load("a.sav").term_names == ["x=b", "x=c", "x=9"]
+    assert api.load("a.sav", missing=3, drop_incomplete=True).term_names == ["x=b", "x=9"]
+    assert api.load(frame.astype({"x": "category"})).term_names == ["x=2", "x=3", "x=9"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "days"),
+    [(["1y 6m", "2y"], [547.875, 730.5]), (["2d 30m", "3d 1h", "45m"], [45 / 1440, 2 + 1 / 48, 3 + 1 / 24])],
+)
+def test_m_is_months_or_minutes_by_its_neighbours(cells, days):
+    ledger = api.load(write("time,event,x\n" + "".join(f"{cell},1,{n}\n" for n, cell in enumerate(cells))))
+    assert sorted(ledger.cohort.risk.time) == approx(days)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,event,x\n10m,1,0\n90d,1,1\n", "minutes or months"),
+        ("time,event,x\n50:00,1,0\n1:55:00,1,1\n", "or minutes and seconds"),
+        ("entry,time,event,x\n2,115:00:00,1,0\n0,99:00:00,1,1\n", '"2" has no unit'),
+    ],
+)
+def test_a_length_in_doubt_is_refused(text, cause, cli):
+    assert cause in cli("fit", write(text)).refusal
+
+
+def test_day_numbers_from_1960_are_not_taken_for_a_spreadsheets(cli):
+    path = write("opened,closed,x\n23000,23010,1\n23001,,0\n23002,23005,0\n")
+    assert "1960" in cli("fit", path, "--as-of", "2024-01-01").refusal
+    assert '"23000" is 1962-12-20' in cli("fit", path, "--as-of", "1963-02-01").err
+
+
 def test_a_sas_transport_file():
     pyreadstat.write_xport(pd.read_csv(write(QUEUE)), "a.xpt")
     assert beta_of("a.xpt") == BETA

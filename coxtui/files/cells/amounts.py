@@ -8,15 +8,16 @@ _CURRENCY = (
     r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW"
     r"|RUB|TRY|AED|ILS|kr\.?|zł|Kč|Rs\.?"
 )
-_AMOUNT = re.compile(rf"([-−]?)({_CURRENCY})?\s?([-−]?\d(?:[\d.,'’\s]*\d)?)\s?({_CURRENCY}|%|[^\W\d][^\d]{{0,9}})?")
-_DRESSED = re.compile(
+# Left uncompiled, as few ledgers need them and every start would pay.
+_AMOUNT = rf"([-−]?)({_CURRENCY})?\s?([-−]?\d(?:[\d.,'’\s]*\d)?)\s?({_CURRENCY}|%|[^\W\d][^\d]{{0,9}})?"
+_DRESSED = (
     rf"[-−(<>≤≥~]*\s?(?:{_CURRENCY})?\s?-?[\d.,]+\s?(?:{_CURRENCY}|%)?\)?|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}([ T].*)?"
 )
 
 
 def split_amounts(labels: list[str]) -> tuple[list[str], str] | None:
     """The bare numbers and their one currency or unit, if that is what all these labels are."""
-    matches = [match for label in labels if (match := _AMOUNT.fullmatch(label))]
+    matches = [match for label in labels if (match := re.fullmatch(_AMOUNT, label))]
     signs = {(match[2] or "") + (match[4] or "") for match in matches}
     if len(matches) < len(labels) or len(signs) != 1 or not (sign := signs.pop()):
         return None
@@ -28,4 +29,4 @@ def split_amounts(labels: list[str]) -> tuple[list[str], str] | None:
 def dressed_numbers(labels: list[str]) -> list[str]:
     """The labels that look like amounts or dates."""
     many = len(labels) > MOST_DOSES
-    return [label for label in labels if _DRESSED.fullmatch(label) or (many and _AMOUNT.fullmatch(label))]
+    return [label for label in labels if re.fullmatch(_DRESSED, label) or (many and re.fullmatch(_AMOUNT, label))]

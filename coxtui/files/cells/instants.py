@@ -1,5 +1,6 @@
 """Reads some columns of dates together, as they must agree on the order of day and month, and on having time zones."""
 
+import re
 from functools import cache, partial
 
 import numpy as np
@@ -40,6 +41,14 @@ class Instants:
             faults.in_rows(unreadable, name, partial(self._not_a_date, name), "write it like 2026-03-31")
         faults.check()
         self._check_zones()
+
+    def serial_reading(self) -> str | None:
+        """An example of how a spreadsheet's day numbers were read, if there are any."""
+        for name, parts in self._parts.items():
+            if day := next((day for day, _ in parts[:100] if re.fullmatch(r"\d{5}([.,]\d+)?", day)), None):
+                date = np.datetime64((read_day(day, self.order) or 0) // DAY, "D")
+                return f"column {name} is read as a spreadsheet's day numbers, so that {quoted(day)} is {date}"
+        return None
 
     def _not_a_date(self, name: str, row: int) -> str:
         return f"{quoted(self._table[name][row])} is not a date, or not in the others' order"

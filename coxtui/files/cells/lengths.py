@@ -31,6 +31,7 @@ _ISO = re.compile(r"p((?:[\d.]+[ymwd])*)(?:t((?:[\d.]+[hms])+))?")
 class Length:
     seconds: float
     units: frozenset[str]  # that it was written in; a clock has several
+    short: bool = False  # like 10m or 50:00, which other cells can put in doubt
 
 
 def unit_named(header: str) -> str | None:
@@ -48,9 +49,11 @@ def read_length(cell: str, header_unit: str | None) -> Length | None:
     text = cell.casefold()
     if iso := _ISO.fullmatch(text):
         text = iso[1].replace("m", "mo") + (iso[2] or "")
-    seconds, units, place = 0.0, set(), 0
+    seconds, place = 0.0, 0
+    units: set[str] = set()
     while part := _PART.match(text, place):
-        unit = "month" if part[2] == "m" and header_unit in ("month", "year") else _unit(part[2])
+        in_months = header_unit in ("month", "year") or ("year" in units and not units & {"month", "day", "hour"})
+        unit = "month" if part[2] == "m" and in_months else _unit(part[2])
         if unit is None or re.fullmatch(r"\d{1,3},\d{3}", part[1]):
             return None
         seconds, place = seconds + float(part[1].replace(",", ".")) * SECONDS[unit], part.end()
@@ -58,10 +61,21 @@ def read_length(cell: str, header_unit: str | None) -> Length | None:
     if clock := _CLOCK.fullmatch(text, place):
         in_seconds = int(clock[1]) * 3600 + int(clock[2]) * 60 + float((clock[3] or "0").replace(",", "."))
         minutes_first = clock[3] is None and header_unit in ("minute", "second")
-        return Length(
-            seconds + (in_seconds / 60 if minutes_first else in_seconds), frozenset({*units, "hour", "minute"})
-        )
-    return Length(seconds, frozenset(units)) if units and place == len(text) else None
+        seconds += in_seconds / 60 if minutes_first else in_seconds
+        written = {"hour", "minute"} if clock[3] is None else {"hour", "minute", "second"}
+        return Length(seconds, frozenset(units | written), clock[3] is None and not units and not minutes_first)
+    if not units or place < len(text):
+        return None
+    return Length(seconds, frozenset(units), units == {"minute"} and cell.rstrip().casefold().endswith("m") and not iso)
+
+
+def doubt_about(length: Length, units: frozenset[str]) -> str | None:
+    """`units` are those of its whole column."""
+    if length.short and "hour" in length.units and "second" in units:
+        return "hours and minutes, or minutes and seconds"
+    if length.short and not units & {"hour", "second"} and len(units) > 1:
+        return "minutes or months"
+    return None
 
 
 def fitting_unit(lengths: list[Length]) -> str:

@@ -59,15 +59,16 @@ def read_levels(column: Column, markers: Markers) -> Levels:
     distinct, codes = column.distinct()
     cells = list(map(tidy, distinct))
     keys, counts = list(map(fold, cells)), np.bincount(codes).tolist()
+    pairs = [(fold(code), fold(label)) for code, label in column.labels.items()]
+    aliases = dict(pairs) | {label: code for code, label in pairs}
+    coded_missing = {key for key, alias in aliases.items() if alias in markers.added}
     spelling: dict[str, str] = {}
     # The commonest spelling names a level, so that one stray capital cannot change which is the reference.
     for index in sorted(range(len(cells)), key=lambda index: (-counts[index], cells[index])):
-        if keys[index] not in spelling and not markers.is_missing(cells[index]):
+        if keys[index] not in spelling and keys[index] not in coded_missing and not markers.is_missing(cells[index]):
             spelling[keys[index]] = cells[index]
     place = {key: index for index, key in enumerate(sorted(spelling, key=spelling.__getitem__))}
     merged = {cell: spelling[key] for cell, key in zip(cells, keys, strict=True) if spelling.get(key, cell) != cell}
-    pairs = [(fold(code), fold(label)) for code, label in column.labels.items()]
-    aliases = dict(pairs) | {label: code for code, label in pairs}
     levels = Levels(
         [spelling[key] for key in place], np.array([place.get(key, -1) for key in keys])[codes], aliases, merged
     )

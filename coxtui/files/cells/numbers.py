@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from arro3.core import Array, DataType
 
-from coxtui.files.cells.markers import Markers
+from coxtui.files.cells.markers import Markers, fold
 from coxtui.files.faults import Fault, LedgerError, quoted
 from coxtui.files.settings import Setting
 from coxtui.files.table import Column, Table, nulls, text_array, tidy, without_nulls
@@ -76,7 +76,8 @@ def read_numbers(column: Column, kind: str, markers: Markers) -> Numbers:
             absent[place] = len(cells[place]) < 30 and markers.is_missing(cells[place])
         values[rest], missing[rest] = parsed[codes], absent[codes]
     if markers.added:
-        missing |= np.isin(values, parse_numbers(markers.added, kind))
+        labelled = [code for code, label in column.labels.items() if fold(label) in markers.added]
+        missing |= np.isin(values, parse_numbers(markers.added + labelled, kind))
         values[missing] = np.nan
     return Numbers(values, missing)
 

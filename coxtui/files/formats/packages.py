@@ -1,6 +1,7 @@
 """Reads Stata, SPSS and SAS files, with their value labels."""
 
 import io
+import re
 from typing import Any
 
 import pyreadstat
@@ -11,6 +12,7 @@ from coxtui.files.formats.typed import cell_text, typed_table
 from coxtui.files.settings import Setting
 from coxtui.files.table import Column, Table, text_array
 
+_CODE_IN_TITLE = re.compile(r"\b([01]) *= *([^\W\d]+(?: [^\W\d]+)*)")  # as in "Status (1=censored)"
 _READERS: dict[str, Any] = {
     ".dta": pyreadstat.read_dta,
     ".sav": pyreadstat.read_sav,
@@ -34,21 +36,22 @@ def read_package(file: str, data: bytes, kind: str, encoding: str | None) -> Tab
         raise LedgerError(
             file, Fault(f"it cannot be read as a {kind} file ({error})", "save it again, or as CSV")
         ) from None
+    labels, titles = about.variable_value_labels, about.column_names_to_labels
     table = typed_table(
-        file, (_column(name, cells, about.variable_value_labels.get(name, {})) for name, cells in columns.items())
+        file, (_column(name, cells, labels.get(name, {}), titles.get(name)) for name, cells in columns.items())
     )
     check_row_count(file, len(table))
     return table
 
 
-def _column(name: str, values: Any, value_labels: dict[Any, str]) -> Column:
-    """A column whose every code has a label is a category. A 0/1 one keeps its codes, which say which is which."""
+def _column(name: str, values: Any, value_labels: dict[Any, str], title: str | None) -> Column:
+    """It is a category if most of its codes have labels. A 0/1 one keeps its codes, which say which is which."""
     cells = list(map(cell_text, values))
     codes = sorted(value_labels, key=lambda code: (isinstance(code, str), code))
     labels = {cell_text(code): cell_text(value_labels[code]) for code in codes}
     used = set(cells) - {""}
-    if not labels or not used <= labels.keys() or len(set(labels.values())) < len(labels):
-        return Column.of(name, cells)
-    if not used <= {"0", "1"}:
-        cells = [labels.get(cell, "") for cell in cells]
+    if used <= {"0", "1"}:
+        labels = labels or dict(_CODE_IN_TITLE.findall(title or ""))
+    elif 2 * len(used & labels.keys()) > len(used) and len(set(labels.values())) == len(labels):
+        cells = [labels.get(cell, cell) for cell in cells]
     return Column(name, text_array(cells), labels)

@@ -26,9 +26,10 @@ def places_of(byte: int, data: bytes) -> Ints:
 
 def quotes_enclose_cells(data: bytes, quotes: Ints, delimiter: str) -> bool:
     """Whether each quote opens a cell, closes one, or is doubled inside one."""
-    every, borders = np.frombuffer(data, np.uint8), [ord(delimiter), _QUOTE, _FEED, _RETURN]
+    every, is_border = np.frombuffer(data, np.uint8), np.zeros(256, dtype=bool)
+    is_border[[ord(delimiter), _QUOTE, _FEED, _RETURN]] = True
     before, after = quotes[::2][quotes[::2] > 0] - 1, quotes[1::2][quotes[1::2] < len(data) - 1] + 1
-    return len(quotes) % 2 == 0 and bool(np.isin(every[before], borders).all() and np.isin(every[after], borders).all())
+    return len(quotes) % 2 == 0 and bool(is_border[every[before]].all() and is_border[every[after]].all())
 
 
 def row_lines(body: bytes, delimiter: str) -> Ints | None:
