@@ -19,6 +19,7 @@ PICTURES = {
     "hazard-ratio": ("support-queue", "4"),
     "checks": ("heart-waiting", "5 tab"),
     "ledger": ("support-queue", "6 end d"),
+    "form": ("lung", "m"),
     "lesson": ("support-queue", "down"),
 }
 

@@ -1,4 +1,4 @@
-"""What format 1 stored or documented still works, unchanged."""
+"""What each format stored or documented still works, unchanged."""
 
 import runpy
 import shutil
@@ -9,7 +9,7 @@ from pytest import approx
 
 from coxtui.lessons.lesson import read_lesson
 from coxtui.lessons.progress import progress_path
-from tests.support import ROOT
+from tests.support import ROOT, write
 
 FORMAT_1 = ROOT / "tests" / "released" / "format-1"
 
@@ -22,6 +22,20 @@ def test_a_ledger_with_its_toml_file(cli):
         {"cell": "squamous"},
     )
     assert [term["beta"] for term in fit["terms"]] == approx([-0.0227187, 0.5384874], abs=1e-6)
+
+
+def test_a_toml_file_of_format_2(cli):
+    fit = cli("fit", FORMAT_1.with_name("format-2") / "trial.csv", "--json").json
+    assert [term["beta"] for term in fit["terms"]] == approx([-0.0227187, 0.5384874], abs=1e-6)
+
+
+def test_no_unused_column_stops_a_ledger_of_format_1(cli):
+    write("opened,closed,status,x\n2026-01-01,2026-01-03,fixed,1\n2026-01-02,2026-01-09,duplicate,0\n")
+    model = '[model]\nopened = "opened"\nclosed = "closed"\ncovariates = ["x"]\n'
+    write(f"format = 1\n{model}", "cases.toml")
+    assert cli("fit", "cases.csv", "--json").json["events"] == 2
+    write(f"format = 2\n{model}", "cases.toml")
+    assert "--event status" in cli("fit", "cases.csv").refusal
 
 
 def test_a_lesson():

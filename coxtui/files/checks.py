@@ -36,10 +36,10 @@ def check_named_values(settings: Settings, events: Events, faults: Faults) -> No
     if not events.happened.any():
         return
     held = f"it holds {listed([quoted(label) for label in events.levels.labels])}"
-    for setting in (Setting.EVENT_VALUE, Setting.COMPETING):
+    for setting, flag in ((Setting.EVENT_VALUE, "--event-value"), (Setting.COMPETING, "--competing value")):
         for value in getattr(settings, setting) or ():
             if events.levels.find(value) is None:
-                problem = f"no row has the --{setting.replace('_', '-')} {quoted(value)}"
+                problem = f"no row has the {flag} {quoted(value)}"
                 faults.add(Fault(problem, held, column=settings.event, settled_by=(setting,)))
 
 

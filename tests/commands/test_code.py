@@ -67,7 +67,7 @@ def test_the_script_gets_the_same_beta(target, model, cli):
     arguments = [*([write(content)] if content else []), *(flags.split() if isinstance(flags, str) else flags)]
     script = cli("code", *arguments, "--for", target).out + TARGETS[target][1]
     expected = [term["beta"] for term in cli("fit", *arguments, "--json").json["terms"]]
-    assert run_script(target, script) == approx(expected, abs=2e-6)
+    assert run_script(target, script) == approx(expected, abs=2e-6 if target == "r" else 1e-5)  # it stops sooner
 
 
 ROBUST = {

@@ -121,6 +121,11 @@ def test_two_encodings_in_one_file_are_refused(cli):
     assert "another encoding" in cli("fit", write(b"day,event,city\n" + b"".join(rows))).refusal
 
 
+def test_a_full_stop_makes_no_new_level():
+    ledger = api.load(write("day,event,city\n1,1,Bern\n2,1,Basel\n3,1,Bern.\n4,0,Basel\n5,0,Bern\n"))
+    assert ledger.term_names == ["city=Bern"] and '"Bern." as "Bern"' in ledger.notes[0]
+
+
 def test_a_tiny_covariate_is_fitted(cli):
     assert "3.14e19" in cli("fit", write("day,event,x\n1,1,3e-20\n2,1,0\n3,1,3e-20\n4,0,0\n")).out
 

@@ -12,11 +12,11 @@ _ERROR = re.compile(
 
 
 def fold(value: str) -> str:
-    """What is left of a value when letter case, padding and a number's trailing zeros are set aside."""
+    """What is left of a value when letter case, padding, a full stop and a number's trailing zeros are set aside."""
     value = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
     if re.fullmatch(r"[-+]?\d+[.,]0+(e[-+]?0+)?|\de[-+]?0+", value):
         return re.split("[.,e]", value)[0]
-    return value
+    return value[:-1] if value.endswith(".") and value[-2:-1].isalpha() else value
 
 
 class Markers:
