@@ -1,6 +1,7 @@
 """What-if changes. Each gives a new ledger that has passed the same checks as a file; none touches the disk."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,8 @@ from coxtui.files.cells.numbers import MARKS
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.equivalence import pinned, reads_alike
 from coxtui.files.events import OPPOSITES
-from coxtui.files.faults import LedgerError
-from coxtui.files.follow_up import Notation
+from coxtui.files.faults import Faults, LedgerError
+from coxtui.files.follow_up import FollowUp, Notation, read_follow_up
 from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
@@ -118,32 +119,43 @@ def remove_rows(ledger: Ledger, rows: list[int]) -> Ledger:
 
 def _with_plain_times(ledger: Ledger) -> Ledger:
     """Unless they are plain already, times and events get new columns to edit; the old stay as they were, unused."""
-    table, settings, recorded = ledger.table, ledger.settings, ledger.recorded
+    table, settings = ledger.table, ledger.settings
     if settings.time and not settings.last_seen and Notation.PLUS not in ledger.reading.notations:
         return ledger
-    outcome = recorded.risk.event * 1.0
+    every = _follow_up_of_every_row(ledger)
+    outcome = every.event * 1.0
     settings = replace(settings, event_value=None, competing=None, empty_censored=None)
-    if recorded.competing is not None:
-        outcome[recorded.competing] = 2
+    if every.competing is not None and every.competing.any():
+        outcome[every.competing] = 2
         settings = replace(settings, event_value=("1",), competing=("2",))
-    made = {
-        "time": (ledger.words.units if ledger.reading.unit else "time", recorded.risk.time),
-        "event": ("event", outcome),
-    }
-    if ledger.assigned is not None:
-        made["assigned"] = (f"assigned_{ledger.words.unit}", ledger.assigned)
+    outcome[np.logical_or.reduce(list(every.missing.values()))] = np.nan
+    made = {"time": (ledger.words.units if every.unit else "time", every.time), "event": ("event", outcome)}
+    if every.assigned is not None:
+        made["assigned"] = (f"assigned_{ledger.words.unit}", every.assigned)
     for role, (name, numbers) in made.items():
         while name in table.names:
             name += "_"
-        table = table.with_column(_number_column(name, numbers, recorded.source, len(table), settings.decimal))
+        table = table.with_column(_number_column(name, numbers, len(table), settings.decimal))
         settings = settings.changed(**{role: name})
     settings = replace(settings, opened="", closed="", as_of=None, last_seen=None, entry=settings.entry or "")
     return _built(replace(ledger, about=replace(ledger.about, words=vars(ledger.words))), table, settings)
 
 
-def _number_column(name: str, numbers: Floats, rows: Ints, size: int, decimal: str | None) -> Column:
+def _follow_up_of_every_row(ledger: Ledger) -> FollowUp:
+    """Rows that are left out now need their times too, for when they are let back in."""
+    cases = ledger.table.take(np.arange(place_of_new_row(ledger)))
+    faults, settings = Faults(cases.file, cases.lines), replace(ledger.settings, dates=ledger.reading.date_order)
+    with suppress(LedgerError):
+        every = read_follow_up(CellReader(cases, settings), faults)
+        faults.check()
+        if every.unit == ledger.reading.unit:
+            return every
+    raise Refusal("not changed: some rows that are left out have no usable time; edit the cells on screen 6")
+
+
+def _number_column(name: str, numbers: Floats, size: int, decimal: str | None) -> Column:
     cells = [""] * size
-    for row, number in zip(rows.tolist(), numbers.tolist(), strict=True):
+    for row, number in enumerate(numbers.tolist()):
         if np.isfinite(number):
             cells[row] = _as_column_writes(repr(number).removesuffix(".0"), MARKS[decimal or "point"][0])
     return Column.of(name, cells)

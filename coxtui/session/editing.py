@@ -123,6 +123,8 @@ def _restored(state: State, draft: Draft) -> State:
 
 
 def _edit(state: State, row: int | None, done: str, ledger: Ledger) -> State:
+    if added := ledger.table.names[len(state.ledger.table.columns) :]:
+        done += f", with new columns {' and '.join(added)}"
     history = replace(state.history, undo=_affordable((*state.history.undo, Draft.of(state.ledger))), redo=())
     return _showing(replace(state, history=history, notice=f"{done}; u undoes it.").viewing(row=row), ledger)
 

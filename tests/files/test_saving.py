@@ -165,6 +165,14 @@ def test_a_new_case_goes_above_the_totals_and_no_edit_makes_a_total():
         edits.set_cell(api.load(write(QUEUE)), 7, "case_id", "Total")
 
 
+def test_rows_that_are_left_out_get_their_days_too():
+    path = write("\n".join(",".join(row) for row in dated(lambda day: day.date().isoformat())))
+    whole = api.load(path, as_of="2026-03-20")
+    column = whole.term_names[0]
+    save(edits.set_time(api.load(path, as_of="2026-03-20", where=f"{column}=1"), 0, "2"), "copy.csv")
+    assert api.fit(api.load("copy.csv", where="")).beta == approx(api.fit(whole).beta)
+
+
 def test_a_typed_comma_changes_no_other_cell():
     ledger = api.load(write("id,years,event,x\nA,1.512,1,1\nB,1.250,1,0\nC,2.375,1,1\nD,4,0,0\n"))
     assert sorted(edits.set_cell(ledger, 3, "years", "4,5").cohort.risk.time) == [1.25, 1.512, 2.375, 4.5]

@@ -45,6 +45,12 @@ class Answers:
             return self.settings.event_value or ()
         return tuple(levels.labels[code] for code in event_levels(self.settings.event or "", levels, None) or ())
 
+    @property
+    def lacks_event_value(self) -> bool:
+        settings = self.settings
+        has_time = bool(settings.time or settings.closed)
+        return has_time and settings.event in self.draft.table.names and bool(settings.event) and not self.event_values
+
     def changed(self, **values: object) -> Answers:
         """The origin is told too, so that the command for this view gives the same model."""
         settings, origin = self.draft.settings.changed(**values), self.draft.origin

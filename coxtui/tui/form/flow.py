@@ -68,6 +68,8 @@ class SetUp:
     def _wanted(self, shown: list[Setting]) -> list[Setting]:
         """The lines that would settle what is still open."""
         outcome = self._answers.outcome
+        if self._answers.lacks_event_value:
+            return [Setting.EVENT_VALUE]
         if isinstance(outcome, LedgerError):
             return [setting for setting in outcome.faults[0].settled_by if setting in shown]
         return [Setting.COMPETING] if Support(outcome).endings_undeclared and Setting.COMPETING in shown else []
@@ -90,7 +92,7 @@ class SetUp:
         preview = summary.preview(answers, max(1, host.size.width - LIST_WIDTH - 4), host.size.height)
         form = Form(
             f"Set up {answers.draft.origin.name}",
-            summary.counts(outcome) if isinstance(outcome, Ledger) else summary.problem(outcome),
+            summary.status(answers),
             isinstance(outcome, LedgerError),
             [line for line, _ in entries],
             start,
@@ -116,10 +118,15 @@ class SetUp:
         return endings
 
     def _remember(self, ledger: Ledger) -> None:
+        def remembered(saved: Ledger) -> None:
+            self._done(saved)
+            assert saved.origin.path
+            self._ask.controller.say(f"the answers are remembered in {sidecar_path(saved.origin.path).name}")
+
         self._ask.slowly(
             "Saving",
             lambda: saving.plan_remembering(ledger).carry_out(),
-            self._done,
+            remembered,
             quick=len(ledger.table) <= QUICK_ROWS,
             failed=self._list_faults,
             cancellable=False,

@@ -148,8 +148,9 @@ class Questions:
     def _competing(self) -> None:
         now, events = self._settings.competing or (), self._answers.event_values
         question = (
-            f"Is there a value of {self._settings.event} after which {self._words.a_case} can never become "
-            f"{' or '.join(events) or 'the event'}? One that means still waiting, or lost from view, is not."
+            f"Does another value of {self._settings.event} end {self._words.a_case} for good, "
+            "so that it can never become "
+            f"{' or '.join(events) or 'the event'}? Still waiting, or lost from view, does not count."
         )
         options = [("No: each could still have the event", self._set(competing=()))]
         for value in self._values(self._settings.event):
@@ -183,7 +184,9 @@ class Questions:
                 ("Later, and a column says when: let it switch on then", partial(self._column, Setting.ASSIGNED))
             )
         self._choose(
-            f"When was {name} known? Something that arrived later cannot be copied back to time zero.", options
+            f"When was {name} known? If it came later, the cases that have it had to last until then, "
+            "which biases the ratio.",
+            options,
         )
 
     def _strata(self) -> None:

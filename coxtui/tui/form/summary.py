@@ -14,7 +14,16 @@ from coxtui.tui.form.answers import Answers
 MOST_COLUMNS = 20
 
 
-def counts(ledger: Ledger) -> str:
+def status(answers: Answers) -> str:
+    outcome = answers.outcome
+    if isinstance(outcome, Ledger):
+        return _counts(outcome)
+    if answers.lacks_event_value:
+        return f"Which value of {clip(answers.settings.event or '', 40)} means that the event happened?"
+    return _problem(outcome)
+
+
+def _counts(ledger: Ledger) -> str:
     cohort = ledger.cohort
     parts = [
         counted(cohort.cases.count, ledger.words.case, ledger.words.cases),
@@ -26,16 +35,17 @@ def counts(ledger: Ledger) -> str:
     return " · ".join([*parts, f"{np.count_nonzero(cohort.censored):,} censored", f"{counted(dropped, 'row')} dropped"])
 
 
-def problem(error: LedgerError) -> str:
+def _problem(error: LedgerError) -> str:
     """Advice about flags is left out where a line of the form does the same."""
     fault = error.faults[0]
     return as_sentence(clip(fault.located if fault.settled_by else str(fault), 220))
 
 
 def preview(answers: Answers, width: int, height: int) -> Block:
-    """The columns in use come first."""
+    """A column at fault comes first, and then those in use."""
     table, used = answers.draft.table, {name for _, name in answers.settings.columns}
-    columns = sorted(table.columns, key=lambda column: column.name not in used)[:MOST_COLUMNS]
+    faulty = answers.outcome.faults[0].column if isinstance(answers.outcome, LedgerError) else None
+    columns = sorted(table.columns, key=lambda column: (column.name != faulty, column.name not in used))[:MOST_COLUMNS]
     rows = [Row([clip(column[row], 19) for column in columns]) for row in range(min(len(table), height))]
     drawn = grid([clip(column.name, 19) for column in columns], rows, text_columns=len(columns))
     return Block([fit_line(line, width) for line in drawn.lines])
