@@ -95,6 +95,12 @@ def test_day_numbers_from_1960_are_not_taken_for_a_spreadsheets(cli):
     assert '"23000" is 1962-12-20' in cli("fit", path, "--as-of", "1963-02-01").err
 
 
+@pytest.mark.parametrize("year", ["2024", "24"])
+def test_timestamps_as_sas_writes_them(year):
+    rows = [f"05MAR{year}:20:00:00,07MAR{year}:08:00:00,1", f"05MAR{year}:01:30:00,05MAR{year}:07:30:00.0,0"]
+    assert sorted(api.load(write("\n".join(["opened,closed,x", *rows]))).cohort.risk.time) == [0.25, 1.5]
+
+
 def test_a_sas_transport_file():
     pyreadstat.write_xport(pd.read_csv(write(QUEUE)), "a.xpt")
     assert beta_of("a.xpt") == BETA

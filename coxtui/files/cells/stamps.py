@@ -12,7 +12,7 @@ from coxtui.model.arrays import Ints
 
 _LONGEST = 64  # bytes; no date is longer
 _BLOCK = 50_000
-_ZERO, _COLON, _POINT = b"0:."
+_ZERO, _COLON, _POINT, _SPACE = b"0:. "
 
 
 def whole_hours(column: Column) -> tuple[list[str], Ints, Ints]:
@@ -36,6 +36,10 @@ def _take_out(letters: Ints) -> Ints:
     """Works on the rows whose first colon is in one place, a column of letters at a time."""
     taken = np.zeros(len(letters), dtype=np.int64)
     colons = (letters[:, :-8] == _COLON).argmax(axis=1)
+    every = np.arange(len(letters))
+    after_date = (colons > 0) & (letters[every, colons + 3] == _COLON) & (letters[every, colons + 6] == _COLON)
+    letters[after_date, colons[after_date]] = _SPACE  # as SAS writes 05MAR2024:20:00:00
+    colons[after_date] += 3
     for colon in np.flatnonzero(np.bincount(colons)[1:]) + 1:
         rows = np.flatnonzero(colons == colon)
         tail = np.ascontiguousarray(letters[rows, colon:].T)
