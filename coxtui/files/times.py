@@ -84,7 +84,7 @@ class TimeReader:
                     break
             self.has_lengths = True
             self._unit_is_chosen |= self.unit is None and len(units) > 1
-            self.unit = self.unit or fitting_unit(list(lengths.values()))
+            self.unit = self.unit or fitting_unit(list(lengths.values()), units)
             values[list(lengths)] = [length.seconds / SECONDS[self.unit] for length in lengths.values()]
         return values
 

@@ -1,10 +1,9 @@
 """What coxtui reads but a script cannot follow."""
 
 from coxtui.files.cells.reader import CellReader
+from coxtui.files.formats.source import GZIP
 from coxtui.files.ledger import Ledger
 from coxtui.model.refusal import Refusal
-
-_GZIP = b"\x1f\x8b"
 
 
 def check_followable(ledger: Ledger) -> None:
@@ -12,7 +11,7 @@ def check_followable(ledger: Ledger) -> None:
     if path is None or not path.is_file():
         raise Refusal("a script needs a file to read; give a path, not standard input")
     with path.open("rb") as file:
-        if file.read(2) == _GZIP or not (table.is_text or table.sheet):
+        if file.read(2) == GZIP or not (table.is_text or table.sheet):
             raise Refusal(
                 "a script reads only plain text and workbooks; save the ledger as CSV first, with w in the app"
             )

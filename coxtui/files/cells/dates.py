@@ -10,6 +10,7 @@ from dateutil import parser
 
 ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}  # where year, month and day stand
 
+SERIAL = re.compile(r"\d{5}([.,]\d+)?")  # a spreadsheet's count of days
 _NUMERIC = re.compile(r"(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})\.?")
 _CLOCK = re.compile(r"[T, ](?:at | )*(?=\d\d?:\d\d)")
 _EPOCH = datetime(1970, 1, 1)
@@ -68,7 +69,7 @@ def read_moment(cell: str, order: str) -> Moment | None:
 
 def read_day(text: str, order: str) -> int | None:
     """Its midnight, in microseconds since 1970; or the instant itself, if it is written as one number."""
-    if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a spreadsheet's count of days; its digits are good to a millisecond
+    if SERIAL.fullmatch(text):  # its digits are good to a millisecond
         return round((float(text.replace(",", ".")) + _SPREADSHEET_EPOCH) * DAY / 1000) * 1000
     if re.fullmatch(r"\d{10}(\d{3})?", text):  # seconds or milliseconds since 1970
         return int(text.ljust(16, "0"))

@@ -1,11 +1,19 @@
 """Reads some columns of dates together, as they must agree on the order of day and month, and on having time zones."""
 
-import re
 from functools import cache, partial
 
 import numpy as np
 
-from coxtui.files.cells.dates import DAY, Moment, possible_orders, read_clock, read_day, read_moment, split_clock
+from coxtui.files.cells.dates import (
+    DAY,
+    SERIAL,
+    Moment,
+    possible_orders,
+    read_clock,
+    read_day,
+    read_moment,
+    split_clock,
+)
 from coxtui.files.cells.markers import Markers
 from coxtui.files.cells.stamps import whole_hours
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
@@ -45,7 +53,7 @@ class Instants:
     def serial_reading(self) -> str | None:
         """An example of how a spreadsheet's day numbers were read, if there are any."""
         for name, parts in self._parts.items():
-            if day := next((day for day, _ in parts[:100] if re.fullmatch(r"\d{5}([.,]\d+)?", day)), None):
+            if day := next((day for day, _ in parts[:100] if SERIAL.fullmatch(day)), None):
                 date = np.datetime64((read_day(day, self.order) or 0) // DAY, "D")
                 return f"column {name} is read as a spreadsheet's day numbers, so that {quoted(day)} is {date}"
         return None

@@ -78,9 +78,9 @@ def doubt_about(length: Length, units: frozenset[str]) -> str | None:
     return None
 
 
-def fitting_unit(lengths: list[Length]) -> str:
+def fitting_unit(lengths: list[Length], units: frozenset[str]) -> str:
     """The one that they are all written in, or else one that suits the middle length."""
-    if len(units := frozenset().union(*(length.units for length in lengths))) == 1:
+    if len(units) == 1:
         return next(iter(units))
     middle = sorted(length.seconds for length in lengths)[len(lengths) // 2]
     return next((unit for unit in ("day", "hour", "minute") if middle >= 2 * SECONDS[unit]), "second")

@@ -12,7 +12,7 @@ from coxtui.files.table import Table
 
 MAX_BYTES = 1_000_000_000
 
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
 _PACKAGES = {
@@ -37,7 +37,7 @@ def read_limited(file: str, stream: IO[bytes] | gzip.GzipFile, expected: int = 0
 
 
 def read_table(file: str, data: bytes, settings: Settings) -> Table:
-    if data.startswith(_GZIP):
+    if data.startswith(GZIP):
         data = _unpacked(file, data)
     if data.startswith(_WORKBOOKS):
         from coxtui.files.formats.workbook import read_workbook
