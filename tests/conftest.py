@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
-from coxtui.cli import main, output
+from coxtui.cli import charset, main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -16,11 +16,16 @@ settings.load_profile("quick")
 def private_surroundings(tmp_path, monkeypatch):
     """Each test has its own folder and progress file, and a UTF-8 terminal of 80 columns."""
     monkeypatch.chdir(tmp_path)
-    for name, value in {"XDG_DATA_HOME": tmp_path / "data", "COLUMNS": 80, "PYTHONUTF8": 1}.items():
+    for name, value in {
+        "XDG_DATA_HOME": tmp_path / "data",
+        "COLUMNS": 80,
+        "PYTHONUTF8": 1,
+        "TERM": "xterm-256color",
+    }.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr("coxtui.files.folders.user_data_path", lambda *_, **__: tmp_path / "data" / "coxtui")
-    monkeypatch.setattr(output.locale, "getencoding", lambda: "UTF-8")
+    monkeypatch.setattr(charset.locale, "getencoding", lambda: "UTF-8")
 
 
 @dataclass

@@ -91,9 +91,9 @@ def run_app(
         say(f"the app needs a terminal (over SSH, use ssh -t). Without one, try: {instead}")
         sys.exit(2)
     from coxtui.tui.app import CoxApp
-    from coxtui.tui.terminal import forgive_stray_bytes
+    from coxtui.tui.terminal import prepare
 
-    forgive_stray_bytes()
+    prepare()
     app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start, keep_edits=True)
     app.awaiting_ledger = until_opened
     app.run()

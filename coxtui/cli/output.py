@@ -1,8 +1,8 @@
 """Standard output and standard error: text, JSON, notes and progress."""
 
+import codecs
 import io
 import json
-import locale
 import math
 import os
 import sys
@@ -15,23 +15,28 @@ from typing import Any
 
 import click
 
+from coxtui.cli import charset
 from coxtui.model import progress
 
 
 def prepare_streams() -> None:
+    codecs.register_error("nearest", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="nearest")
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For a stream in a code page, where a minus sign must not turn into a question mark."""
+    from coxtui.render.text import to_ascii
+
+    assert isinstance(error, UnicodeEncodeError)
+    return to_ascii(error.object[error.start : error.end]), error.end
 
 
 def wants_ascii() -> bool:
     context = click.get_current_context(silent=True)
-    if context and context.meta.get("ascii"):
-        return True
-    # Python swaps the C locale for a UTF-8 one, which says nothing about the terminal. These are the signs of that.
-    swapped = sys.flags.utf8_mode and not {"PYTHONUTF8", "LC_ALL"} & set(os.environ)
-    encoding = os.environ.get("LANG", "") if swapped else locale.getencoding()
-    return sys.platform != "win32" and "utf8" not in encoding.lower().replace("-", "")
+    return bool(context and context.meta.get("ascii")) or charset.is_limited()
 
 
 def _shown(text: str) -> str:

@@ -47,7 +47,7 @@ EVERYWHERE = (
     single(Command(("S",), "Save the screen as SVG", Flow.SAVE_PICTURE, uses_files=True)),
     single(Command(("y",), "Command for this view", Flow.SHOW_COMMAND)),
     controls.LESSONS,
-    single(Command(("ctrl+p",), "Command palette", Flow.PALETTE)),
+    single(Command(("colon", "ctrl+p"), "Command palette", Flow.PALETTE)),
     single(Command(("question_mark", "f1"), "Help and glossary", Flow.HELP)),
     single(Command(("q", "ctrl+c", "ctrl+q"), "Quit", Flow.QUIT)),
 )

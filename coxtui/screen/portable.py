@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 import shlex
+import sys
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import get_args, get_type_hints
@@ -119,4 +121,13 @@ def command_line(state: State) -> str:
         words += ["--later", _named(later)]
     if state.unsaved:  # the file may lack this event and this case
         state = state.viewing(position=0, row=None)
-    return shlex.join([*words, *PortableView.of(state).flags()])
+    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, [*words, *PortableView.of(state).flags()]))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """cmd.exe knows only double quotes, and acts on | < > & ^ outside them."""
+    if re.fullmatch(r"[\w.:/\\=-]+", word):
+        return word
+    backslashes_doubled = re.sub(r'\\+(?="|$)', lambda run: run[0] * 2, word)
+    return '"' + backslashes_doubled.replace('"', '""') + '"'

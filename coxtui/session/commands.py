@@ -12,12 +12,12 @@ KEY_NAMES = {
     "←": "left", "→": "right", "↑": "up", "↓": "down", "[": "left_square_bracket", "]": "right_square_bracket",
     "=": "equals_sign", "?": "question_mark", "+": "plus", "-": "minus", ",": "comma", ".": "full_stop",
     "<": "less_than_sign", ">": "greater_than_sign", "PgUp": "pageup", "PgDn": "pagedown", "Esc": "escape",
-    "Tab": "tab", "End": "end", "Enter": "enter",
+    "Tab": "tab", "End": "end", "Enter": "enter", ":": "colon", "/": "slash",
 }  # fmt: skip
 
 Keys = tuple[str, ...]
 UP, DOWN = ("up",), ("down",)
-LESS, MORE = ("minus", "comma"), ("plus", "full_stop")
+LESS, MORE = ("minus", "comma", "subtract"), ("plus", "full_stop", "add")  # the last are the keypad's
 
 
 class Flow(Enum):

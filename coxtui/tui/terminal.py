@@ -1,4 +1,4 @@
-"""Makes the app safe to leave, and safe to send anything."""
+"""Makes the app find its terminal, safe to leave, and safe to send anything."""
 
 import asyncio
 import codecs
@@ -18,7 +18,15 @@ class _ForgivingDecoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[
         return super().decode(data, final)
 
 
-def forgive_stray_bytes() -> None:
+def prepare() -> None:
+    """Standard input and output must be the terminal."""
+    _forgive_stray_bytes()
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]  # Textual draws there, and it may be a log file
+    for name in ("COLUMNS", "LINES"):  # Textual believes these over the terminal, though they go stale
+        os.environ.pop(name, None)
+
+
+def _forgive_stray_bytes() -> None:
     """Textual decodes input strictly and has no setting for it, so one byte that is not UTF-8 would end the app."""
     if sys.platform != "win32":
         from textual.drivers import linux_driver

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 
 import pytest
 
@@ -13,7 +14,7 @@ from coxtui.screen.portable import PortableView, command_line
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.topics.pages import PAGES
 from tests.claims.ledgers import THREE_ENDINGS, WON
-from tests.support import ROOT, opened, pressed, write
+from tests.support import QUEUE, ROOT, opened, pressed, write
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -110,3 +111,10 @@ async def test_flipping_an_event_censors_it_rather_than_making_it_compete():
     async with opened(write(THREE_ENDINGS), competing="lost", **WON) as app:
         await app.press("6 f")
         app.shows("3 events, 3 competing, 3 censored")
+
+
+def test_the_command_is_quoted_for_the_windows_shell(monkeypatch):
+    state = open_state(api.load(write(QUEUE, "my cases.csv"), where="day<9"))
+    assert command_line(state) == "coxtui 'my cases.csv' --where 'day<9'"
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command_line(state) == 'coxtui "my cases.csv" --where "day<9"'

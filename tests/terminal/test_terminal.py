@@ -1,9 +1,12 @@
 """The app in a real pseudo-terminal."""
 
 import re
+import shlex
 import signal
+import subprocess
 import sys
 import termios
+from pathlib import Path
 
 import pytest
 
@@ -66,7 +69,9 @@ def test_an_idle_app_writes_nothing(keys):
         assert terminal.listen(0.1, 1.2).data == b""
 
 
-@pytest.mark.parametrize(("flags", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"LANG": "C"})])
+@pytest.mark.parametrize(
+    ("flags", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"LANG": "C"}), ([], {"TERM": "linux"})]
+)
 def test_ascii_by_flag_or_by_locale(flags, env, monkeypatch):
     monkeypatch.delenv("PYTHONUTF8")
     with Terminal([*COXTUI, *flags], env=env) as terminal:
@@ -124,3 +129,36 @@ def test_paging_the_palette_before_it_is_drawn():
         terminal.until("Type to find a command")
         terminal.send("\x03")
         assert terminal.exit_code() == 0
+
+
+@pytest.mark.parametrize("env", [{"LC_CTYPE": "UTF-8"}, {"LC_CTYPE": "C.UTF-8"}, {"LANG": "xx_YY.UTF-8"}])
+def test_a_locale_that_names_utf8_is_believed_even_if_it_is_not_installed(env):
+    bare = ["env", "-i", "TERM=xterm", *(f"{name}={value}" for name, value in env.items())]
+    printed = subprocess.run(
+        [*bare, sys.executable, "-X", "utf8", "-m", "coxtui", "fit", "veterans"], capture_output=True
+    )
+    assert "−0.03" in printed.stdout.decode()
+
+
+def test_a_code_page_keeps_what_it_has_and_a_minus_stays_one(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    path = write("time,event,städt\n1,1,0\n2,1,1\n3,1,0\n4,1,1\n")
+    text = subprocess.run([*COXTUI, "fit", path], capture_output=True).stdout.decode("cp1252")
+    assert "städt  -0.9406" in text and "?" not in text
+
+
+def test_the_app_draws_though_errors_go_to_a_file_and_the_size_is_stale():
+    line = f"exec {shlex.join(COXTUI)} 2>log"
+    with Terminal(["env", "COLUMNS=200", "LINES=60", "sh", "-c", line]) as terminal:
+        stepped(terminal)
+        assert "1 Step" in terminal.text.splitlines()[0]
+    assert not Path("log").read_bytes()
+
+
+def test_the_keypad_under_the_kitty_protocol():
+    with Terminal([*COXTUI, "--page", "horizon"]) as terminal:
+        terminal.until("by day 6")
+        terminal.send("\x1b[57413u")
+        terminal.until("by day 7")
+        terminal.send("\x1b[57412u\x1b[57412u")
+        terminal.until("by day 5")
