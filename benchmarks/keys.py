@@ -26,11 +26,9 @@ TOUR = [
     ("competing", "tab", "-", "+"),
     ("horizon", "4", "right", "right"),
     ("baseline", "tab", "right", "right"),
-    ("proportional", "5", "right", "left"),
-    ("assignment", "tab", "right", "left"),
-    ("mix", "tab", "right", "left"),
-    ("stability", "tab", "right", "left"),
-    ("later", "tab", "right", "left"),
+    ("checks", "5", "down", "up"),
+    ("proportional", "tab", "right", "left"),
+    ("the next check", "tab", "right", "left"),
     ("ledger", "6", "down", "down"),
 ]
 _WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")
@@ -67,6 +65,7 @@ def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
     with Terminal([*COXTUI, *arguments]) as terminal:
         yield f"{terminal.until('1 Step', 120) / base['first']:.1f}"
         terminal.until("Risk set", 120)
+        terminal.answer("0")
         busy = _presses(terminal, ["right"], 5)[0] if _WORKING.search(terminal.text) else None
         _settle(terminal)
         step, beta = _presses(terminal, list("nnpp"), 16), _presses(terminal, ["right"], 16, 0.15)
@@ -76,11 +75,30 @@ def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
             f"{busy / base['key']:.1f}" if busy else "–",
         )
         yield from (f"{max(step[1], beta[1]):,.0f}", f"{_hundred(terminal) / base['hundred']:.1f}")
+        yield from (f"{seconds / base['key']:.1f}" for seconds in _workings(terminal))
         if tour:
             yield from _tour(terminal, base["key"])
         else:
             yield from "–" * 3
         yield from (f"{peak_megabytes(terminal.process.pid):.0f}", f"{base['key'] * 1000:.1f}")
+
+
+def _workings(terminal: Terminal) -> tuple[float, float]:
+    """Opening one at a new β each time, and moving β while its sum is open."""
+    openings = []
+    for _ in range(7):
+        terminal.answer("right")
+        _settle(terminal)
+        openings.append(terminal.answer("W", pause=0.015).seconds)
+        _settle(terminal)
+        terminal.answer("W")
+    for key in ("W", "down", "down", "enter"):
+        terminal.answer(key)
+        _settle(terminal)
+    following = _presses(terminal, ["right"], 8, 0.015)[0]
+    terminal.answer("W")
+    _settle(terminal)
+    return median(openings), following
 
 
 def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
@@ -98,7 +116,7 @@ def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
 
 
 HEADER = [
-    "first frame", "step key", "β key", "β key mid-scan", "bytes a key", "100 keys",
+    "first frame", "step key", "β key", "β key mid-scan", "bytes a key", "100 keys", "opening a working", "β key in it",
     "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst",
     "peak MB", "floor's key, ms",
 ]  # fmt: skip

@@ -14,10 +14,11 @@ FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
 PICTURES = {
     "step": ("support-queue", "n n b"),
     "fit": ("support-queue", "b 2 tab tab"),
-    "censoring": ("leukemia", "3 end"),
+    "censoring": ("leukemia", "3 N"),
     "competing": ("mgus", "3 shift+tab"),
     "hazard-ratio": ("support-queue", "4"),
-    "checks": ("heart-waiting", "5 tab"),
+    "checks": ("queue-severity", "5 down down"),
+    "working": ("veterans", "b down W down enter down down"),
     "ledger": ("support-queue", "6 end d"),
     "form": ("lung", "m"),
     "lesson": ("support-queue", "down"),

@@ -11,9 +11,9 @@ from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.saving import plan_save
 from coxtui.screen import keymap
 from coxtui.screen.frame import draw_page
-from coxtui.screen.navigation import page_of, show_page
 from coxtui.session.commands import KEY_NAMES
 from coxtui.session.opening import open_state
+from coxtui.topics.navigation import show_page
 from coxtui.tui.app import CoxApp
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -92,7 +92,7 @@ async def opened(ledger="support-queue", size=(80, 24), **settings):
 
 def pressed(state, keys):
     for key in keys.split():
-        state = keymap.bindings(page_of(state), False)[KEY_NAMES.get(key, key)].run(state)
+        state = keymap.keys_of(state)[KEY_NAMES.get(key, key)].run(state)
     return state
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from coxtui.analysis.clock import Clock
 from coxtui.analysis.groups import Groups, groups_of
 from coxtui.analysis.jobs import Pending, result
 from coxtui.analysis.support import Support
@@ -18,7 +19,7 @@ from coxtui.model import profile
 from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Estimate, Fit, estimate, fit
-from coxtui.model.grid import Grid, Scan, round_number, scan_running
+from coxtui.model.grid import Grid, Scan, scan_running
 from coxtui.model.steps import Slice, Steps
 
 
@@ -28,7 +29,9 @@ def fit_passes(count: float) -> Callable[..., float]:
 
 
 class Analysis:
-    def __init__(self, ledger: Ledger, later: Ledger | None = None) -> None:
+    def __init__(self, ledger: Ledger, later: Ledger | None = None, supposed: Floats | None = None) -> None:
+        """`supposed` has a β for each term, at which to hold them in place of the fit."""
+        self.supposed = supposed
         self.ledger = ledger
         self.later = later
         self.cohort = ledger.cohort
@@ -39,7 +42,7 @@ class Analysis:
 
     def prepared(self, term: int = 0) -> Analysis:
         """Does now the one-off work that the first keys would otherwise wait for."""
-        _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying
+        _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying, self.clock
         _ = self.support.probability_conditions, self.support.ratio_conditions, self.support.probabilities
         _ = (
             self.default_grid(term),
@@ -86,9 +89,13 @@ class Analysis:
         return self.ledger.row_id(int(self.cohort.source[self.last_row(case)]))
 
     @cached_property
+    def clock(self) -> Clock:
+        return Clock(self.ledger.words.unit, self.risk.step_time)
+
+    @cached_property
     def time_step(self) -> float:
         """How far one key moves a horizon or landmark."""
-        step = round_number(max(self.typical_time / 8, self.risk.last_time / 400) or 1.0)
+        step = self.clock.round_step(max(self.typical_time / 8, self.risk.last_time / 400) or 1.0)
         return max(step, 1.0) if (self.risk.step_time % 1 == 0).all() else step
 
     def rounded_up(self, time: float) -> float:
@@ -139,6 +146,8 @@ class Analysis:
 
     def held(self) -> Floats:
         """Where the terms that the slider does not move stay."""
+        if self.supposed is not None:
+            return self.supposed
         return self.fit().held if self.cohort.terms > 1 else np.zeros(1)
 
     @result("Summing the risk sets", 5)

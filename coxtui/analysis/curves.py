@@ -9,13 +9,13 @@ import numpy as np
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.analysis.support import Condition, Reach, Reason, Support, Unsupported, different_starts
-from coxtui.model.arrays import Bools, Floats
+from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.cohort import Cohort
 from coxtui.model.competing import TwoHazards
 from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import fit
 from coxtui.model.incidence import Incidence, ObservedIncidence, observe
-from coxtui.model.kaplan_meier import log_rank
+from coxtui.model.kaplan_meier import LogRank
 from coxtui.model.prediction import Baseline
 
 Kind = TypeVar("Kind", bound=Incidence, covariant=True)
@@ -85,18 +85,20 @@ def observed(analysis: Analysis, term: int) -> Observed:
     return Observed(
         curves=[observed_curve(cohort, support, groups.of_row == group) for group in range(len(groups))],
         conditions=support.observed_conditions(groups.of_row),
-        log_rank=support.observed_tests or _log_rank(analysis, term),
+        log_rank=support.observed_tests or log_rank_parts(analysis, term)[0].test,
         censored=[analysis.censored_times[group_censored == group] for group in range(len(groups))],
     )
 
 
-def _log_rank(analysis: Analysis, term: int) -> ChiSquared:
+@result("Comparing the groups", 10, bulky=True)
+def log_rank_parts(analysis: Analysis, term: int) -> tuple[LogRank, Ints]:
+    """And the table row behind each of its rows."""
     groups, cohort = analysis.groups(term), analysis.cohort
-    risk, group = cohort.risk, groups.of_row
+    group = groups.of_row
     if analysis.support.repeats:
-        risk = cohort.altered(keep=cohort.until_first_event).risk
-        group = group[cohort.until_first_event][risk.rows]
-    return log_rank(risk, group, len(groups))
+        cohort = cohort.altered(keep=cohort.until_first_event)
+        group = group[analysis.cohort.until_first_event][cohort.risk.rows]
+    return LogRank(cohort.risk, group, len(groups)), cohort.source
 
 
 # From here on, `beta` is a value to suppose for the term, or None for the fit.
@@ -157,7 +159,7 @@ def hazards(analysis: Analysis, term: int, beta: float | None) -> Baseline | Two
     return TwoHazards(own, rival)
 
 
-def _competing_passes(analysis: Analysis) -> float:
+def competing_passes(analysis: Analysis) -> float:
     """Each distinct case is taken through every time."""
     if not analysis.support.competes:
         return 0
@@ -167,7 +169,7 @@ def _competing_passes(analysis: Analysis) -> float:
 def _averaging_passes(analysis: Analysis, *_: object) -> float:
     if analysis.cohort.terms == 1 and analysis.risk.strata == 1:
         return 3
-    return 20 + 2 * analysis.risk.strata + _competing_passes(analysis)
+    return 20 + 2 * analysis.risk.strata + competing_passes(analysis)
 
 
 @result("Working out the model's curves", _averaging_passes, keep=4, bulky=True)
@@ -185,7 +187,7 @@ def modelled(
     return [SupportedCurve(curve, reach) for curve in curves]
 
 
-@result("Working out the model's probabilities", lambda analysis, *_: 5 + _competing_passes(analysis))
+@result("Working out the model's probabilities", lambda analysis, *_: 5 + competing_passes(analysis))
 def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: float) -> list[float] | Unsupported:
     """The same as the pair's `modelled` curves give at the horizon, for less work."""
     if withheld := model_reach(analysis, term, beta).at(horizon):

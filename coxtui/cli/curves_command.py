@@ -43,7 +43,7 @@ def _parts(state: State) -> list[Part]:
     voice, seen = Voice.of(state), curves.observed(state.analysis, state.term)
     parts = summary(state)
     if any(seen.curves[group].incidence for group in shown_groups(voice)):
-        parts.insert(0, observed_chart(voice, banded=state.pair[0]))
+        parts.insert(0, observed_chart(voice, state.analysis.risk.last_time, state.pair[0]))
     if isinstance(seen.log_rank, Unsupported):
         parts.append(claims.withheld(voice, seen.log_rank, "bands and the log-rank test"))
     else:

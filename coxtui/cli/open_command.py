@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.option("--step", type=int, metavar="N", help="The event to start at, from 1.")
 @click.option("--case", metavar="ID", help="The case to select.")
 @click.option("--page", type=click.Choice(list(PAGES)), metavar="PAGE", help=f"One of: {', '.join(PAGES)}.")
+@click.option("--why", metavar="FIGURE", help="Open one of the page's figures, such as chance, into its working.")
 @click.option("--set", "own", type=OWN_VALUE, multiple=True, help="Part of the page's own view, as y writes it.")
 @options.term_option
 @options.grid_option

@@ -9,6 +9,7 @@ import click
 import numpy as np
 
 from coxtui import api
+from coxtui.analysis.analysis import Analysis
 from coxtui.cli.options import described, json_option, with_ledger
 from coxtui.cli.output import batches, records, write, write_json, write_utf8
 from coxtui.cli.report import print_report
@@ -23,6 +24,7 @@ from coxtui.model.arrays import Floats, Ints
 from coxtui.model.steps import Steps
 from coxtui.render.tables import grid
 from coxtui.render.text import right
+from coxtui.topics.shared.voice import Voice
 
 _STRATUM_WIDTH = 12
 
@@ -130,20 +132,22 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
     def line(cells: list[str]) -> str:
         return " ".join(map(str.rjust, cells, widths))
 
+    voice = Voice(Analysis(ledger), 0)
     write("\n" + line(header))
     for batch in batches(enumerate(_each_step(ledger, steps)), 1 if cases else 5000):
         lines = []
         for position, step in batch:
-            lines.append(line(_step_cells(step)))
+            lines.append(line(_step_cells(voice, step)))
             if cases:
                 lines += [_members_table(ledger, steps, position), ""]
         write("\n".join(lines))
     write(f"\nLog likelihood {numbers.fixed(steps.log_likelihood, 6)}")
 
 
-def _step_cells(step: dict[str, Any]) -> list[str]:
+def _step_cells(voice: Voice, step: dict[str, Any]) -> list[str]:
     log = step["log_contribution"]
-    cells = [numbers.plain(step["time"]), f"{step['at_risk']:,}", f"{step['events']:,}"]
+    time = voice.moment(step["time"]) if step["time"] < 1 else numbers.plain(step["time"])
+    cells = [time, f"{step['at_risk']:,}", f"{step['events']:,}"]
     cells += [
         numbers.from_log(step["log_weight_sum"]),
         numbers.from_log(log),

@@ -1,8 +1,10 @@
 """A chart, in the data's own units. Lines are functions, so that they can be drawn at any resolution."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from typing import NamedTuple
 
+from coxtui.document import numbers
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.arrays import Floats
 
@@ -10,20 +12,54 @@ Range = tuple[float, float]
 Heights = Callable[[Floats], Floats]  # NaN where there is nothing to draw
 
 
+class Stroke(Enum):
+    """So that colour is not all that tells lines apart. Each has its level, its upright and its four corners."""
+
+    HEAVY = "━┃┓┗┛┏"
+    LIGHT = "─│┐└┘┌"
+    DOUBLE = "═║╗╚╝╔"
+    DASHED = "╌╎╮╰╯╭"
+
+
+class Stairs(NamedTuple):
+    """A step curve, named at its end."""
+
+    heights: Heights
+    tone: Tone
+    stroke: Stroke
+    name: str
+
+
 class Trace(NamedTuple):
+    """A smooth curve."""
+
     heights: Heights
     tone: Tone = Tone.PLAIN
     dotted: bool = False
-    stairs: bool = False
+
+
+class Beads(NamedTuple):
+    """A curve of spaced signs, which stays in sight where it runs along another."""
+
+    heights: Heights
+    sign: str
+    tone: Tone
 
 
 class Area(NamedTuple):
-    """It fills only what nothing before it has."""
+    """A tint, which hides nothing."""
 
     lows: Heights
     highs: Heights
     tone: Tone
-    fill: str = "░"
+
+
+class Band(NamedTuple):
+    """An outline, which hides nothing."""
+
+    lows: Heights
+    highs: Heights
+    tone: Tone
 
 
 class Dots(NamedTuple):
@@ -33,13 +69,22 @@ class Dots(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A sign or a few words, starting at a point or some lines under it."""
+    """A sign at a point, or some lines under it."""
 
     x: float
     y: float
     text: str
     tone: Tone
     lines_under: int = 0
+
+
+class Label(NamedTuple):
+    """A few of coxtui's own words, wherever there is room beside a point."""
+
+    x: float
+    y: float
+    text: str
+    tone: Tone
 
 
 class Marks(NamedTuple):
@@ -66,7 +111,7 @@ class Level(NamedTuple):
     span: Range | None = None
 
 
-Layer = Trace | Area | Dots | Mark | Marks | Upright | Level
+Layer = Stairs | Trace | Beads | Area | Band | Dots | Mark | Label | Marks | Upright | Level
 
 
 class Axis(NamedTuple):
@@ -74,6 +119,15 @@ class Axis(NamedTuple):
     range: Range
     # For an axis that is not spaced evenly: given evenly spaced places, the places to label and their labels.
     labels: Callable[[Floats], dict[float, str]] | None = None
+    per_unit: float = 1.0  # how many of the title's units make one of the data's
+
+
+class Scale(NamedTuple):
+    """The upright axis. The chart's title says what it measures."""
+
+    range: Range
+    written: Callable[[float], str] = numbers.plain
+    marked: Mapping[float, str] = {}  # these come before the round ticks
 
 
 class Slider(NamedTuple):
@@ -82,13 +136,13 @@ class Slider(NamedTuple):
     range: Range
     beta: float
     reading: str = ""
+    ticked: bool = False  # with round values beneath it, in place of its ends
 
 
 class Bracket(NamedTuple):
     """An interval beneath the axis."""
 
     interval: Range
-    middle: float
     caption: str
     tone: Tone
 
@@ -104,8 +158,7 @@ class Counts(NamedTuple):
 class Chart(NamedTuple):
     title: Wording
     x: Axis | Slider
-    y_range: Range
-    y_labels: dict[float, str]  # the first to claim a line keeps it
+    y: Scale
     layers: Sequence[Layer]  # later ones lie on top
     legend: Line | None = None
     beneath: Sequence[Bracket | Counts] = ()

@@ -9,7 +9,7 @@ def _signed(text: str) -> str:
     return text.replace("-", "−")
 
 
-def _scientific(value: float, digits: int = 3) -> str:
+def scientific(value: float, digits: int = 3) -> str:
     mantissa, power = f"{value:.{digits - 1}e}".split("e")
     return _signed(f"{mantissa}e{int(power)}")
 
@@ -20,7 +20,7 @@ def fixed(value: float, places: int = 3) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     if abs(value) >= 1e11 or (places > 7 and 0 < abs(value) < 1e-4):
-        return _scientific(value)
+        return scientific(value)
     return _signed(f"{value:z,.{min(places, 1)}f}" if abs(value) >= 1e4 else f"{value:z.{min(places, 12)}f}")
 
 
@@ -92,7 +92,7 @@ def p_value(p: float) -> str:
         return "–"
     if p < 1e-300:
         return "<1e−300"
-    return _scientific(p, 2) if p < 0.001 else f"{p:#.2g}"
+    return scientific(p, 2) if p < 0.001 else f"{p:#.2g}"
 
 
 def p_equals(p: float) -> str:

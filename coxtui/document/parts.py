@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 
 class Weight(Enum):
     NEEDED = auto()  # the page would mislead without it
-    ASIDE = auto()  # left out where there is no room
+    ASIDE = auto()  # on a small terminal, it is in the help
     KEYS = auto()  # an aside about the app's keys, which a command leaves out
 
 
@@ -81,7 +81,7 @@ class Table(NamedTuple):
     title: Wording = ""
     total: Row | None = None
     text_columns: int = 1  # these come first, and the rest hold numbers
-    brief_headers: Sequence[Sequence[str]] = ()  # for where the other would crowd the rows
+    header_tones: Sequence[Tone] = ()  # for each column, if some stand for groups
 
 
 class ForestRow(NamedTuple):
@@ -150,6 +150,20 @@ class Equation(NamedTuple):
     caption: str = ""
 
 
+class MenuItem(NamedTuple):
+    name: str
+    text: str
+    tone: Tone
+    pick: Move
+
+
+class Menu(NamedTuple):
+    title: Wording
+    items: Sequence[MenuItem]
+    chosen: int
+    legend: Line
+
+
 class Heading(NamedTuple):
     title: Wording
     level: int = 1
@@ -159,6 +173,7 @@ class Beside(NamedTuple):
     """Columns, each of parts one above another."""
 
     columns: Sequence[Sequence[Part]]
+    first_suffices: bool = False  # the others are second views, for where there is room
 
 
 class Later(NamedTuple):
@@ -168,7 +183,9 @@ class Later(NamedTuple):
     lines: int | None = None  # to keep for it meanwhile; None if it takes whatever room there is
 
 
-Part = Sentence | Withheld | Figures | Table | Forest | Lanes | Chart | Slider | Equation | Heading | Beside | Later
+Part = (
+    Sentence | Withheld | Figures | Table | Forest | Lanes | Chart | Slider | Equation | Menu | Heading | Beside | Later
+)
 
 
 class LaterWords(NamedTuple):
@@ -179,6 +196,7 @@ class OpenExample(NamedTuple):
     """An offer of a bundled ledger on which the page has something to show."""
 
     ledger: str
+    page: str = ""  # if not this one
 
 
 class AskCompeting(NamedTuple):
@@ -187,7 +205,11 @@ class AskCompeting(NamedTuple):
     column: str
 
 
-Offer = OpenExample | AskCompeting
+class OpenPage(NamedTuple):
+    page: str
+
+
+Offer = OpenExample | AskCompeting | OpenPage
 
 
 class Document(NamedTuple):
@@ -197,4 +219,4 @@ class Document(NamedTuple):
     words: Sequence[Sentence | Withheld | LaterWords]
     title: str = ""  # for a document with no picture
     offer: Offer | None = None  # which Enter accepts
-    steady_lines: int = 5  # kept for the words, so that the picture holds still as they change
+    steady_lines: int = 4  # kept for the words, so that the picture holds still as they change

@@ -35,7 +35,7 @@ _HIDDEN = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _NARROW = frozenset(
-    [*map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25FD), *range(0x2800, 0x2900)]), *"βχΣ²₀×÷−–·…←↑→↓±∞✓✗“”"]
+    [*map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25FD), *range(0x2800, 0x2900)]), *"βχΣ²₀×÷−–·…←↑→↓±∞✓✗“”▸▾√‹›"]
 )
 
 

@@ -11,6 +11,8 @@ from coxtui.session.state import State
 from coxtui.topics.shared.follow_up import case_story
 from coxtui.topics.shared.roles import role_phrases
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import likelihood
+from coxtui.topics.workings.weights import Weighing
 
 MOST_LINES = 20_000
 BLANK = "_" * 8
@@ -90,35 +92,30 @@ def _ledger_table(state: State) -> Table:
 
 
 def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
-    ledger, steps, voice = state.ledger, state.steps, Voice.of(state)
-    risk, source = state.analysis.risk, state.analysis.cohort.source
-    step = int(risk.in_time_order[position])
+    """The event's working, with its values left out unless they are the answers."""
+    ledger, weighing = state.ledger, Weighing.of(state)
+    risk, source, step = state.analysis.risk, state.analysis.cohort.source, weighing.step(position)
 
     def answer(text: str) -> str:
         return text if answers else BLANK
 
-    rows = sorted(risk.members(step).tolist(), key=source.__getitem__)
     weights = [
-        Row([answer(ledger.row_id(int(source[row]))), answer(numbers.from_log(log))])
-        for row, log in zip(rows, steps.log_weights(rows), strict=True)
+        Row([answer(ledger.row_id(int(source[row]))), answer(weighing.row_weight(row).shown)])
+        for row in sorted(risk.members(step).tolist(), key=source.__getitem__)
     ]
-    total = Row(
-        ["sum", answer(numbers.from_log(float(steps.log_weight_sum(position))))], Tone.BOLD if answers else Tone.PLAIN
-    )
-    draws = zip(steps.log_weights(risk.ending(step)), steps.log_denominators(position), strict=True)
-    fractions = " × ".join(
-        f"{answer(numbers.from_log(top))} / {answer(numbers.from_log(bottom))}" for top, bottom in draws
-    )
-    log = float(steps.log_contribution[position])
+    total = Row(["sum", answer(weighing.sum(position).shown)], Tone.BOLD if answers else Tone.PLAIN)
+    draws = (likelihood.one_draw(weighing, position, draw).parts() for draw in range(risk.events[step]))
+    fractions = " × ".join(f"{answer(top.shown)} / {answer(bottom.shown)}" for top, bottom in draws)
+    chance, log = likelihood.event_chance(weighing, position), likelihood.event_log(weighing, position)
+    running = likelihood.log_likelihood(weighing, "so far", position)
     ending = ", ".join(ledger.row_id(int(source[row])) for row in risk.ending(step))
-    stratum = f" in {ledger.strata[risk.step_stratum[step]]}" if ledger.strata else ""
     return [
-        Heading(capital(f"{voice.time(risk.step_time[step])}{stratum}: {ending} {voice.words.happened}"), 2),
+        Heading(capital(f"{weighing.when(position)}: {ending} {weighing.voice.words.happened}"), 2),
         Table(["at risk", "weight"], weights, total=total),
         *said(_tie_rule(state, int(risk.events[step]))),
         Sentence(
-            f"Chance: {fractions} = {answer(numbers.product(log))}. Its log: {answer(numbers.fixed(log))}. "
-            f"Running total of logs: {answer(numbers.fixed(steps.running_at(position)))}."
+            f"Chance: {fractions} = {answer(chance.shown)}. Its log: {answer(log.shown)}. "
+            f"Running total of logs: {answer(running.shown)}."
         ),
     ]
 

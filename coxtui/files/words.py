@@ -19,6 +19,12 @@ _EVENTS = {
 }
 
 
+_VERBS = {
+    "resolved": "resolve", "closed": "close", "died": "die", "relapsed": "relapse", "failed": "fail",
+    "churned": "churn", "progressed": "progress", "recurred": "recur", "had the event": "have the event",
+}  # fmt: skip
+
+
 @dataclass(frozen=True)
 class Words:
     case: str = "case"
@@ -33,6 +39,11 @@ class Words:
     @property
     def a_case(self) -> str:
         return f"{'an' if self.case[:1].lower() in 'aeio' else 'a'} {self.case}"
+
+    @property
+    def happen(self) -> str:
+        """As in "Do they …?"; empty if the verb is not a known one."""
+        return _VERBS.get(self.happened, "")
 
     @property
     def without_event(self) -> str:

@@ -11,12 +11,12 @@ from coxtui.files.sidecar import Section, check_format, read_toml
 from coxtui.lessons.formulas import Scope
 from coxtui.model.refusal import Refusal
 from coxtui.screen import keymap
-from coxtui.screen.navigation import page_of
 from coxtui.screen.portable import PortableView
 from coxtui.session.commands import KEY_NAMES, Asking, Flow
 from coxtui.session.moves import FAR
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
+from coxtui.topics.navigation import page_of
 from coxtui.topics.pages import PAGES
 
 FORMAT = 1

@@ -50,6 +50,12 @@ class TwoHazards:
     def average_probability(self, terms: range, values: Floats, horizon: float) -> float:
         return float(self.probabilities(*self.event.cases_set_to(terms, values), horizon).mean())
 
+    def rises_for(self, x: Floats, stratum: int) -> Floats:
+        """One case's rise in the probability, at each of its stratum's event times."""
+        ((_, _, log_rises, eta),) = self._strata(x[:, None], np.array([stratum]))
+        ((_, shares),) = _shares(log_rises, eta)
+        return np.diff(shares[0, :, 0], prepend=0.0)[log_rises[0] > -np.inf]
+
     def average_incidence(self, terms: range, values: Floats) -> Incidence:
         """The mean over the cases, had they all had these values of these terms."""
         x, stratum = self.event.cases_set_to(terms, values)

@@ -7,10 +7,14 @@ from coxtui.model.arrays import Floats, Ints
 from coxtui.model.risk import RiskSets
 
 
+def comparable_pairs(risk: RiskSets) -> float:
+    return float(risk.events @ (risk.at_risk - risk.events))
+
+
 def concordance(risk: RiskSets, prediction: Floats) -> float:
     """How often an event had a higher prediction than a case that outlasted it. Equal predictions count half."""
     rank = np.unique(prediction, return_inverse=True)[1]
-    pairs = float(risk.events @ (risk.at_risk - risk.events))
+    pairs = comparable_pairs(risk)
     if not pairs:
         return np.nan
     # A row is a rival from its first step until it leaves; it is none at the step of its own event.

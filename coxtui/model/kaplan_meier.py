@@ -41,12 +41,27 @@ def kaplan_meier(pooled: RiskSets) -> KaplanMeier:
     return KaplanMeier(pooled.step_time, survival, pooled)
 
 
-def log_rank(risk: RiskSets, group: Ints, groups: int) -> ChiSquared:
+class LogRank:
     """Tests whether the groups share one curve, within strata."""
-    shares = np.array([risk.ranges.by_step((group == each).astype(float)) / risk.at_risk for each in range(groups)])
-    surplus = np.bincount(group[risk.event_rows], minlength=groups) - shares @ risk.events
-    weight = risk.events * (risk.at_risk - risk.events) / np.maximum(risk.at_risk - 1, 1)
-    magnitude = shares @ weight
-    variance = np.diag(magnitude) - (shares * weight) @ shares.T
-    kept = independent(variance, 1e-10 * magnitude)
-    return chi_squared(surplus[kept] @ np.linalg.solve(variance[np.ix_(kept, kept)], surplus[kept]), len(kept))
+
+    def __init__(self, risk: RiskSets, group: Ints, groups: int) -> None:
+        self.risk = risk
+        self.group = group
+        self._shares = shares = np.array(
+            [risk.ranges.by_step((group == each).astype(float)) / risk.at_risk for each in range(groups)]
+        )
+        surplus = np.bincount(group[risk.event_rows], minlength=groups) - shares @ risk.events
+        self._weight = weight = risk.events * (risk.at_risk - risk.events) / np.maximum(risk.at_risk - 1, 1)
+        magnitude = shares @ weight
+        variance = np.diag(magnitude) - (shares * weight) @ shares.T
+        self.kept = kept = independent(variance, 1e-10 * magnitude)
+        self.solved = np.linalg.solve(variance[np.ix_(kept, kept)], surplus[kept])
+        self.test: ChiSquared = chi_squared(surplus[kept] @ self.solved, len(kept))
+
+    def gaps(self, group: int) -> Floats:
+        """A group's observed minus expected events, at each step."""
+        observed = self.risk.sum_events((self.group[self.risk.event_rows] == group).astype(float))
+        return observed - self._shares[group] * self.risk.events
+
+    def variances(self, group: int) -> Floats:
+        return self._weight * self._shares[group] * (1 - self._shares[group])

@@ -141,6 +141,35 @@ class Likelihood:
             information += cross + cross.T - _weighted_products(ending, self._slot_sum(2, 2) * weight, ending)
         return information
 
+    def _second_order(self, moments: Moments) -> tuple[Floats, Floats]:
+        """For each step, Σ over its draws of the mean x ÷ (denominator/T); and the same with each draw times j/d."""
+        ending = 0.0 if moments.ending is None else moments.ending
+        squares = [self._slot_sum(gone_power, 2) for gone_power in range(3)]
+        return (
+            moments.everyone * squares[0] - ending * squares[1],
+            moments.everyone * squares[1] - ending * squares[2],
+        )
+
+    def information_by_step(self, line: Floats) -> Floats:
+        """Each step's part in one term's information."""
+        moments = self.moments(line[None])
+        to_all, to_ending = self._second_order(moments)
+        ending = 0.0 if moments.ending is None else moments.ending
+        return (self.expected_x(self.moments(line[None] ** 2)) - moments.everyone * to_all + ending * to_ending)[0]
+
+    def residual_by_step(self, line: Floats, row: int, log_weight: float) -> Floats:
+        """One row's part in one term's score, at each step at which it is at risk."""
+        risk, moments = self._risk, self.moments(line[None])
+        steps = slice(risk.first[row], risk.stop[row])
+        to_all, to_ending = (each[0, steps] for each in self._second_order(moments))
+        shares = np.exp(log_weight - self.weights.log_total[steps])
+        parts = shares * (to_all - line[row] * self.draws[steps])
+        if risk.event[row]:
+            last = steps.stop - 1
+            parts[-1] += line[row] - self.expected_x(moments)[0, last] / risk.events[last]
+            parts[-1] -= shares[-1] * (to_ending[-1] - line[row] * self._forgone[last])
+        return parts
+
     def magnitude(self, x: Floats) -> Floats:
         """The size of the sums whose difference is each term's information: the yardstick for its rounding error."""
         return np.einsum("ij,ij,j->i", x, x, self.expected)
@@ -153,14 +182,11 @@ class Likelihood:
             weight = weight * step_weight
             surplus = -self._share_out(self.draws * weight, self._forgone * weight)
             surplus[risk.event_rows] += weight[risk.event_step]
-        squares = [self._slot_sum(gone_power, 2) * weight for gone_power in range(3)]
+        to_all, to_ending = self._second_order(moments)
         average = self.expected_x(moments) * weight / risk.events
         residuals = x * surplus
-        for term, everyone in enumerate(moments.everyone):
-            ending = 0.0 if moments.ending is None else moments.ending[term]
-            residuals[term] += self._share_out(
-                everyone * squares[0] - ending * squares[1], everyone * squares[1] - ending * squares[2]
-            )
+        for term in range(len(x)):
+            residuals[term] += self._share_out(to_all[term] * weight, to_ending[term] * weight)
             residuals[term, risk.event_rows] -= average[term, risk.event_step]
         return residuals
 

@@ -2,16 +2,27 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from coxtui.model import robust
 from coxtui.model.arrays import Floats
 from coxtui.model.cohort import Cohort
-from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.distributions import Z95, ChiSquared, chi_squared
 from coxtui.model.fit import Estimate, Peak, estimate
 from coxtui.model.kaplan_meier import kaplan_meier
 from coxtui.model.newton import independent
+
+
+class Trend(NamedTuple):
+    at: Floats
+    mean: Floats
+    share: Floats  # of the events, behind each mean
+
+    def margin(self, se: float) -> Floats:
+        """Of a pointwise 95% band. Like cox.zph, it takes each event to be as informative as any other."""
+        return Z95 * se / np.sqrt(self.share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +38,14 @@ class Proportionality:
     scale: Floats  # 1 − S(t−), from one Kaplan–Meier curve
     residuals: dict[int, Floats]  # scaled Schoenfeld residuals, plus β
 
-    def trend(self, term: int) -> tuple[Floats, Floats]:
+    def trend(self, term: int) -> Trend:
         """A running mean of the residuals along `scale`, over about two fifths of the events at a time."""
         count = len(self.scale)
         centres = np.unique(np.linspace(0, count - 1, 60).astype(int))
         reach = max(1, count // 5)
         start, stop = np.maximum(centres - reach, 0), np.minimum(centres + reach + 1, count)
         sums = np.append(0.0, np.cumsum(self.residuals[term]))
-        return self.scale[centres], (sums[stop] - sums[start]) / (stop - start)
+        return Trend(self.scale[centres], (sums[stop] - sums[start]) / (stop - start), (stop - start) / count)
 
 
 def proportionality(peak: Peak) -> Proportionality:

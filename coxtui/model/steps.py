@@ -62,11 +62,14 @@ class Steps:
         origin = self._origin[:, self.cohort.risk.step_stratum[step], None]
         return linear_predictor(self.cohort.x[:, rows] - origin, self.beta) - self._log_total[step]
 
-    def log_denominators(self, position: int) -> Floats:
-        """The log of each denominator that the tie method gives this step."""
+    def log_shares_left(self, position: int) -> Floats:
+        """The log of each denominator that the tie method gives this step, as a share of the sum."""
         ending = self.cohort.risk.ending(self.cohort.risk.in_time_order[position])
         gone = np.arange(len(ending)) / len(ending) * (self.cohort.ties == "efron")
-        return self.log_weight_sum(position) + np.log1p(-gone * np.exp(self.log_shares(position, ending)).sum())
+        return np.log1p(-gone * np.exp(self.log_shares(position, ending)).sum())
+
+    def log_denominators(self, position: int) -> Floats:
+        return self.log_weight_sum(position) + self.log_shares_left(position)
 
 
 class Slice:
@@ -90,11 +93,22 @@ class Slice:
         coefficients[self.term] = beta
         return coefficients
 
-    def likelihood(self, beta: float) -> Likelihood:
+    def _log_weights(self, beta: float) -> Floats:
         eta = beta * self.cohort.centred[self.term]
         if self.cohort.terms > 1:
             eta += self._others
-        return Likelihood(self.cohort, eta)
+        return eta
+
+    def likelihood(self, beta: float) -> Likelihood:
+        return Likelihood(self.cohort, self._log_weights(beta))
+
+    def information_by_step(self, beta: float) -> Floats:
+        """In time order."""
+        return _by_time(self.cohort, self.likelihood(beta).information_by_step(self.cohort.centred[self.term]))
+
+    def residual_by_step(self, beta: float, row: int) -> Floats:
+        log_weight = float(self._log_weights(beta)[row])
+        return self.likelihood(beta).residual_by_step(self.cohort.centred[self.term], row, log_weight)
 
     def steps(self, beta: float) -> Steps:
         if self._two_groups and self._two_groups.covers(beta):

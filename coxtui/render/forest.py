@@ -7,9 +7,10 @@ from coxtui.document.parts import Forest, ForestRow
 from coxtui.document.text import Tone, width_of
 from coxtui.model.distributions import exp
 from coxtui.render.blocks import Block, heading, stack
-from coxtui.render.plot import Plot, labelled_line
+from coxtui.render.plot import Plot
 from coxtui.render.tables import shown
 from coxtui.render.text import first_fitting, left, right
+from coxtui.render.ticks import labelled_line, round_ticks
 
 
 def draw_forest(forest: Forest, width: int, height: int) -> Block:
@@ -77,7 +78,7 @@ def _axis(plot: Plot, margin: int) -> str:
     low, high = plot.x_range
     if high - low < 1.5 and abs(low) < 50:
         linear = Plot(plot.width, 1, (exp(low), exp(high)), (0, 1))
-        ticks = [tick for tick in linear.ticks(8) if tick > 0]
+        ticks = [tick for tick in round_ticks(linear.x_range, plot.width, 8) if tick > 0]
     else:
         digits = (1, 2, 5) if high - low < plot.width / 7 else (1,)
         ticks = [digit * 10.0**power for power in range(-6, 7) for digit in digits]

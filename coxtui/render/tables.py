@@ -1,11 +1,13 @@
 """Tables, figures and equations as terminal lines."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import TypeVar
 
-from coxtui.document.parts import Equation, Figures, Fraction, Listing, Row, Table
+from coxtui.document.parts import Equation, Figures, Fraction, Listing, Menu, Row, Table
 from coxtui.document.text import Line, Tone, width_of
-from coxtui.render.blocks import Block, heading, stack, window
+from coxtui.render.blocks import Block, beside, gap, heading, paragraph, stack, window
+from coxtui.render.charts import draw_legend
 from coxtui.render.text import left, line_width, right
 
 Item = TypeVar("Item")
@@ -19,7 +21,14 @@ def shown(rows: Sequence[Item] | Listing[Item], room: int) -> Sequence[Item]:
     return rows
 
 
-def grid(header: Sequence[str], rows: Sequence[Row], text_columns: int = 1, gutter: int = 2, width: int = 0) -> Block:
+def grid(
+    header: Sequence[str],
+    rows: Sequence[Row],
+    text_columns: int = 1,
+    gutter: int = 2,
+    width: int = 0,
+    header_tones: Sequence[Tone] = (),
+) -> Block:
     """Given a width that it would overrun, it closes its gutters and then clips its widest text."""
     widths = [max(map(width_of, column)) for column in zip(header, *(row.cells for row in rows), strict=True)]
     if width and sum(widths) + gutter * (len(widths) - 1) > width:
@@ -29,13 +38,13 @@ def grid(header: Sequence[str], rows: Sequence[Row], text_columns: int = 1, gutt
             excess = max(0, sum(widths) + len(widths) - 1 - width)
             widths[widest] = max(min(widths[widest], NARROWEST_LABEL), widths[widest] - excess)
 
-    def line(cells: Sequence[str]) -> str:
-        padded = ((left if i < text_columns else right)(cell, widths[i]) for i, cell in enumerate(cells))
-        return (" " * gutter).join(padded)
+    def padded(cells: Sequence[str]) -> list[str]:
+        each = [(left if i < text_columns else right)(cell, widths[i]) for i, cell in enumerate(cells)]
+        return [each[0], *(" " * gutter + cell for cell in each[1:])]
 
-    block = Block([[(line(header), Tone.DIM)]] if any(header) else [])
+    block = Block([list(zip(padded(header), header_tones or repeat(Tone.DIM), strict=False))] if any(header) else [])
     for row in rows:
-        block.add([(line(row.cells), row.tone)], row.pick, sum(widths) + gutter * (len(widths) - 1))
+        block.add([("".join(padded(row.cells)), row.tone)], row.pick, sum(widths) + gutter * (len(widths) - 1))
     return block
 
 
@@ -44,11 +53,7 @@ def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> 
     rows = list(shown(table.rows, height - 1 - bool(table.title) - bool(table.total)))
     if table.total:
         rows.append(table.total)
-    header = table.header
-    for briefer in table.brief_headers:
-        if line_width(grid(header, rows, gutter=1).lines[0]) > width:
-            header = briefer
-    body = grid(header, rows, table.text_columns, 1 if snug else 2, width)
+    body = grid(table.header, rows, table.text_columns, 1 if snug else 2, width, table.header_tones)
     return stack(heading(line_width(body.lines[0]) if snug else width, table.title), body)
 
 
@@ -56,6 +61,17 @@ def draw_figures(part: Figures, width: int) -> Block:
     indent = max(width_of(figure.label) for figure in part.figures) + 2
     lines = [[(left(figure.label, indent), Tone.DIM), (figure.value, Tone.PLAIN)] for figure in part.figures]
     return stack(heading(width, part.title), Block(lines))
+
+
+def draw_menu(menu: Menu, width: int) -> Block:
+    indent, block = max(width_of(item.name) for item in menu.items) + 4, heading(width, menu.title)
+    for index, item in enumerate(menu.items):
+        mark, tone = ("▶ ", Tone.SELECTED) if index == menu.chosen else ("  ", Tone.PLAIN)
+        line = [(mark, Tone.KEY), (item.name, tone), (" " * (indent - 2 - width_of(item.name)), Tone.PLAIN)]
+        first, *rest = paragraph(item.text, width - indent - 2, item.tone).lines
+        block.add(line + first, item.pick, width)
+        block = stack(block, beside(gap(0), indent + 2, Block(rest), 0))
+    return stack(block, gap(), draw_legend(menu.legend, width))
 
 
 def draw_equation(equation: Equation, width: int) -> Block:

@@ -17,7 +17,9 @@ from coxtui.document.parts import (
     Later,
     LaterWords,
     Listing,
+    Menu,
     Offer,
+    OpenExample,
     Part,
     Sentence,
     Table,
@@ -26,14 +28,16 @@ from coxtui.document.parts import (
 )
 from coxtui.document.text import Tone
 from coxtui.render.blocks import Block, Press, Zone, beside, gap, heading, paragraph, prose, spaced, stack
-from coxtui.render.charts import draw_chart, draw_slider
+from coxtui.render.charts import draw_chart
 from coxtui.render.forest import draw_forest
 from coxtui.render.lanes import draw_lanes
-from coxtui.render.tables import draw_equation, draw_figures, draw_table
+from coxtui.render.slider import draw_slider
+from coxtui.render.tables import draw_equation, draw_figures, draw_menu, draw_table
 from coxtui.render.text import line_width
 
 WIDE = 116  # from here, the words go beside the picture
-TALLEST_PICTURE = 38
+TALLEST_PICTURE = 30
+NARROWEST_SECOND_VIEW = 44
 PRINTED_PICTURE = 17
 READING_WIDTH = 90
 NARROWEST_CHART = 28
@@ -50,19 +54,22 @@ def page(document: Document, width: int, height: int, bare: bool = False) -> Blo
         return _without_picture(document, width)
     if bare:
         return column(document.picture, min(width, WIDE), min(height, TALLEST_PICTURE))
-    needed, extra = _texts(document)
+    needed, extra = texts(document)
     if width >= WIDE:
-        text_width = min(60, width // 3)
+        text_width = min(60, width * 3 // 10)
         picture = column(document.picture, width - text_width - 3, min(height, TALLEST_PICTURE))
-        words = stack(heading(text_width, "What it shows"), prose(needed, extra, text_width, height - 1))
+        words = prose(needed, extra, text_width, min(height, max(len(picture), 20)) - 1)
+        words = stack(heading(text_width, "What it shows"), words, _offer(document.offer, text_width))
         return beside(picture, width - text_width - 3, words, 3)
-    tall = height > 24
+    tall = height > 26
     kept = max(document.steady_lines, len(prose(needed, [], width, 0)), height - TALLEST_PICTURE)
     room = height - (max(kept + 1, height // 3) if tall else kept)
     picture = column(document.picture, width, room)
     if tall or len(picture) < room:
         picture = stack(picture, gap())
-    return stack(picture, prose(needed, extra, width, height - len(picture)))
+    return stack(
+        picture, prose(needed, extra if tall else [], width, height - len(picture)), _offer(document.offer, width)
+    )
 
 
 def printed(parts: Sequence[Part | Document], width: int) -> Block:
@@ -88,7 +95,7 @@ def _words(document: Document) -> list[Sentence | Withheld]:
     return words
 
 
-def _texts(document: Document) -> tuple[list[str], list[str]]:
+def texts(document: Document) -> tuple[list[str], list[str]]:
     """Those that are needed, and the rest."""
     needed, extra = [], []
     for each in _words(document):
@@ -100,18 +107,20 @@ def _texts(document: Document) -> tuple[list[str], list[str]]:
 
 
 def _without_picture(document: Document, width: int) -> Block:
-    needed, extra = _texts(document)
+    needed, extra = texts(document)
     blocks = [heading(width, document.title), *(paragraph(text, min(width, READING_WIDTH)) for text in needed + extra)]
-    if document.offer:
-        offer = paragraph(_offer_text(document.offer), width, Tone.KEY)
-        blocks.append(Block(offer.lines, [Zone(0, 0, width, Press("enter"))]))
-    return spaced(blocks)
+    return spaced([*blocks, _offer(document.offer, width)] if document.offer else blocks)
 
 
-def _offer_text(offer: Offer) -> str:
-    if isinstance(offer, AskCompeting):
-        return f"Press Enter to say which values of {offer.column} rule the event out."
-    return f"Press Enter to open {offer.ledger}, where this page has something to show."
+def _offer(offer: Offer | None, width: int) -> Block:
+    match offer:
+        case AskCompeting(name):
+            text = f"Press Enter to say which values of {name} rule the event out."
+        case OpenExample(name):
+            text = f"Press Enter to open {name}, where this has something to show."
+        case _:
+            return Block()
+    return Block(paragraph(text, width, Tone.KEY).lines, [Zone(0, 0, width, Press("enter"))])
 
 
 def column(parts: Sequence[Part], width: int, height: int) -> Block:
@@ -159,6 +168,8 @@ def _draw(part: Part | _Waiting, width: int, height: int) -> Block:
             return draw_table(part, width, height)
         case Forest():
             return draw_forest(part, width, height)
+        case Menu():
+            return draw_menu(part, width)
         case Lanes():
             return draw_lanes(part, width, height)
         case Chart():
@@ -185,6 +196,8 @@ def _draw_beside(part: Beside, width: int, height: int) -> Block:
             return stack(column(first, width, height - len(table)), table)
         return beside(column(first, rest, height), rest, table)
     each = (width + 2) // len(part.columns) - 2
+    if part.first_suffices and each < NARROWEST_SECOND_VIEW:
+        return column(first, width, height)
     block = column(first, each, height)
     for index, parts in enumerate(part.columns[1:], 1):
         block = beside(block, index * (each + 2) - 2, column(parts, each, height))

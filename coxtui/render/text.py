@@ -64,8 +64,8 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
 
 
 _ASCII = str.maketrans(
-    "βχΣ²₀×÷−–—·…←↑→↓±∞✓✗●○◆◇▲△▼▶◀■━─┄┊│┃┤├┬┴┼╋┌┐└┘╭╮╰╯█▆▉▊▋▌▍▎▏▐░▒▁▔▄▀═║’“”\xa0\ufffd",
-    'BXS20x/---*~<^>v+8+x*o#%^^v><#=-.:||+++++++++++++#####||||||/%_-__=|\'"" ?',
+    "βχΣ²₀×÷−–—·…←↑→↓±∞✓✗●○◆◇▲△▼▶◀■━─┄┊│┃┤├┬┴┼╋┌┐└┘╭╮╰╯█▆▉▊▋▌▍▎▏▐░▒▁▔▄▀═║’“”\xa0\ufffd╌╎▸▾√‹›",
+    'BXS20x/---.~<^>v+8+x*o#%^^v><#=-.:||+++++++++++++#####||||||/%_-__#H\'"" ?~!>vV<>',
 )
 
 
@@ -73,7 +73,7 @@ def to_ascii(text: str) -> str:
     """As wide as it was, so that columns stay aligned."""
     if text.isascii():
         return text
-    text = re.sub(r"(?<=\S) · (?=\S)", " | ", text).translate(_ASCII)
+    text = re.sub(r"(?<=\S) · (?=\S)", " | ", text).replace("β·x", "B*x").translate(_ASCII)
     return text if text.isascii() else "".join(map(_ascii_character, text))
 
 
@@ -86,5 +86,7 @@ def _ascii_character(character: str) -> str:
         if upper:
             return ":" if lower else "'"
         return "." if lower else " "
+    if 0x2500 <= code <= 0x257F:  # a corner or a joint
+        return "+"
     base = unicodedata.normalize("NFKD", character)[0]
     return (base if base.isascii() else "?") * cell_len(character)

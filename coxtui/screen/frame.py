@@ -1,7 +1,7 @@
 """A whole screen: the header, the page and the footer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coxtui.analysis.jobs import Pending
@@ -9,14 +9,18 @@ from coxtui.document.parts import AskCompeting, Offer
 from coxtui.document.text import Line, Tone
 from coxtui.render import terminal
 from coxtui.render.blocks import Block, ByHand, Press, Zone, beside, gap, paragraph, stack
-from coxtui.render.text import fit_line
-from coxtui.screen import keymap
+from coxtui.render.text import fit_line, line_width
+from coxtui.screen import keymap, why
 from coxtui.screen.header import header
-from coxtui.screen.navigation import PAGES_OF, page_of, screen_of
+from coxtui.screen.why_panel import preview, why_panel
+from coxtui.session import controls
 from coxtui.session.commands import KEY_NAMES, Hint
 from coxtui.session.state import State
+from coxtui.topics.navigation import page_of, pages_on_offer
 
 SMALLEST = (40, 10)
+ROOM_FOR_BOTH = 38  # lines, for a page with its open working beneath it
+ROOM_FOR_PREVIEW = 28
 
 
 class Aside(NamedTuple):
@@ -45,14 +49,33 @@ def offer_of(state: State) -> Offer | None:
     return None if isinstance(content, ByHand) else content.offer
 
 
+def further_words(state: State) -> list[str]:
+    """What a small terminal leaves off the page."""
+    content = page_of(state).content(state)
+    return [] if isinstance(content, ByHand) else terminal.texts(content)[1]
+
+
 def draw_page(state: State, width: int, height: int) -> tuple[Block, Offer | None]:
     try:
         content = page_of(state).content(state)
         if isinstance(content, ByHand):
             return content.draw(width, height), None
-        return terminal.page(content, width, height, state.bare), content.offer
+        return terminal.page(content, width, height, state.bare), None if content.picture else content.offer
     except Pending as pending:
         return paragraph(str(pending), width, Tone.DIM), None
+
+
+def _page_and_working(state: State, width: int, height: int) -> tuple[Block, Offer | None]:
+    if state.view.working is None:
+        page, offer = draw_page(state, width, height)
+        if height >= ROOM_FOR_PREVIEW and (spare := height - len(page) - 1) >= 5 and not state.bare:
+            page = stack(page, gap(), preview(state, width, spare))
+        return page, offer
+    if height < ROOM_FOR_BOTH:
+        return why_panel(state, width, height), None
+    lines = height // 2
+    page = _scrolled(draw_page(replace(state, fresh=False), width, lines)[0], 0, lines).at_least(lines)
+    return stack(page, gap(), why_panel(state, width, height - lines - 1)), None
 
 
 def frame(state: State, width: int, height: int, aside: Aside | None = None) -> Frame:
@@ -60,20 +83,28 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
         message = paragraph(f"Make the terminal at least {SMALLEST[0]}×{SMALLEST[1]}; q quits.", width).at_least(height)
         return Frame([fit_line(line, width) for line in message.lines[:height]], [], width)
     inner = width - 2
-    top = header(state, inner)
-    notice = Block(paragraph(state.notice, inner, Tone.NOTICE).lines[: height // 3]) if state.notice else Block()
+    top = header(state, inner, height)
+    notice = _notice(state.notice, inner, height // 3) if state.notice else Block()
     panel = Block(aside.block.lines[: height - len(top) - 2], aside.block.zones) if aside else Block()
     room = max(0, height - len(top) - len(panel) - (len(notice) or 1))
-    page, offer = draw_page(state, inner, room)
+    page, offer = _page_and_working(state, inner, room)
     hidden = max(0, len(page) - room)
     scroll = min(state.view.scroll, hidden)
     body = _scrolled(page, scroll, room)
     if aside and scroll == 0 < hidden:
         body.lines = _whole_panels(body.lines)
     hints = aside.hints if aside else _hints(state, offer)
-    bottom = notice or _footer(hints, _scroll_hints(scroll, hidden), inner)
+    bottom = notice or _footer(hints, _kept_hints(state, scroll, hidden), inner)
     whole = beside(gap(0), 1, stack(top, body.at_least(room), panel, bottom), 0)
     return Frame([fit_line(line, width) for line in whole.lines[:height]], whole.zones, width, hidden, room)
+
+
+def _notice(text: str, width: int, most_lines: int) -> Block:
+    """It takes the footer's place, but still says how to quit."""
+    way_out = [("  q", Tone.KEY), (" quit", Tone.PLAIN)]
+    room = width - line_width(way_out)
+    *lines, last = paragraph(text, room, Tone.NOTICE).lines[:most_lines]
+    return Block([*lines, fit_line(last, room) + way_out])
 
 
 def _scrolled(page: Block, scroll: int, room: int) -> Block:
@@ -92,26 +123,30 @@ def _whole_panels(lines: list[Line]) -> list[Line]:
 
 def _hints(state: State, offer: Offer | None) -> list[Hint]:
     page = page_of(state)
+    if state.view.working:
+        own = [hint for each in why.CONTROLS for hint in each.hints]
+        return [*own, *controls.EVENT.hints] if page.follows_events else own
     if offer:
         does = "answer" if isinstance(offer, AskCompeting) else "open the example"
         hints = [Hint("Enter", does), Hint("o", "open a ledger")]
     else:
         active = keymap.active(page, state.locked)
         hints = [hint for each in page.controls if each in active and each.useful(state) for hint in each.hints]
-    if len(PAGES_OF[screen_of(state)]) > 1:
+    if len(pages_on_offer(state)) > 1:
         hints.insert(1, Hint("Tab", "next page"))
-    return hints
+    return [*hints[:5], *keymap.WORDS.hints, *hints[5:]]
 
 
-def _scroll_hints(scroll: int, hidden: int) -> list[Hint]:
-    if scroll < hidden:
-        return [Hint("PgDn", "more")]
-    return [Hint("PgUp", "back")] if hidden else []
+def _kept_hints(state: State, scroll: int, hidden: int) -> list[Hint]:
+    """Those that come before the page's own, if there is not room for all."""
+    if hidden:
+        return [Hint("PgDn", "more") if scroll < hidden else Hint("PgUp", "back")]
+    return [*why.OPEN.hints] if why.OPEN.useful(state) and not state.view.working and not state.bare else []
 
 
-def _footer(hints: Sequence[Hint], scrolling: Sequence[Hint], width: int) -> Block:
-    """The hints that fit, and always those that scroll, help and quit."""
-    hints, always = list(hints), [*scrolling, Hint("?", "help"), Hint("q", "quit")]
+def _footer(hints: Sequence[Hint], kept: Sequence[Hint], width: int) -> Block:
+    """The hints that fit, and always those that are `kept`, help and quit."""
+    hints, always = list(hints), [*kept, Hint("?", "help"), Hint("q", "quit")]
     while hints and sum(len(hint.key) + len(hint.does) + 3 for hint in hints + always) - 2 > width:
         hints.pop()
     block, x = Block([[]]), 0

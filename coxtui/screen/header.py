@@ -1,19 +1,22 @@
-"""The top of every screen: its tabs, the ledger's line, and the tabs of its pages."""
+"""The top of every screen: its tabs, and then the tabs of its pages or the ledger's question."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 from coxtui.document.text import Line, Tone, clip, width_of
-from coxtui.render.blocks import Block, Zone, stack, text_when_ready
-from coxtui.render.text import line_width
-from coxtui.screen import navigation
-from coxtui.screen.navigation import PAGES_OF, page_of, screen_of
+from coxtui.render.blocks import Block, Zone, stack, text_when_ready, window
+from coxtui.render.text import first_fitting, line_width
 from coxtui.session.state import Move, State
+from coxtui.topics import navigation
 from coxtui.topics.ledger.words import change
+from coxtui.topics.navigation import page_of, screen_of
 from coxtui.topics.pages import PAGES, Screen
-from coxtui.topics.shared.roles import role_phrases
+from coxtui.topics.shared.question import question
+from coxtui.topics.shared.roles import roles_line
 from coxtui.topics.shared.voice import Voice
+
+TALL = 30  # from here, there is a line for the columns in use
 
 
 class _Tab(NamedTuple):
@@ -22,20 +25,26 @@ class _Tab(NamedTuple):
     move: Move
 
 
-def header(state: State, width: int) -> Block:
-    block = _strip((_screen_tab(state, number, screen, width) for number, screen in enumerate(Screen, 1)), "")
-    name = clip(state.ledger.origin.name, 24)
-    facts = [Voice.of(state).cases(state.analysis.cohort.cases.count), *role_phrases(state.ledger, 4)]
-    if named := _flush_right(block.lines[0], name, width):
-        block.lines[0] = named
-    else:
-        facts.insert(0, name)
+def header(state: State, width: int, height: int) -> Block:
+    tabs = [_screen_tab(state, number, screen, width) for number, screen in enumerate(Screen, 1)]
+    block = _strip(tabs, "")
+    if line_width(block.lines[0]) + width_of(state.ledger.origin.name) >= width:
+        block = _strip((tab if tab.tone is Tone.TAB else tab._replace(text=tab.text[:-1]) for tab in tabs), "")
+    name = clip(state.ledger.origin.name, min(24, width - line_width(block.lines[0]) - 1))
+    if width_of(name) > 5 or name == state.ledger.origin.name:
+        block.lines[0] = _flush_right(block.lines[0], name, width)
+    if height >= TALL:
+        block.add([(clip(roles_line(Voice.of(state)), width), Tone.DIM)])
     status = _status(state)
-    first, *rest = ([(line, Tone.DIM)] for line in _packed(facts, width - width_of(status) - 2, width))
-    block.lines += [_flush_right(first, status, width) or first, *rest]
+    room = width - width_of(status) - 2 if status else width
+    if len(navigation.pages_on_offer(state)) > 1:
+        second = _page_tabs(state, room)
+    else:
+        second = Block([[(first_fitting(room, question(Voice.of(state))), Tone.BOLD)]])
+    second.lines[0] = _flush_right(second.lines[0], status, width, Tone.PLAIN)
     if state.edited and (edits := text_when_ready(partial(change, state))):
-        block.add([(edits, Tone.NOTICE)])
-    return stack(block, _page_tabs(state, width))
+        second.add([(edits, Tone.NOTICE)])
+    return stack(block, second)
 
 
 def _screen_tab(state: State, number: int, screen: Screen, width: int) -> _Tab:
@@ -49,15 +58,23 @@ def _screen_tab(state: State, number: int, screen: Screen, width: int) -> _Tab:
 
 
 def _page_tabs(state: State, width: int) -> Block:
-    pages = {name: PAGES[name].page for name in PAGES_OF[screen_of(state)]}
-    if len(pages) == 1:
-        return Block()
-    roomy = sum(len(page.title) + 3 for page in pages.values()) <= width + 1
+    """With shorter names, and then only those near the current one, if they do not all fit."""
+    names = navigation.pages_on_offer(state)
+    titles = [PAGES[name].page.title for name in names]
+    roomy = sum(len(title) + 3 for title in titles) <= width + 1
+    if not roomy:
+        titles = [PAGES[name].page.short_title or title for name, title in zip(names, titles, strict=True)]
+    here, shown = names.index(state.view.page), range(len(names))
+    while len(shown) > 1 and sum(len(titles[index]) + 2 for index in shown) + 2 * (len(shown) < len(names)) > width:
+        shown = window(here, len(names), len(shown) - 1)
     tabs = []
-    for name, page in pages.items():
-        title = page.title if roomy else page.short_title or page.title
-        text, tone = (f"[{title}]", Tone.KEY) if name == state.view.page else (f" {title} ", Tone.DIM)
-        tabs.append(_Tab(text, tone, partial(navigation.show_page, name=name)))
+    for index in shown:
+        text, tone = (f"[{titles[index]}]", Tone.KEY) if index == here else (f" {titles[index]} ", Tone.DIM)
+        tabs.append(_Tab(text, tone, partial(navigation.show_page, name=names[index])))
+    if shown.start:
+        tabs.insert(0, _Tab("‹", Tone.DIM, partial(navigation.show_page, name=names[shown.start - 1])))
+    if shown.stop < len(names):
+        tabs.append(_Tab("›", Tone.DIM, partial(navigation.show_page, name=names[shown.stop])))
     return _strip(tabs, " " if roomy else "")
 
 
@@ -74,22 +91,13 @@ def _status(state: State) -> str:
     voice = Voice.of(state)
     if page_of(state).follows_events:
         noun = "step" if state.analysis.risk.tied else "event"
-        place = f"{voice.time(state.time)} · {noun} {state.position + 1:,} of {state.last_position + 1:,}"
-        return f"playing · {place}" if state.playing else place
+        place = f"{noun} {state.position + 1:,} of {state.last_position + 1:,}"
+        if state.playing:
+            return f"playing · {place}"
+        return place if screen_of(state) is Screen.STEP else f"{voice.time(state.time)} · {place}"
     return "" if state.supposed_beta is None else f"slider β {voice.beta(state.beta)}"
 
 
-def _flush_right(line: Line, text: str, width: int) -> Line | None:
+def _flush_right(line: Line, text: str, width: int, tone: Tone = Tone.BOLD) -> Line:
     spare = width - line_width(line) - width_of(text)
-    return [*line, (" " * spare, Tone.PLAIN), (text, Tone.BOLD)] if spare >= 1 else None
-
-
-def _packed(facts: list[str], first_width: int, width: int) -> list[str]:
-    """On three lines at most, the first of them shorter."""
-    lines = [facts[0]]
-    for fact in facts[1:]:
-        if len(lines) == 3 or width_of(f"{lines[-1]} · {fact}") <= (width if len(lines) > 1 else first_width):
-            lines[-1] += f" · {fact}"
-        else:
-            lines.append(fact)
-    return [clip(line, width if index else first_width) for index, line in enumerate(lines)]
+    return [*line, (" " * spare, Tone.PLAIN), (text, tone)] if spare >= 1 else line

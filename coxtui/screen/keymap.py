@@ -2,13 +2,19 @@
 
 from functools import cache, partial
 
-from coxtui.screen import navigation
+from coxtui.screen import why
 from coxtui.session import controls
-from coxtui.session.commands import Command, Control, Flow, single
+from coxtui.session.commands import Command, Control, Flow, Hint, single
+from coxtui.session.state import State
+from coxtui.topics import navigation
 from coxtui.topics.pages import PAGES, Screen
 from coxtui.topics.shared.page import Page
 
+WORDS = single(Command(("slash",), "Look up a word", Flow.WORDS), Hint("/", "words"))
+
 EVERYWHERE = (
+    why.OPEN,
+    WORDS,
     controls.EVENT,
     controls.TEN_EVENTS,
     controls.END_EVENT,
@@ -48,17 +54,17 @@ EVERYWHERE = (
     single(Command(("y",), "Command for this view", Flow.SHOW_COMMAND)),
     controls.LESSONS,
     single(Command(("colon", "ctrl+p"), "Command palette", Flow.PALETTE)),
-    single(Command(("question_mark", "f1"), "Help and glossary", Flow.HELP)),
+    single(Command(("question_mark", "f1"), "Help, and more on this page", Flow.HELP)),
     single(Command(("q", "ctrl+c", "ctrl+q"), "Quit", Flow.QUIT)),
 )
 
 
 @cache
-def active(page: Page, locked: bool) -> list[Control]:
-    """The controls that work on a page, its own first."""
+def active(page: Page, locked: bool, in_working: bool = False) -> list[Control]:
+    """The controls that work on a page, its own first, but after those of an open working."""
     taken: set[str] = set()
     found = []
-    for control in (*page.controls, *EVERYWHERE):
+    for control in (*(why.CONTROLS if in_working else ()), *page.controls, *EVERYWHERE):
         keys = {key for command in control.commands for key in command.keys}
         if not keys & taken and not (locked and any(command.uses_files for command in control.commands)):
             taken |= keys
@@ -67,8 +73,13 @@ def active(page: Page, locked: bool) -> list[Control]:
 
 
 @cache
-def bindings(page: Page, locked: bool) -> dict[str, Command]:
-    return {key: command for control in active(page, locked) for command in control.commands for key in command.keys}
+def bindings(page: Page, locked: bool, in_working: bool = False) -> dict[str, Command]:
+    commands = (command for control in active(page, locked, in_working) for command in control.commands)
+    return {key: command for command in commands for key in command.keys}
+
+
+def keys_of(state: State) -> dict[str, Command]:
+    return bindings(navigation.page_of(state), state.locked, state.view.working is not None)
 
 
 def available(page: Page, locked: bool) -> list[Command]:

@@ -5,17 +5,19 @@ import math
 import re
 import shlex
 import sys
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import get_args, get_type_hints
 
 from coxtui.files.ledger import Ledger
 from coxtui.model.grid import Grid
 from coxtui.model.refusal import Refusal
-from coxtui.screen.navigation import page_of, show_page
+from coxtui.screen import why
 from coxtui.session import moves
 from coxtui.session.opening import with_term
 from coxtui.session.state import State
+from coxtui.session.view import Place
+from coxtui.topics.navigation import page_of, show_page
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class PortableView:
     step: int | None = None  # from 1
     case: str | None = None
     horizon: float | None = None
+    why: str | None = None  # the open figure, and the way down to the chosen part: chance.1.2
     set: dict[str, object] = field(default_factory=dict)  # the page's own
 
     @classmethod
@@ -44,6 +47,8 @@ class PortableView:
             step=view.position + 1 if view.position else None,
             case=None if view.row is None else ledger.row_id(view.row),
             horizon=view.horizon,
+            why=view.working
+            and ".".join([view.working.cursor.figure, *(str(n + 1) for n in view.working.cursor.parts)]),
             set={name: value for name, value in own.items() if value != usual[name]},
         )
 
@@ -66,7 +71,9 @@ class PortableView:
             state = moves.set_horizon(state, self.horizon)
         for name, value in self.set.items():
             state = _with_own(state, name, value)
-        return state.saying(notice)
+        if self.why is not None:
+            state = why.opened_at(state, _place(state, self.why))
+        return replace(state.saying(notice), fresh=state.fresh and self == PortableView(term=self.term))
 
     def flags(self) -> list[str]:
         words = []
@@ -80,6 +87,15 @@ class PortableView:
 
 def _written(value: object) -> str:
     return json.dumps(value).removesuffix(".0")
+
+
+def _place(state: State, text: str) -> Place:
+    figure, *parts = text.split(".")
+    if figure not in (figures := page_of(state).figures):
+        raise Refusal(f"the {state.view.page} page has no figure {figure!r}; it has {', '.join(figures) or 'none'}")
+    if len(parts) > 99 or not all(re.fullmatch("[1-9][0-9]?", part) for part in parts):
+        raise Refusal(f"write a figure's parts as numbers from 1, as in {figure}.1.2")
+    return Place(figure, tuple(int(part) - 1 for part in parts))
 
 
 def _row_named(ledger: Ledger, case: str) -> int:

@@ -37,6 +37,7 @@ class Flow(Enum):
     SCROLL_DOWN = auto()
     SCROLL_UP = auto()
     SHOW_COMMAND = auto()
+    WORDS = auto()
 
 
 class Prompt(NamedTuple):

@@ -79,4 +79,7 @@ REDO = single(Command(("r", "ctrl+y"), "Redo", editing.redo, rebuilds=True), Hin
 OPEN = single(Command(("o",), "Open a ledger", Flow.OPEN), Hint("o", "open"))
 COLUMNS = single(Command(("m",), "Choose the model's columns", Flow.PICK_COLUMNS), Hint("m", "columns"))
 SAVE = single(Command(("w", "ctrl+s"), "Save the ledger", Flow.SAVE, uses_files=True), Hint("w", "save"))
+LATER = single(
+    Command(("l",), "Choose a file of later cases", Flow.CHOOSE_LATER, uses_files=True), Hint("l", "later cases")
+)
 LESSONS = single(Command(("L",), "Lessons", Flow.LESSONS), Hint("L", "lessons"))

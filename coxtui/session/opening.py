@@ -25,7 +25,7 @@ def open_state(ledger: Ledger, later: str | None = None, locked: bool = False) -
     as_bundled = ledger.origin.bundled and not ledger.origin.given.said()
     if ledger.notes and not as_bundled:
         state = state.saying(f"Note: {'; '.join(ledger.notes)}.")
-    return replace(state, locked=locked)
+    return replace(state, locked=locked, fresh=True)
 
 
 def open_bundled(name: str, locked: bool = False) -> State:

@@ -36,6 +36,7 @@ class State:
     history: History
     view: View = field(default_factory=View)
     searching: bool = True  # the page shows the search for β, so an untouched slider is at 0 and not at the fit
+    fresh: bool = False  # nothing has been done yet, so Step introduces itself
     notice: str = ""
     locked: bool = False
     bare: bool = False  # pictures and figures only, while a lesson does the talking
@@ -49,6 +50,9 @@ class State:
 
     def viewing(self, **changes: Any) -> State:
         return replace(self, view=replace(self.view, **changes))
+
+    def at_fit(self) -> State:
+        return replace(self.viewing(beta=None), searching=False)
 
     def saying(self, notice: str) -> State:
         return replace(self, notice=notice)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from coxtui.model.grid import Grid
 
@@ -18,6 +19,26 @@ class PageView:
     """The base of a page's own part of the view. Its fields are numbers or truth values, and all have defaults."""
 
 
+class Place(NamedTuple):
+    """One of a page's figures, or a part of a part of it."""
+
+    figure: str
+    parts: tuple[int, ...] = ()
+
+    def part(self, index: int) -> "Place":
+        return Place(self.figure, (*self.parts, index))
+
+    @property
+    def lineage(self) -> list["Place"]:
+        """From the figure down to this."""
+        return [Place(self.figure, self.parts[:depth]) for depth in range(len(self.parts) + 1)]
+
+
+class OpenWorking(NamedTuple):
+    cursor: Place
+    opened: frozenset[Place] = frozenset()
+
+
 @dataclass(frozen=True)
 class View:
     page: str = "step"
@@ -31,3 +52,4 @@ class View:
     scroll: int = 0
     visited: tuple[str, ...] = ()  # the page at which each screen was left
     own: tuple[PageView, ...] = ()
+    working: OpenWorking | None = None

@@ -46,6 +46,7 @@ PAGES = {
     "competing": Entry(Screen.CENSORING, "competing.page"),
     "horizon": Entry(Screen.HAZARD_RATIO, "horizon.page"),
     "baseline": Entry(Screen.HAZARD_RATIO, "baseline.page"),
+    "checks": Entry(Screen.CHECKS, "checks.page"),
     "proportional": Entry(Screen.CHECKS, "proportional.page"),
     "assignment": Entry(Screen.CHECKS, "assignment.page"),
     "mix": Entry(Screen.CHECKS, "mix.page"),

@@ -22,12 +22,12 @@ from coxtui.files.ledger import Ledger
 from coxtui.files.recovery import kept_for
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Drag, Press
-from coxtui.screen import keymap
-from coxtui.screen.navigation import page_of
+from coxtui.screen import keymap, pointing, why
 from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Flow
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
+from coxtui.topics.navigation import page_of
 from coxtui.topics.pages import PAGES
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
@@ -161,14 +161,14 @@ class CoxApp(App[None]):
     def press(self, key: str, character: str | None = None) -> None:
         self.controller.settle()
         self.changed()
-        if self.controller.attempt and self.tutor.press(key, character):
+        if self.controller.attempt and not self.state.view.working and self.tutor.press(key, character):
             return
         if command := self._keys.get(key):
             self.perform(command)
 
     @property
     def _keys(self) -> dict[str, Command]:
-        return keymap.bindings(page_of(self.state), self.state.locked)
+        return keymap.keys_of(self.state)
 
     def perform(self, command: Command) -> None:
         self.changed()
@@ -221,20 +221,34 @@ class CoxApp(App[None]):
         if hidden := self.canvas.frame.hidden:
             scroll = moves.clamp(min(self.state.view.scroll, hidden) + lines, 0, hidden)
             self.controller.apply(lambda state: state.viewing(scroll=scroll))
-        elif page_of(self.state).lists_cases:
+        elif self.state.view.working or page_of(self.state).lists_cases:
             for _ in range(abs(lines)):
                 self.perform(self._keys["down" if lines > 0 else "up"])
 
-    def on_canvas_picked(self, message: Canvas.Picked) -> None:
+    def on_canvas_dragged(self, message: Canvas.Dragged) -> None:
         self.controller.settle()
         self.changed()
-        match message.zone.act:
-            case Press(key):
-                self.press(key)
-            case Drag(drag):
-                self.controller.apply(lambda state: drag(state, message.across))
-            case move:
-                self.controller.apply(move)
+        self.controller.apply(lambda state: message.drag.move(state, message.across))
+
+    def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        """A zone acts first, so that a figure in a row is that of the case or event which the row selects."""
+        self.controller.settle()
+        self.changed()
+        act = message.zone.act if message.zone else None
+        if isinstance(act, Press):
+            self.press(act.key)
+            return
+        page = self.state.view.page
+        if act and not isinstance(act, Drag):
+            self.controller.apply(act)
+        if self.state.view.page != page or (act and self.state.view.working):
+            return
+        if number := pointing.number_at(message.line, message.x):
+            self.controller.apply(lambda state: why.open_number(state, number))
+        elif not act:
+            from coxtui.tui.view_flows import look_up
+
+            look_up(self.ask, *pointing.text_and_index(message.line, message.x))
 
     def on_canvas_wheeled(self, message: Canvas.Wheeled) -> None:
         self._scroll(message.lines)

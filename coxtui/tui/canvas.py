@@ -21,9 +21,15 @@ class Canvas(Widget):
     ALLOW_SELECT = False
 
     @dataclass
-    class Picked(Message):
-        zone: Zone
+    class Dragged(Message):
+        drag: Drag
         across: float
+
+    @dataclass
+    class Clicked(Message):
+        zone: Zone | None
+        line: Line
+        x: int
 
     @dataclass
     class Wheeled(Message):
@@ -61,13 +67,18 @@ class Canvas(Widget):
         self.post_message(self.Resized())
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.button == 1 and (zone := self.frame.zone_at(event.x, event.y)):
-            self._dragging = zone if isinstance(zone.act, Drag) else None
-            self._pick(zone, event.x)
+        if event.button != 1 or event.y >= len(self.frame.lines):
+            return
+        zone = self.frame.zone_at(event.x, event.y)
+        self._dragging = zone if zone and isinstance(zone.act, Drag) else None
+        if self._dragging:
+            self._drag(self._dragging, event.x)
+        else:
+            self.post_message(self.Clicked(zone, self.frame.lines[event.y], event.x))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._dragging:
-            self._pick(self._dragging, event.x)
+            self._drag(self._dragging, event.x)
 
     def on_mouse_up(self) -> None:
         self._dragging = None
@@ -78,8 +89,9 @@ class Canvas(Widget):
     def on_mouse_scroll_up(self) -> None:
         self.post_message(self.Wheeled(-1))
 
-    def _pick(self, zone: Zone, x: int) -> None:
-        self.post_message(self.Picked(zone, min(max((x - zone.x) / max(zone.width - 1, 1), 0.0), 1.0)))
+    def _drag(self, zone: Zone, x: int) -> None:
+        assert isinstance(zone.act, Drag)
+        self.post_message(self.Dragged(zone.act, min(max((x - zone.x) / max(zone.width - 1, 1), 0.0), 1.0)))
 
 
 def _same_ending(old: Line, new: Line) -> int:

@@ -33,6 +33,8 @@ class Controller:
             except Refusal as refusal:
                 self.say(refusal)
         now = self.state
+        if now.fresh and now.view != before.view:
+            self.state = replace(now, fresh=False)
         if (now.view.beta, now.analysis, now.term) != (before.view.beta, before.analysis, before.term):
             self._waiting = None
 
@@ -68,7 +70,7 @@ class Controller:
         with self.jobs.deferring() as wanted:
             if waiting := self._waiting:
                 if_ready(lambda: waiting(self.state))
-            if attempt := self.attempt:
+            if (attempt := self.attempt) and not self.state.view.working:
                 self.attempt = attempt = if_ready(partial(attempt.watching, self.state)) or attempt
                 bare = not attempt.revealed or height < ROOM_FOR_WORDS
                 drawn = frame(replace(self.state, bare=bare), width, height, lesson_aside(attempt, width - 2))

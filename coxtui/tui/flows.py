@@ -17,4 +17,5 @@ FLOWS: dict[Flow, Callable[[Asker], None]] = {
     Flow.SAVE: saving_flows.save,
     Flow.SAVE_PICTURE: saving_flows.save_picture,
     Flow.SHOW_COMMAND: view_flows.show_command,
+    Flow.WORDS: view_flows.show_words,
 }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from coxtui.document.parts import AskCompeting, OpenExample
+from coxtui.document.parts import AskCompeting, OpenExample, OpenPage
 from coxtui.document.text import as_sentence
 from coxtui.files import edits, recovery
 from coxtui.files.bundled import bundled_ledgers
@@ -17,10 +17,10 @@ from coxtui.files.saving import TEXT_SUFFIXES
 from coxtui.files.settings import Setting, Settings
 from coxtui.files.sidecar import read_sidecar
 from coxtui.render.text import left
-from coxtui.screen.navigation import show_page
 from coxtui.session import editing
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
+from coxtui.topics.navigation import show_page
 from coxtui.tui.asking import QUICK_ROWS, Asker
 from coxtui.tui.form.flow import SetUp
 from coxtui.tui.saving_flows import leaving, typed_path
@@ -96,8 +96,10 @@ def open_ledger(ask: Asker) -> None:
 def accept_offer(ask: Asker) -> None:
     page = ask.controller.state.view.page
     match ask.controller.offer:
-        case OpenExample(name):
-            leaving(ask, "open the example", lambda: _show_bundled(ask, name, page))
+        case OpenPage(name):
+            ask.controller.apply(partial(show_page, name=name))
+        case OpenExample(name, other_page):
+            leaving(ask, "open the example", lambda: _show_bundled(ask, name, other_page or page))
         case AskCompeting():
             _set_up(ask).start_with_question(Setting.COMPETING)
 

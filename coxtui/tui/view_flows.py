@@ -1,13 +1,54 @@
 """Keys that show something to read."""
 
-from coxtui.render.blocks import heading, paragraph, spaced
-from coxtui.screen.help import glossary, keys_help
+from collections.abc import Callable
+
+from coxtui.analysis.jobs import if_ready
+from coxtui.render.blocks import Block, heading, paragraph, spaced
+from coxtui.screen import help as help_text
+from coxtui.screen.frame import further_words
 from coxtui.screen.portable import command_line
+from coxtui.topics.glossary.lookup import Explained, explained, word_at, words_in, words_on_screen
+from coxtui.topics.glossary.words import WORDS, Word
 from coxtui.tui.asking import Asker
 
 
+def _explained(ask: Asker, words: list[Word]) -> list[Explained]:
+    """An example that is slow to work out is left off, as a key must not wait."""
+    with ask.controller.jobs.deferring():
+        return [explained(ask.controller.state, word) for word in words]
+
+
+def _glossary(ask: Asker) -> Callable[[int], Block]:
+    here = words_on_screen(ask.host.text)
+    shown, rest = _explained(ask, here), _explained(ask, [word for word in WORDS if word not in here])
+    return lambda width: spaced(
+        [help_text.glossary("Words on this screen", shown, width), help_text.glossary("Other words", rest, width)]
+    )
+
+
 def show_help(ask: Asker) -> None:
-    ask.read(lambda width: spaced([keys_help(ask.controller.state, width), glossary(width)]))
+    state, glossary = ask.controller.state, _glossary(ask)
+    with ask.controller.jobs.deferring():
+        further = if_ready(lambda: further_words(state)) or []
+    ask.read(lambda width: spaced([help_text.about(further, width), help_text.keys(state, width), glossary(width)]))
+
+
+def show_words(ask: Asker) -> None:
+    ask.read(_glossary(ask))
+
+
+def look_up(ask: Asker, line: str, index: int) -> None:
+    """The word at a place in a line, if it is in the glossary, and then those that it rests on."""
+    if word := word_at(line, index):
+        own, earlier = (
+            _explained(ask, [word]),
+            _explained(ask, [each for each in words_in(word.meaning) if each != word]),
+        )
+        ask.read(
+            lambda width: spaced(
+                [help_text.glossary("Look-up", own, width), help_text.glossary("It rests on", earlier, width)]
+            )
+        )
 
 
 def show_command(ask: Asker) -> None:

@@ -5,9 +5,9 @@ import pytest
 
 from coxtui.analysis import jobs
 from coxtui.model import grid as grid_module
-from coxtui.screen.navigation import show_page
 from coxtui.session import moves
 from coxtui.session.opening import open_bundled
+from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
 from coxtui.tui.controller import Controller
 from tests.support import opened
@@ -56,7 +56,7 @@ def test_best_beta_waits_for_the_scan_unless_it_is_overtaken():
 
 
 def test_a_scan_fills_in_from_coarse_to_fine_and_a_newer_grid_cancels_it(monkeypatch):
-    controller, frames = Controller(open_bundled("queue-severity")), []
+    controller, frames = Controller(moves.move_event(open_bundled("queue-severity"), 1)), []
     finish(controller)
     report = grid_module.progress.report
 

@@ -139,9 +139,9 @@ async def test_undo_brings_back_the_scale_and_the_columns():
         await app.press("m enter")
         await app.pick("Remove severe")
         await app.press("enter")
-        app.shows("unused: severe", "HR 1.65 → 0.52")
+        app.shows("New model (priority)", "HR 1.65 → 0.52")
         await app.press("u")
-        app.shows("x: priority, severe")
+        assert app.app.state.ledger.term_names == ["priority", "severe"] and "New model" not in app.words()
 
 
 async def test_a_case_with_an_earlier_event_is_not_called_censored():

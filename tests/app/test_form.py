@@ -37,15 +37,16 @@ async def test_it_leads_from_fault_to_fault_then_counts_and_remembers():
         app.shows("8 cases · 5 events · 3 censored · 0 rows dropped")
         await app.pick("remember")
         app.shows("remembered in cases.toml")
+        app.shows("unused: ref, agent")
         await app.press("b")
-        app.shows("β 0.53, the best", "unused: ref, agent")
+        app.shows("β 0.53, the best")
     assert beta_of("cases.csv") == approx([QUEUE_BETA], abs=1e-6)
 
 
 async def test_a_covariate_is_added_in_five_keys_and_nothing_else_is_asked():
     async with opened("queue-severity", covariates="priority") as app:
         await app.press("m enter enter enter enter")
-        app.shows("x: priority, severe")
+        app.shows("New model (priority, severe)")
 
 
 async def test_giving_up_on_a_question_returns_to_the_form_and_on_the_form_changes_nothing():
@@ -67,7 +68,7 @@ async def test_ambiguous_dates_are_asked_about():
         await app.press("enter")
         await app.answer("2026-02-10")
         await app.pick("Go on")
-        app.shows("2 open just before day 2")
+        app.shows("2 still open just before day 2")
 
 
 async def test_a_log_is_cut_to_one_row_for_each_case():

@@ -6,12 +6,6 @@ from tests.support import DATA, QUEUE, opened, write
 PANELS = 41  # the column at which the two panels start
 
 
-async def test_the_opening_frame_introduces_the_ideas():
-    async with opened() as app:
-        app.shows("event 1 of 5", "1.000 / 8.000 = 0.125", "−7.427", "time: day")
-        app.shows("Time zero is the case's creation", "○ is censored", "Press n", left=PANELS)
-
-
 async def test_the_third_event_at_the_best_beta():
     async with opened() as app:
         await app.press("n n b")
@@ -108,6 +102,7 @@ async def test_the_mouse():
 
 async def test_leukemia_speaks_of_patients_weeks_and_relapse():
     async with opened("leukemia") as app:
+        await app.press("n p")
         app.shows("2 tied. Efron", "1.000/42.000 × 1.000/41.000")
         await app.press("t")
         app.shows("1.000/42.000 × 1.000/42.000")
@@ -152,7 +147,7 @@ async def test_help_and_the_palette():
         await app.press("?")
         app.shows("Previous, next event")
         await app.press("end")
-        app.shows("Weight", "lottery tickets")
+        app.shows("Calibration", "predicted probabilities")
         await app.press("escape ctrl+p")
         await app.pilot.press(*"best")
         await app.settle()

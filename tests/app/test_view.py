@@ -9,9 +9,9 @@ import pytest
 
 from coxtui import api
 from coxtui.screen.frame import frame
-from coxtui.screen.navigation import show_page
 from coxtui.screen.portable import PortableView, command_line
 from coxtui.session.opening import open_bundled, open_state
+from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
 from tests.claims.ledgers import THREE_ENDINGS, WON
 from tests.support import QUEUE, ROOT, opened, pressed, write
@@ -71,7 +71,7 @@ async def test_the_slider_moves_from_where_the_page_shows_it():
         await app.press("1")
         app.shows("β 0.00 begins the search")
         await app.press("4 →")
-        app.shows("Model, if β = 0.54")
+        app.shows("probability of resolution, if β = 0.54")
         await app.press("1")
         app.shows("If β = 0.54")
 
@@ -95,7 +95,7 @@ async def test_the_app_asks_what_competes_and_can_remember(cli):
         await app.pick("Yes: lost")
         app.shows("4 events · 3 competing · 2 censored")
         await app.pick("remember")
-        app.shows("Aalen–Johansen", "competing: lost")
+        app.shows("Observed: had the event by", "which rules the event out")
     assert cli("curves", "cases.csv", "--json").json["roles"]["competing"] == ["lost"]
 
 

@@ -1,5 +1,7 @@
 """Each topic's findings, against the same thing worked out the long way."""
 
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -117,9 +119,9 @@ def test_curves_that_start_apart_are_not_subtracted():
     early = [(0, 1 + n, 1, 0) for n in range(12)]
     late = [(3, 4 + n, 1, 1) for n in range(9)]
     words = page_words(table("entry,time,event,x", *early, *late), "horizon")
-    assert "Observed differences are not given" in words and "difference – –" in words
+    assert "Observed differences are not given" in words and re.search(r"Observed: .* \d+% \d+% – –", words)
     assert "are not given" not in page_words(table("entry,time,event,x", *early[3:], *late), "horizon")
-    assert "difference – –" in page_words("heart-waiting", "horizon")
+    assert re.search(r"Observed: .* \d+% \d+% – –", page_words("heart-waiting", "horizon"))
 
 
 def test_the_censored_of_each_group_and_a_median_past_a_gap():

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from coxtui.document import numbers
-from coxtui.document.chart import Axis
 from coxtui.document.parts import Document, Forest, Lane, Lanes, Later, LaterWords, Listing, Sign, Stretch, asides, said
 from coxtui.document.text import Tone, capital, clip
 from coxtui.model.refusal import Refusal
@@ -14,9 +13,10 @@ from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.assignment import findings
 from coxtui.topics.shared import follow_up, ratio_words
-from coxtui.topics.shared.page import Page, not_applicable
+from coxtui.topics.shared.page import Check, Outcome, Page, Summary, not_applicable
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.refits import Refit, refit_figures
 
 MOST_DRAWN = 20
 
@@ -114,7 +114,7 @@ def _timelines(voice: Voice, time: float) -> Lanes:
     return Lanes(
         (f"The wait for {voice.name}, in some of the {voice.words.cases}", "The wait"),
         Listing(MOST_DRAWN, lambda room: [_lane(voice, row) for row in follow_up.evenly(among, len(room))]),
-        Axis(voice.words.unit, (0.0, time)),
+        voice.time_axis(max(time, voice.analysis.typical_time * 2)),
         rule=Sign(time, "│", Tone.KNOB),
         legend=[
             (f"▒ guaranteed {voice.words.at_risk}", Tone.FIRST),
@@ -141,10 +141,52 @@ def _lane(voice: Voice, row: int) -> Lane:
     return Lane(clip(ledger.row_id(int(recorded.source[row])), 10), stretches, signs)
 
 
+def _applies(state: State) -> bool:
+    return state.ledger.assigned is not None
+
+
+def _waits(state: State) -> tuple[Voice, findings.Waits]:
+    if not _applies(state):
+        raise Refusal("no attribute is assigned late")
+    return Voice(state.analysis, 0), findings.waits(state.analysis)
+
+
+def _copied_back(state: State) -> Refit:
+    voice, waits = _waits(state)
+    return Refit(voice, "copied back", waits.copied_back, "as if the attribute had been there from time zero")
+
+
+def _time_varying(state: State) -> Refit:
+    voice, waits = _waits(state)
+    return Refit(voice, "time-varying", waits.time_varying, "with each case switching when it got the attribute")
+
+
+def _at_landmark(state: State) -> Refit:
+    voice, time = _waits(state)[0], landmark(state)
+    how = f"to the cases still at risk after {voice.time(time)}, as they stood then"
+    return Refit(voice, "landmark", findings.at_landmark(state.analysis, time).estimate, how)
+
+
+def _summary(state: State) -> Summary:
+    if not _applies(state):
+        return Summary(Outcome.NOT_MADE, "Needs the time at which an attribute was given")
+    voice, waits = _waits(state)
+    if not waits.waited:
+        return Summary(Outcome.NOTHING_FOUND, f"No {voice.words.case} waited for {voice.name}")
+    if not (waits.copied_back.finite and waits.time_varying.finite):
+        return Summary(Outcome.TOLD, f"{capital(voice.cases(waits.waited))} waited, and the model allows for that")
+    wrong, right = (voice.ratio(each.beta) for each in (waits.copied_back, waits.time_varying))
+    return Summary(Outcome.TOLD, f"HR {right} with the wait allowed for; copied back, {wrong}")
+
+
 PAGE = Page(
     "Late assignment",
     document,
     (opposites((LESS, MORE), controls.WHEN, "landmark", _move_landmark, Hint("+-", "landmark")), controls.OPEN),
     short_title="Late",
     view=AssignmentView,
+    figures=refit_figures({"copied-back": _copied_back, "time-varying": _time_varying, "landmark": _at_landmark}),
+    check=Check(
+        "Was the attribute given after time zero, so that a case had to last long enough to get it?", _summary, _applies
+    ),
 )

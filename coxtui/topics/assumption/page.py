@@ -1,6 +1,7 @@
 """The stories' ratios, and how many cases they alter."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from coxtui.document import numbers
 from coxtui.document.parts import Document, Figure, Figures, Forest, Lane, Lanes, Stretch, asides, said
@@ -10,11 +11,12 @@ from coxtui.session import controls, moves
 from coxtui.session.commands import LESS, MORE, Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
-from coxtui.topics.assumption.findings import Reach, Stories, Story, stories
+from coxtui.topics.assumption.findings import STORIES, Reach, Stories, Story, stories
 from coxtui.topics.shared import claims, follow_up, ratio_words
 from coxtui.topics.shared.page import Page, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.refits import Refit, refit_figures
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,15 @@ def _reach(voice: Voice, found: Stories) -> str:
     return f"{runs}."
 
 
+def _refit(story: Story | None, state: State) -> Refit:
+    if not state.analysis.cohort.unfinished.any() or len(state.groups) == 1:
+        raise Refusal("there is no story to tell")
+    voice, found = Voice.of(state), stories(state.analysis, state.term, state.own(AssumptionView).share)
+    if story is None:
+        return Refit(voice, "as recorded", found.recorded, "with nothing altered")
+    return Refit(voice, _name(voice, found, story), found.told[story], f"with {found.altered:,} censored cases altered")
+
+
 PAGE = Page(
     "The assumption",
     document,
@@ -110,4 +121,8 @@ PAGE = Page(
     ),
     short_title="Assumption",
     view=AssumptionView,
+    figures=refit_figures(
+        {"recorded": partial(_refit, None)}
+        | {f"story-{number}": partial(_refit, story) for number, story in enumerate(STORIES, 1)}
+    ),
 )

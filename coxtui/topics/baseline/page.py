@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.analysis import curves
 from coxtui.analysis.curves import Outcome
 from coxtui.document import numbers
-from coxtui.document.chart import Axis, Chart
+from coxtui.document.chart import Chart, Scale, Stairs
 from coxtui.document.parts import (
     Beside,
     Document,
@@ -24,14 +24,17 @@ from coxtui.document.parts import (
     said,
 )
 from coxtui.document.text import Tone, clip
+from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
 from coxtui.model.incidence import first_entries
+from coxtui.model.refusal import Refusal
 from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.baseline.view import SCALE, STRETCH, BaselineView
 from coxtui.topics.shared import charts, claims, ratio_words
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import likelihood, modelled, ratio, sides
 
 TITLE = "The baseline cancels"
 
@@ -59,8 +62,8 @@ def document(state: State) -> Document:
         ],
         [
             Sentence(
-                f"{who} shares h₀(t), so it cancels from every chance, and only the order of the times matters. "
-                "Keys + and − scale it; < and > stretch time."
+                f"{who} shares the baseline hazard h₀(t), so it cancels from every chance, "
+                "and only the order of the times matters."
             ),
             LaterWords(partial(_limits, state)),
             *asides(
@@ -93,20 +96,23 @@ def _hazards(state: State) -> Chart:
         x[groups.covariate.terms] = groups.values[group]
         rates[group] = hazard.mean_rates(x, stratum, edges)
     factor = view.scale / view.stretch
+    names = {
+        group: voice.label(group) if groups.cut is None else f"x = {numbers.plain(groups.values[group, 0], 4)}"
+        for group in rates
+    }
 
     def heights(rate: Floats, at: Floats) -> Floats:
         values = np.append(rate * factor, np.nan)[np.searchsorted(edges[1:] * view.stretch, at)]
         return np.where(at >= start * view.stretch, values, np.nan)
 
-    top = float(np.max(list(rates.values()))) * max(1.5, factor) or 1.0
-    return Chart(
-        _hazards_title(voice, stratum),
-        Axis(voice.words.unit, (0.0, end * max(1.0, view.stretch))),
-        (0.0, top),
-        {top: numbers.plain(top, 2), 0.0: "0"},
-        [charts.group_trace(voice, group, partial(heights, rate)) for group, rate in rates.items()],
-        [charts.group_key(voice, group, voice.model_label(group)) for group in state.pair],
-    )
+    axis = voice.time_axis(end * max(1.0, view.stretch))
+    factor /= axis.per_unit
+    top = float(np.max(list(rates.values()))) * max(1.25 / axis.per_unit, factor) or 1.0
+    stairs = [
+        Stairs(partial(heights, rate), voice.tone(group), charts.stroke_of(voice.tone(group)), clip(names[group], 12))
+        for group, rate in rates.items()
+    ]
+    return Chart(_hazards_title(voice, stratum), axis, Scale((0.0, top)), stairs)
 
 
 def _hazards_title(voice: Voice, stratum: int) -> tuple[str, ...]:
@@ -130,13 +136,13 @@ def _figures(state: State) -> Table:
         for group, *both in zip(state.pair, recorded, outcomes(state), strict=True):
             cells = [" " + clip(voice.model_label(group), 22), *(numbers.percent(each.probability) for each in both)]
             rows.append(Row(cells, voice.tone(group)))
-    ratio, likelihood = (
+    hazard_ratio, log = (
         numbers.ratio(state.beta * state.groups.gap(state.term)),
         numbers.fixed(state.steps.log_likelihood),
     )
     rows += [
-        Row([_ratio_name(state), ratio, ratio], Tone.BOLD),
-        Row(["log likelihood", likelihood, likelihood], Tone.BOLD),
+        Row([_ratio_name(state), hazard_ratio, hazard_ratio], Tone.BOLD),
+        Row(["log likelihood", log, log], Tone.BOLD),
     ]
     return Table(["", "recorded", "now"], rows, "What moves, and what stays")
 
@@ -154,7 +160,7 @@ def _cancelling(state: State) -> Equation:
     steps, voice, view = state.steps, Voice.of(state), state.own(BaselineView)
     row, time = int(state.analysis.risk.step_row[state.step]), state.time * view.stretch
     scale = "" if view.scale == 1 else f"{view.scale:g}·"
-    shared = (f"{scale}h₀({numbers.plain(time, 4)})", Tone.STRUCK)
+    shared = (f"{scale}h₀({voice.moment(time, 4)})", Tone.STRUCK)
     top, bottom = (
         numbers.from_log(float(steps.log_weights([row])[0])),
         numbers.from_log(float(steps.log_weight_sum(state.position))),
@@ -174,10 +180,27 @@ def _cancelling(state: State) -> Equation:
     )
 
 
+def _probability_now(state: State, group: int) -> Working:
+    view = state.own(BaselineView)
+    if view == BaselineView():
+        raise Refusal("nothing has been changed")
+    found = modelled.probability(state, group, state.horizon / view.stretch, view.scale)
+    return found._replace(label=f"now: {found.label}")
+
+
 PAGE = Page(
     TITLE,
     document,
     (SCALE, STRETCH, controls.BETA, controls.EVENT, controls.TYPE_HORIZON),
     view=BaselineView,
     follows_events=True,
+    short_title="Baseline",
+    figures={
+        "baseline": lambda state: modelled.baseline(state, state.horizon),
+        "chance": lambda state: likelihood.chance(state, state.event_case),
+        **sides.for_pair("probability", sides.model_probability),
+        **sides.for_pair("now", _probability_now),
+        "hr": ratio.pair_ratio,
+        "likelihood": likelihood.whole,
+    },
 )

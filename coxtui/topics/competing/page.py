@@ -1,18 +1,36 @@
 """Both curves, and where each case went."""
 
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
-from coxtui.document.chart import Chart, Layer, Trace, Upright
-from coxtui.document.parts import AskCompeting, Document, Lane, Lanes, Stretch, asides, said
+from coxtui.document.chart import Chart, Layer, Stairs, Stroke, Upright
+from coxtui.document.parts import AskCompeting, Document, Lane, Lanes, Sentence, Stretch, asides, said
 from coxtui.document.text import Tone, capital
+from coxtui.document.working import Working
+from coxtui.model.refusal import Refusal
 from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.competing.findings import Comparison, Whereabouts, comparison, whereabouts
-from coxtui.topics.shared import charts, claims
+from coxtui.topics.shared import charts, claims, zoom
 from coxtui.topics.shared.page import Page, not_applicable
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.observed import Seen, supported
+from coxtui.topics.workings.source import Source
 
 TITLE = "Competing events"
+
+
+@dataclass(frozen=True)
+class CompetingView(zoom.Zoomed):
+    pass
+
+
+def _zoomed_until(state: State) -> float:
+    return _shown_until(state) if state.analysis.support.competes else state.analysis.risk.last_time
 
 
 def document(state: State) -> Document:
@@ -26,10 +44,10 @@ def document(state: State) -> Document:
         return claims.withheld_page(voice, TITLE, unsupported)
     holding = (each for each in support.probability_conditions if each is not Condition.COMPETING)
     return Document(
-        [_chart(voice, found, state.horizon), _bar(voice, gone, state.horizon)],
+        [_chart(state, found), _bar(voice, gone, state.horizon)],
         [
             *said(*_verdict(voice, found, gone, state.horizon)),
-            *said(_further_on(voice, found, gone, state.horizon)),
+            *_further_on(voice, found, gone, state.horizon),
             *said(*claims.conditions(voice, holding, [("", found.right.reach.span)])),
             *asides(
                 "The right curve, Aalen–Johansen's, "
@@ -60,42 +78,53 @@ def _verdict(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float)
         return [f"{lead}. So far 1 − Kaplan–Meier agrees, as no event has yet come after {voice.rivals}."]
     verdict = "a little more" if naive == right else naive
     return [
-        f"{lead}, but 1 − Kaplan–Meier says {verdict}. "
+        f"{lead}, but 1 − Kaplan–Meier (KM) says {verdict}. "
         f"It takes the {voice.cases(gone.competing)} that ended as {voice.rivals} for censored, "
         f"as if they could still have {voice.words.event} out of sight. They cannot.",
     ]
 
 
-def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float) -> str:
+def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float) -> list[Sentence]:
     """An early horizon hides the gap; a late one needs its count explained."""
     right = found.right.by(found.late_time)
     if horizon < found.late_time and not right.withheld:
         naive = numbers.percent(found.naive.probability(found.late_time))
-        return f"By {voice.time(found.late_time)} the two give {numbers.percent(right.probability)} and {naive}."
+        return said(f"By {voice.time(found.late_time)} the two give {numbers.percent(right.probability)} and {naive}.")
     if numbers.percent(gone.event / voice.analysis.cohort.cases.count) == numbers.percent(
         found.right.by(horizon).probability
     ):
-        return ""
-    return f"The right figure is not just the bar's share, as some {voice.words.cases} were not followed throughout."
+        return []
+    return asides(
+        f"The right figure is not just the bar's share, as some {voice.words.cases} were not followed throughout."
+    )
 
 
-def _chart(voice: Voice, found: Comparison, horizon: float) -> Chart:
-    since = found.right.reach.span.since
-    last = min(found.right.reach.span.until, voice.analysis.risk.last_time, 1.02 * max(horizon, found.late_time))
+def _shown_until(state: State) -> float:
+    found = comparison(state.analysis)
+    return zoom.shown_until(state, CompetingView, 1.02 * max(state.horizon, found.late_time))
+
+
+def _chart(state: State, found: Comparison) -> Chart:
+    voice, span, until = Voice.of(state), found.right.reach.span, _shown_until(state)
+    naive = charts.step_heights(found.naive.spared, span.since, charts.drawn_until(found.right), rising=True)
     layers: list[Layer] = [
-        Trace(charts.step_heights(found.naive.spared, since, last, rising=True), Tone.SECOND, dotted=True, stairs=True),
-        Trace(charts.group_heights(found.right, rising=True), Tone.FIRST, stairs=True),
-        Upright(horizon, Tone.KNOB, "│"),
+        Stairs(naive, Tone.SECOND, Stroke.LIGHT, "1 − KM (wrong)"),
+        Stairs(charts.group_heights(found.right, rising=True), Tone.FIRST, Stroke.HEAVY, "allowing for it"),
+        Upright(state.horizon, Tone.KNOB),
     ]
     subject = f"Probability of {voice.counted_event}"
-    top = charts.round_top(found.naive.probability(last))
-    legend = [
-        (f"{charts.SOLID} allowing for {voice.rivals}", Tone.FIRST),
-        (f"{charts.DOTTED} 1 − Kaplan–Meier (wrong)", Tone.SECOND),
-        ("│ horizon", Tone.KNOB),
-    ]
-    title = (f"{subject}, for all the {voice.words.cases} together", subject)
-    return charts.share_chart(title, voice, last, layers, top)._replace(legend=legend)
+    title = (f"{subject}, which {voice.rivals} rules out, for all the {voice.words.cases}", subject)
+    return charts.share_chart(title, voice, until, layers, found.naive.probability(min(until, span.until)) or 1.0)
+
+
+def _working(is_right: bool, state: State) -> Working:
+    voice, cohort = Voice.of(state), state.analysis.cohort
+    if not state.analysis.support.competes:
+        raise Refusal("nothing competes with the event")
+    found = comparison(state.analysis)
+    right = supported(voice, found.right, state.horizon)
+    incidence, whose = (right, "allowing for it") if is_right else (found.naive, "1 − Kaplan–Meier")
+    return Seen(Source(voice), incidence, lambda: np.ones(cohort.size, dtype=bool), whose).probability(state.horizon)
 
 
 def _bar(voice: Voice, gone: Whereabouts, horizon: float) -> Lanes:
@@ -117,4 +146,11 @@ def _bar(voice: Voice, gone: Whereabouts, horizon: float) -> Lanes:
     )
 
 
-PAGE = Page(TITLE, document, (controls.HORIZON, controls.TYPE_HORIZON), "Competing")
+PAGE = Page(
+    TITLE,
+    document,
+    (controls.HORIZON, controls.TYPE_HORIZON, zoom.zoom_control(CompetingView, _zoomed_until)),
+    "Competing",
+    CompetingView,
+    figures={"probability": partial(_working, True), "naive": partial(_working, False)},
+)

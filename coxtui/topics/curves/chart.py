@@ -1,9 +1,9 @@
 """The observed curves, with their numbers at risk."""
 
-import math
+import numpy as np
 
 from coxtui.analysis import curves
-from coxtui.document.chart import Area, Chart, Counts, Layer, Marks, Trace, Upright
+from coxtui.document.chart import Band, Chart, Counts, Layer, Mark, Marks, Upright
 from coxtui.document.text import Tone, capital
 from coxtui.topics.curves import words
 from coxtui.topics.shared import charts
@@ -24,42 +24,38 @@ def has_bands(voice: Voice) -> bool:
     return not voice.analysis.support.competes and not voice.analysis.support.observed_tests
 
 
-def observed_chart(voice: Voice, until: float = math.inf, banded: int | None = None) -> Chart:
-    """The curves in full up to a time, and faint beyond it."""
+def observed_chart(voice: Voice, until: float, banded: int | None = None, step: int | None = None) -> Chart:
+    """Up to a time, with one group's band and a mark at one step."""
     analysis, seen = voice.analysis, curves.observed(voice.analysis, voice.term)
     drawn = {group: incidence for group in shown_groups(voice) if (incidence := seen.curves[group].incidence)}
     rising = analysis.support.competes  # one less the probability would be a share that includes the competing endings
-    layers: list[Layer] = []
-    legend = [charts.group_key(voice, group, voice.label(group)) for group in drawn]
-    if until < math.inf:
-        for group in reversed(drawn):
-            layers.append(
-                Trace(charts.group_heights(seen.curves[group], rising), Tone.RULE, charts.is_dotted(voice, group), True)
-            )
-    layers += [
-        charts.group_trace(voice, group, charts.group_heights(seen.curves[group], rising, until))
+    layers: list[Layer] = [
+        charts.group_stairs(voice, group, seen.curves[group], rising, until, voice.short_label(group))
         for group in reversed(drawn)
     ]
-    if banded in drawn and has_bands(voice):
-        curve = seen.curves[banded]
-        end = min(until, charts.drawn_until(curve))
-        lows, highs = (charts.step_heights(limit, curve.reach.span.since, end) for limit in drawn[banded].waiting.band)
-        layers.append(Area(lows, highs, voice.tone(banded)))
-        legend.append(("░ 95% band", voice.tone(banded)))
-    if until < math.inf:
-        layers.append(Upright(until))
+    legend = [("↑ numbers at risk", Tone.DIM)]
     if 0 < len(analysis.censored_rows) <= MOST_MARKED:
         legend.append(("○ censored", Tone.DIM))
         for group, incidence in drawn.items():
             times = seen.censored[group][seen.censored[group] <= until]
             heights = 1 - incidence.spared.at(times) if rising else incidence.spared.at(times)
             layers.append(Marks(times, heights, "○", voice.tone(group)))
-    subject = f"{capital(words.subject(voice))} ({words.method(voice)})"
-    last = analysis.risk.last_time
-    top = charts.top_for(voice, [seen.curves[group] for group in drawn], last)
-    chart = charts.share_chart(
-        (f"{subject}, and numbers at risk", subject, words.method(voice)), voice, last, layers, top
-    )
+    if banded in drawn and has_bands(voice):
+        curve = seen.curves[banded]
+        since, end = curve.reach.span.since, charts.drawn_until(curve)
+        lows, highs = (charts.step_heights(limit, since, end) for limit in drawn[banded].waiting.band)
+        layers.append(Band(lows, highs, voice.tone(banded)))
+        legend.append((f"{charts.DOTTED} 95% band for {voice.short_label(banded)}", voice.tone(banded)))
+    if step is not None and (group_now := words.stepping_group(voice, step)) in drawn:
+        time = float(analysis.risk.step_time[step])
+        height = float(charts.group_heights(seen.curves[group_now], rising)(np.array([time, time]))[0])
+        layers += [Upright(time, span=(-np.inf, height)), Mark(time, height, "◆", Tone.KNOB)]
+        legend.append(("◆ this step", Tone.KNOB))
+    subject = capital(words.subject(voice))
+    by = "" if all(map(voice.is_adjective, drawn)) else f", by {voice.name}"
+    titles = (f"{subject}{by} ({words.method(voice)})", f"{subject}{by}", subject)
+    reach = charts.highest_probability([seen.curves[group] for group in drawn], until)
+    chart = charts.share_chart(titles, voice, until, layers, reach, rising)
     at_risk = [
         Counts(voice.short_label(group), each.waiting.at_risk, voice.tone(group)) for group, each in drawn.items()
     ]

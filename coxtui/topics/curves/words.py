@@ -33,14 +33,19 @@ def what_cox_adds(voice: Voice) -> str:
     )
 
 
+def stepping_group(voice: Voice, step: int) -> int | None:
+    """Whose curve an event time moves, or one of them; None if it is nobody's first event."""
+    analysis = voice.analysis
+    row = next((row for row in analysis.risk.ending(step) if analysis.cohort.until_first_event[row]), None)
+    return None if row is None else int(analysis.groups(voice.term).of_row[row])
+
+
 def this_step(voice: Voice, step: int) -> str:
     """The arithmetic by which an event moves its group's curve."""
     analysis, words = voice.analysis, voice.words
-    time, groups = float(analysis.risk.step_time[step]), analysis.groups(voice.term)
-    row = next((row for row in analysis.risk.ending(step) if analysis.cohort.until_first_event[row]), None)
-    if row is None:
+    time, group = float(analysis.risk.step_time[step]), stepping_group(voice, step)
+    if group is None:
         return f"{capital(voice.time(time))}: this is nobody's first {voice.event_noun}, so it makes no step."
-    group = int(groups.of_row[row])
     incidence = curves.observed(analysis, voice.term).curves[group].incidence
     if incidence is None:
         return ""
@@ -55,27 +60,30 @@ def this_step(voice: Voice, step: int) -> str:
             f"so the curve rises by {before} × {events:,}/{at_risk:,} = {rise}."
         )
     return (
-        f"{counts}, so {before} × {at_risk - events:,}/{at_risk:,} = "
+        f"{counts}, so it steps to {before} × {at_risk - events:,}/{at_risk:,} = "
         f"{numbers.fixed(float(incidence.waiting.at(time)))}."
     )
 
 
-def median(seen: curves.Observed, group: int) -> str:
+def median(voice: Voice, group: int) -> str:
+    seen = curves.observed(voice.analysis, voice.term)
     if seen.curves[group].incidence is None:
         return "–"
-    return "not reached" if math.isnan(seen.median(group)) else numbers.plain(seen.median(group), 4)
+    return "not reached" if math.isnan(seen.median(group)) else voice.moment(seen.median(group), 4)
 
 
 def medians(voice: Voice, groups: Sequence[int]) -> str:
     seen = curves.observed(voice.analysis, voice.term)
-    each = [f"{median(seen, group)} ({voice.short_label(group)})" for group in groups if seen.curves[group].incidence]
+    each = [f"{median(voice, group)} ({voice.short_label(group)})" for group in groups if seen.curves[group].incidence]
     if not each:
         return ""
     if all(math.isnan(seen.median(group)) for group in groups):
         return "No curve reaches 50%, so there is no median."
+    is_small = any(voice.analysis.clock.smaller_unit(seen.median(group)) for group in groups)
+    units = "time" if is_small else voice.words.units
     if voice.analysis.support.competes:
-        return f"{capital(voice.words.units)} until it reaches half: {and_list(each)}."
-    return f"Median {voice.words.units}: {and_list(each)}."
+        return f"{capital(units)} until it reaches half: {and_list(each)}."
+    return f"Median {units}, where the curve reaches half: {and_list(each)}."
 
 
 def log_rank_name(voice: Voice) -> str:

@@ -1,6 +1,6 @@
 """Cached findings about the maximum, and the shape of the likelihood around it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
@@ -12,26 +12,9 @@ from coxtui.model.arrays import Floats
 from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import fit
 from coxtui.topics.shared.ratio import Ratio, fitted_ratio, is_at_estimate
+from coxtui.topics.shared.slope import slope
 
 TOO_GENTLE_TO_SHOW = 5e-4
-
-
-@dataclass(frozen=True, eq=False)
-class Slope:
-    """For each event time in order: the total x of those that ended, the model's expectation, and the gap."""
-
-    observed: Floats
-    expected: Floats
-    gap: Floats
-
-    @property
-    def value(self) -> float:
-        return float(self.gap.sum())
-
-
-@result("Finding the slope", 3, bulky=True)
-def slope(analysis: Analysis, term: int, beta: float) -> Slope:
-    return Slope(*analysis.along(term).observed_and_expected(beta))
 
 
 class Climb(Enum):

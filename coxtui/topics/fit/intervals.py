@@ -5,18 +5,20 @@ from functools import partial
 import numpy as np
 
 from coxtui.document import numbers
-from coxtui.document.chart import Axis, Bracket, Chart, Dots, Level, Mark, Trace, Upright
+from coxtui.document.chart import Axis, Beads, Bracket, Chart, Dots, Label, Layer, Level, Scale, Upright
 from coxtui.document.parts import Document, Forest, Later, asides, said
 from coxtui.document.text import Tone, joined
 from coxtui.model.distributions import PROFILE_DROP
 from coxtui.session import controls
 from coxtui.session.state import State
+from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import cluster_pulls
 from coxtui.topics.fit.profile_chart import profile_chart
 from coxtui.topics.shared import claims, ratio_words
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method, Ratio, fitted_ratio
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import ratio as ratio_working
 
 
 def document(state: State) -> Document:
@@ -40,7 +42,7 @@ def document(state: State) -> Document:
             ],
         )
     method = (
-        f"The profile interval keeps every β within 1.92 of the peak. Wald's does so on the dotted parabola: {wald}."
+        f"The profile interval keeps every β that fits within 1.92 of the peak. Wald's does so on the parabola: {wald}."
     )
     return Document(
         [Later(partial(_chart, state))],
@@ -64,16 +66,21 @@ def _chart(state: State) -> Chart:
 
     def bracket(method: Method, interval: tuple[float, float], tone: Tone) -> Bracket:
         low, high = (numbers.fixed(end, voice.places) for end in interval)
-        return Bracket(interval, estimate.beta, f"{method:8}β {low} to {high}, HR {voice.ratio_range(interval)}", tone)
+        return Bracket(interval, f"{method}: β {low} to {high}", tone)
 
-    parabola = Trace(lambda betas: top - ((betas - estimate.beta) / estimate.se) ** 2 / 2, Tone.FIRST, dotted=True)
-    cut = top - PROFILE_DROP
-    chart = profile_chart(
-        state, [parabola], [Level(cut, Tone.DIM), Upright(0.0), Mark(estimate.beta, cut, " 1.92 down ", Tone.DIM)]
-    )
-    profile = state.analysis.profile_interval(state.term)
+    profile, cut = state.analysis.profile_interval(state.term), top - PROFILE_DROP
+    low, high = float(np.nanmin([*profile, *estimate.interval])), float(np.nanmax([*profile, *estimate.interval]))
+    margin = (high - low) / 4
+    layers: list[Layer] = [
+        Beads(lambda betas: top - ((betas - estimate.beta) / estimate.se) ** 2 / 2, "+", Tone.FIRST),
+        Level(cut, Tone.SECOND, "─", profile if np.isfinite(profile).all() else None),
+        *(Upright(end, Tone.SECOND, span=(-np.inf, cut)) for end in profile if np.isfinite(end)),
+        Label(estimate.beta, cut + 0.4, "1.92 below the peak", Tone.SECOND),
+        Label(estimate.beta + 1.1 * estimate.se, top - 0.3, "+ Wald's parabola", Tone.FIRST),
+    ]
+    chart = profile_chart(state, (low - margin, high + margin), (top - 2 * PROFILE_DROP, top), layers)
     return chart._replace(
-        beneath=[bracket(Method.WALD, estimate.interval, Tone.FIRST), bracket(Method.PROFILE, profile, Tone.PLAIN)]
+        beneath=[bracket(Method.PROFILE, profile, Tone.SECOND), bracket(Method.WALD, estimate.interval, Tone.FIRST)]
     )
 
 
@@ -84,11 +91,8 @@ def _pulls(voice: Voice) -> Chart:
     cluster = voice.ledger.settings.cluster or voice.words.case
     return Chart(
         (f"Each {cluster}'s pull: about how much higher β is with it than without it", "Each cluster's pull on β"),
-        Axis(
-            "sorted", (1, len(pulls)), lambda places: {round(place): f"{round(place):,}" for place in places.tolist()}
-        ),
-        (-reach, reach),
-        {0.0: "0", reach: f"+{numbers.plain(reach, 2)}", -reach: numbers.plain(-reach, 2)},
+        Axis("sorted", (0, max(len(pulls), 10))),
+        Scale((-reach, reach)),
         [Level(0.0), Dots(shown + 1.0, pulls[shown], Tone.FIRST)],
     )
 
@@ -98,4 +102,10 @@ PAGE = Page(
     document,
     (controls.BETA, controls.BEST, controls.ZERO, controls.TIES, controls.TERM),
     searches=True,
+    figures={
+        "interval": ratio_working.interval,
+        "se": ratio_working.standard_error,
+        "profile": ratio_working.profile_interval,
+        "drop": workings.below_peak,
+    },
 )

@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from coxtui.document import numbers
-from coxtui.document.chart import Axis, Chart, Layer, Mark, Trace, Upright
+from coxtui.document.chart import Axis, Beads, Chart, Layer, Mark, Trace, Upright
 from coxtui.document.parts import Beside, Document, Later, LaterWords, Listing, Row, Table, asides, said
 from coxtui.document.text import Tone, counted
 from coxtui.session import controls, moves
 from coxtui.session.commands import Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
+from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import newton_step
 from coxtui.topics.fit.words import headline
 from coxtui.topics.shared import charts, ratio_words
@@ -57,7 +58,9 @@ def _iterations(voice: Voice, index: int) -> Table:
         each = voice.analysis.fit().iterations[number]
         figures = [numbers.fixed(each.log_likelihood), numbers.signed(each.slope[voice.term])]
         return Row(
-            [str(number), voice.fitted(each.beta[voice.term]), *figures], Tone.BOLD if number == index else Tone.PLAIN
+            [str(number), voice.fitted(each.beta[voice.term]), *figures],
+            Tone.BOLD if number == index else Tone.PLAIN,
+            lambda state: state.with_own(NewtonView, iteration=number),
         )
 
     rows = Listing(index + 1, lambda shown: [row(number) for number in shown], index)
@@ -69,18 +72,19 @@ def _chart(voice: Voice, index: int) -> Chart:
     aim = float(voice.analysis.fit().iterations[index].aim[voice.term])
     top = float(parabola.at(aim))
     layers: list[Layer] = [
-        Trace(parabola.at, Tone.FIRST, dotted=True),
         Trace(lambda betas: np.interp(betas, parabola.beta, parabola.log_likelihood)),
-        Upright(aim, Tone.FIRST),
+        Beads(parabola.at, "+", Tone.FIRST),
+        Upright(parabola.start, Tone.KNOB, span=(-np.inf, parabola.height)),
+        Upright(aim, Tone.FIRST, span=(-np.inf, top)),
         Mark(aim, top, "◆", Tone.FIRST),
         Mark(parabola.start, parabola.height, "●", Tone.KNOB),
     ]
     return charts.likelihood_chart(
-        f"Newton's method, step {index}",
+        (f"Log likelihood, and Newton's step {index}", f"Newton's step {index}"),
         Axis("β", (parabola.beta[0], parabola.beta[-1])),
         np.append(parabola.log_likelihood, top),
         layers,
-        [("● this step", Tone.KNOB), ("◆ top of its parabola", Tone.FIRST)],
+        [("● here", Tone.KNOB), ("+ its parabola", Tone.FIRST), ("◆ the top", Tone.FIRST)],
     )
 
 
@@ -127,4 +131,9 @@ PAGE = Page(
     ),
     view=NewtonView,
     searches=True,
+    figures={
+        "aim": lambda state: workings.newton_aim(state, _iteration(state)),
+        "slope": lambda state: workings.newton_slope(state, _iteration(state)),
+        "likelihood": lambda state: workings.newton_height(state, _iteration(state)),
+    },
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
-from coxtui.document.chart import Chart, Layer, Mark, Slider, Trace
+from coxtui.document.chart import Beads, Chart, Layer, Mark, Slider
 from coxtui.document.parts import Beside, Document, Later, LaterWords, Listing, Row, Sentence, Table, asides, said
 from coxtui.document.text import Tone, clip, joined
 from coxtui.session import controls, moves
@@ -17,7 +17,11 @@ from coxtui.topics.fit.words import headline
 from coxtui.topics.shared import charts, ratio_words
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import fitted_ratio
+from coxtui.topics.shared.slope import slope as slope_of
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import likelihood
+from coxtui.topics.workings import ratio as ratio_working
+from coxtui.topics.workings import slope as slope_working
 
 _CLIMBS = {
     Climb.AT_PEAK: "They all but balance, which is what makes a peak.",
@@ -35,11 +39,11 @@ def document(state: State) -> Document:
         [
             LaterWords(lambda: said(headline(voice))),
             LaterWords(lambda: said(_slope(state))),
-            LaterWords(lambda: said(_tie_methods(voice))),
+            LaterWords(lambda: asides(_tie_methods(voice))),
             LaterWords(lambda: if_ready(partial(_meaning, voice)) or []),
             *ratio_words.variance_words(voice),
         ],
-        steady_lines=6,
+        steady_lines=5,
     )
 
 
@@ -48,35 +52,41 @@ def _chart(state: State) -> Chart:
     scan = analysis.scan(state.term, state.grid, unfinished=True)
     low, high = charts.grid_range(scan)
     layers: list[Layer] = [charts.scan_trace(scan, state.sweep)]
-    if slope := if_ready(lambda: findings.slope(analysis, state.term, beta)):
-        rise, reach = slope.value, (high - low) / 6
-        tangent = Trace(
-            lambda xs: np.where(np.abs(xs - beta) < reach, value + rise * (xs - beta), np.nan), Tone.KNOB, True
-        )
-        layers.append(tangent)
-    layers += charts.slider_marks(beta, value)
     legend = [("● slider", Tone.KNOB)]
+    if slope := if_ready(lambda: slope_of(analysis, state.term, beta)):
+        rise, reach = slope.value, (high - low) / 2.5
+        layers.append(
+            Beads(lambda xs: np.where(np.abs(xs - beta) < reach, value + rise * (xs - beta), np.nan), "+", Tone.KNOB)
+        )
+        legend = [("● slider", Tone.KNOB), ("+ slope", Tone.KNOB)]
+    layers += charts.slider_marks(beta, value)
     if scan.has_peak:
         layers.append(charts.best_mark(scan))
         legend.append((f"▲ grid {voice.beta(scan.best)}", Tone.PEAK))
     fit = if_ready(analysis.fit)
     if fit and (estimate := fit.estimate(state.term)).finite:
         layers.append(Mark(estimate.beta, float(np.nanmax(scan.log_likelihood)), "◆", Tone.PEAK, lines_under=2))
-        maximum = f"◆ maximum {voice.fitted(estimate.beta)}" if low <= estimate.beta <= high else "maximum off the grid"
+        maximum = f"◆ peak {voice.fitted(estimate.beta)}" if low <= estimate.beta <= high else "peak off the grid"
         legend.append((maximum, Tone.PEAK))
-    title = (f"Log likelihood: {numbers.fixed(value)}", "Log likelihood")
-    return charts.likelihood_chart(title, Slider((low, high), beta), scan.log_likelihood, layers, legend)
+    title = (
+        f"How well β fits (log likelihood): {numbers.fixed(value)}",
+        f"Log likelihood: {numbers.fixed(value)}",
+        "Log likelihood",
+    )
+    bottom, top = float(np.nanmin(scan.log_likelihood)), float(np.nanmax(scan.log_likelihood))
+    heights = np.array([bottom, top + (top - bottom) / 4])  # with room for the slope to rise clear of the curve
+    return charts.likelihood_chart(title, Slider((low, high), beta, ticked=True), heights, layers, legend)
 
 
 def _gaps(state: State) -> Table:
-    risk, slope = state.analysis.risk, findings.slope(state.analysis, state.term, state.beta)
+    risk, slope = state.analysis.risk, slope_of(state.analysis, state.term, state.beta)
     places = 3 if np.abs(slope.observed[:50]).max() < 10 else 1
 
     def figures(observed: float, expected: float, gap: float) -> list[str]:
         return [numbers.plain(observed, 5), numbers.fixed(expected, places), numbers.signed(gap, places)]
 
     def row(position: int) -> Row:
-        time = numbers.plain(risk.step_time[risk.in_time_order[position]])
+        time = Voice.of(state).moment(risk.step_time[risk.in_time_order[position]])
         cells = [time, *figures(slope.observed[position], slope.expected[position], slope.gap[position])]
         tone = Tone.SELECTED if position == state.position else Tone.PLAIN
         return Row(cells, tone, partial(moves.go_to_event, position=position))
@@ -91,7 +101,7 @@ def _gaps(state: State) -> Table:
 
 
 def _slope(state: State) -> str:
-    voice, slope = Voice.of(state), findings.slope(state.analysis, state.term, state.beta)
+    voice, slope = Voice.of(state), slope_of(state.analysis, state.term, state.beta)
     where = f"At β = {voice.beta(state.beta)}" if state.slider_touched else "At β = 0, where the search begins"
     if held := ratio_words.others_held(voice):
         where = f"{where} ({held})"
@@ -132,4 +142,14 @@ PAGE = Page(
     (controls.BETA, controls.BEST, controls.EVENT, controls.TIES, controls.TERM, controls.GRID),
     searches=True,
     follows_events=True,
+    figures={
+        "gap": slope_working.gap,
+        "expected": slope_working.expected,
+        "slope": slope_working.slope,
+        "all-expected": slope_working.all_expected,
+        "likelihood": likelihood.whole,
+        "hr": ratio_working.fitted_ratio,
+        "se": ratio_working.standard_error,
+        "interval": ratio_working.main_interval,
+    },
 )

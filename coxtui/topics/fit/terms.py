@@ -9,12 +9,14 @@ from coxtui.document.text import Tone, capital
 from coxtui.session import controls, moves
 from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
+from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import ratios
 from coxtui.topics.fit.words import whole_model_tests
 from coxtui.topics.shared import claims, ratio_words
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import ratio
 
 
 def document(state: State) -> Document:
@@ -67,4 +69,10 @@ PAGE = Page(
         controls.TIES,
         controls.COLUMNS,
     ),
+    figures={
+        "hr": ratio.fitted_ratio,
+        "interval": ratio.main_interval,
+        "se": ratio.standard_error,
+        "likelihood-ratio": workings.whole_model,
+    },
 )

@@ -5,12 +5,13 @@ from functools import partial
 import numpy as np
 
 from coxtui.document import numbers
-from coxtui.document.chart import Chart, Layer, Level, Trace, Upright
+from coxtui.document.chart import Beads, Chart, Label, Layer, Level, Upright
 from coxtui.document.parts import Document, Later, Row, Table, asides, said
-from coxtui.document.text import Tone
+from coxtui.document.text import Tone, joined
 from coxtui.model.distributions import ChiSquared
 from coxtui.session import controls
 from coxtui.session.state import State
+from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import main_test, profile_curve, term_tests
 from coxtui.topics.fit.profile_chart import profile_chart
 from coxtui.topics.shared import claims, ratio_words
@@ -42,24 +43,27 @@ def document(state: State) -> Document:
         not_given = claims.withheld(voice, support.likelihood_tests, "likelihood-ratio tests")
         return Document([Table(_HEADER, rows, "Is β 0?", text_columns=2)], [*words, not_given])
     rows = [
-        _row("┃ Likelihood ratio", "how far the peak is above β = 0", tests.likelihood_ratio, Tone.SECOND),
-        _row("═ Wald", "how far the peak is from β = 0", tests.wald, Tone.FIRST),
-        _row("· Score", "how steep the curve is at β = 0", tests.score, Tone.THIRD),
+        _row("┃ Likelihood ratio", "the peak's height above β = 0", tests.likelihood_ratio, Tone.SECOND),
+        _row("═ Wald", "the peak's distance from β = 0", tests.wald, Tone.FIRST),
+        _row("+ Score", "the slope at β = 0", tests.score, Tone.THIRD),
     ]
     together = f"All terms together, by likelihood ratio: {numbers.test_result(state.analysis.fit().likelihood_ratio)}."
     return Document(
         [Later(partial(_chart, state)), Table(_HEADER, rows, text_columns=2)],
         [
             *said(
-                f"All three ask {subject}. {_rarity(main, 'have a peak at least this far above it')}",
-                _ADVICE[Evidence.of(main)],
+                joined(
+                    f"All three ask {subject}.",
+                    _rarity(main, "have a peak at least this far above it"),
+                    _ADVICE[Evidence.of(main)],
+                )
             ),
             *asides(
                 together if state.analysis.cohort.terms > 1 else "",
                 "On a perfect parabola the three would agree exactly.",
             ),
         ],
-        steady_lines=4,
+        steady_lines=3,
     )
 
 
@@ -82,17 +86,26 @@ def _chart(state: State) -> Chart:
     fit, profile = state.analysis.fit(), profile_curve(state.analysis, state.term)
     beta, at_zero = fit.estimate(state.term).beta, int(np.abs(profile.beta).argmin())
     null, slope = float(profile.height[at_zero]), float(profile.slope[at_zero])
-    tangent = Trace(
-        lambda xs: np.where(np.abs(xs) < np.ptp(xs) / 5, null + slope * xs, np.nan), Tone.THIRD, dotted=True
-    )
-    over: list[Layer] = [
-        Upright(0.0),
-        Upright(beta),
-        Level(null, span=(0.0, beta)),
-        Level(float(profile.height.min()), Tone.FIRST, "═", (0.0, beta)),
+    gain = fit.log_likelihood - null
+    if gain < 1e-4:  # the three have no size to show
+        se = fit.estimate(state.term).se
+        return profile_chart(state, (-2 * se, 2 * se), (null - 2, null), [Upright(0.0)])
+    layers: list[Layer] = [
+        Beads(lambda betas: null + slope * betas, "+", Tone.THIRD),
+        Level(null, Tone.FIRST, "═", (0.0, beta)),
         Upright(beta, Tone.SECOND, "┃", (null, fit.log_likelihood), on_top=True),
+        Label(beta, null + gain / 2, "height", Tone.SECOND),
+        Label(beta / 2, null + gain / 8, "distance", Tone.FIRST),
+        Label(0.45 * beta, null + 0.55 * slope * beta, "slope", Tone.THIRD),
     ]
-    return profile_chart(state, [tangent], over)
+    low, high = sorted((-0.15 * beta, 1.5 * beta))
+    return profile_chart(state, (low, high), (null - 0.25 * gain, null + 1.3 * gain), layers)
 
 
-PAGE = Page("Tests", document, (controls.BETA, controls.BEST, controls.TIES, controls.TERM), searches=True)
+PAGE = Page(
+    "Tests",
+    document,
+    (controls.BETA, controls.BEST, controls.TIES, controls.TERM),
+    searches=True,
+    figures={"likelihood-ratio": workings.likelihood_ratio, "wald": workings.wald, "score": workings.score},
+)

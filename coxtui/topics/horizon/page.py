@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,136 +11,135 @@ from coxtui.analysis import curves
 from coxtui.analysis.curves import SupportedCurve
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
-from coxtui.document.chart import Area, Chart, Heights, Layer, Upright
-from coxtui.document.parts import (
-    Beside,
-    Document,
-    Heading,
-    Later,
-    LaterWords,
-    Part,
-    Row,
-    Sentence,
-    Table,
-    about_keys,
-    asides,
-    said,
-)
-from coxtui.document.text import Tone, Wording
+from coxtui.document.chart import Area, Chart, Label, Layer, Upright
+from coxtui.document.parts import Beside, Document, Later, LaterWords, Part, Row, Table, about_keys, asides, said
+from coxtui.document.text import Tone, capital
 from coxtui.model.arrays import Floats
 from coxtui.model.incidence import Incidence
 from coxtui.session import controls
+from coxtui.session.commands import Command, Hint, single
 from coxtui.session.state import State
 from coxtui.topics.curves.words import method
 from coxtui.topics.horizon import words
 from coxtui.topics.horizon.findings import Contrast
-from coxtui.topics.shared import charts, claims, ratio_words
+from coxtui.topics.shared import charts, claims, ratio_words, zoom
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import modelled, ratio, sides
 
 TITLE = "Against probability"
+
 Pair = Sequence[SupportedCurve[Incidence]]
 
 
+@dataclass(frozen=True)
+class HorizonView(zoom.Zoomed):
+    observed: bool = False  # those curves come first
+
+
+def _swap(state: State) -> State:
+    return state.with_own(HorizonView, observed=not state.own(HorizonView).observed)
+
+
+def _has_model(state: State) -> bool:
+    return not curves.model_reach(state.analysis, state.term, state.supposed_beta).withheld
+
+
+def _model(state: State) -> Pair:
+    return curves.modelled(state.analysis, state.term, state.supposed_beta, state.pair)
+
+
+def _seen(state: State) -> Pair:
+    return [curves.observed(state.analysis, state.term).curves[group] for group in state.pair]
+
+
 def document(state: State) -> Document:
-    analysis, voice = state.analysis, Voice.of(state)
+    voice = Voice.of(state)
     if missing := ratio_words.needs_groups(voice, TITLE):
         return missing
-    if unsupported := analysis.support.probabilities:
+    if unsupported := state.analysis.support.probabilities:
         return claims.withheld_page(voice, TITLE, unsupported)
-    has_model = not curves.model_reach(analysis, state.term, state.supposed_beta).withheld
-    seen = if_ready(lambda: [curves.observed(analysis, state.term).curves[group] for group in state.pair])
-    model = (
-        if_ready(lambda: curves.modelled(analysis, state.term, state.supposed_beta, state.pair)) if has_model else None
-    )
-    top = charts.top_for(voice, [*(seen or ()), *(model or ())], _shown_until(state))
-    sides = []
-    if has_model:
-        labels = [voice.model_label(group) for group in state.pair]
-        sides.append(_side(state, (f"Model, {charts.at_beta(state)}", "Model"), model, labels, top))
+    has_model, seen = _has_model(state), if_ready(partial(_seen, state))
+    views: list[list[Part]] = [[Later(partial(_chart, state, is_model=True))]] if has_model else []
     if seen is None or any(curve.incidence for curve in seen):
-        labels = [voice.label(group) for group in state.pair]
-        comparable = seen is None or not curves.observed(analysis, state.term).incomparable(state.pair)
-        sides.append(_side(state, (f"Observed ({method(voice)})", "Observed"), seen, labels, top, comparable))
-    picture: list[Part] = [Beside(sides)] if sides else []
+        views.insert(0 if state.own(HorizonView).observed else 1, [Later(partial(_chart, state, is_model=False))])
+    picture: list[Part] = [Beside(views, first_suffices=True), Later(partial(_figures, state), 5)] if views else []
     sentences = [LaterWords(partial(words.model_says, state)), LaterWords(partial(words.limits, state, state.pair))]
+    mean = f"The mean counts {voice.length_units} {voice.waiting}, up to the horizon."
+    if state.analysis.support.competes:
+        means = said(mean)
+    else:
+        means = asides(f"{mean} The two means differ by the dotted area between the curves.")
     if not has_model:
-        return Document(picture, [*sentences, *(_mean(voice) if sides else [])], TITLE, steady_lines=4)
+        return Document(picture, [*sentences, *(means if views else [])], TITLE, steady_lines=3)
     return Document(
         [*picture, Later(partial(charts.lone_slider, state), 1)],
         [
             *sentences,
-            *_mean(voice),
+            *means,
             *asides(*words.why_they_differ(voice)),
-            *about_keys(
-                "Move the horizon with + and −: the probabilities change, while the hazard ratio does not.",
-                "Move β with ← and → to see what the model would say then.",
-            ),
+            *about_keys("Move the horizon with + and −: the probabilities change, while the hazard ratio does not."),
         ],
-        steady_lines=4,
+        steady_lines=3,
     )
-
-
-def _mean(voice: Voice) -> list[Sentence]:
-    if voice.analysis.support.competes:
-        return said(f"The mean counts {voice.words.units} {voice.waiting}, up to the horizon.")
-    return asides(f"The mean is the shaded area: {voice.words.units} {voice.waiting}, counted up to the horizon.")
-
-
-def _side(
-    state: State, title: Wording, pair: Pair | None, labels: list[str], top: float, comparable: bool = True
-) -> list[Part]:
-    if pair is None:
-        return [Heading(title), Sentence("Working…")]
-    return [_chart(state, title, pair, top), _figures(state, Contrast.of(pair, state.horizon, comparable), labels)]
 
 
 def _shown_until(state: State) -> float:
     """A long tail would squeeze the horizon against the axis, so the view grows in doublings."""
-    last, needed = state.analysis.risk.last_time, 1.5 * max(state.horizon, state.analysis.default_horizon)
-    return last / 2 ** max(0, math.floor(math.log2(last / needed))) if needed else last
+    last, needed = state.analysis.risk.last_time, 1.3 * max(state.horizon, state.analysis.default_horizon)
+    usual = last / 2 ** max(0, math.floor(math.log2(last / needed))) if needed else last
+    return zoom.shown_until(state, HorizonView, usual)
 
 
-def _chart(state: State, title: Wording, pair: Pair, top: float) -> Chart:
-    voice, horizon = Voice.of(state), state.horizon
+def _chart(state: State, is_model: bool) -> Chart:
+    voice, horizon, until = Voice.of(state), state.horizon, _shown_until(state)
+    pair, label = (_model(state), voice.model_label) if is_model else (_seen(state), voice.short_label)
     drawn = [(group, curve) for group, curve in zip(state.pair, pair, strict=True) if curve.incidence]
     layers: list[Layer] = [
-        charts.group_trace(voice, group, charts.group_heights(curve, rising=True)) for group, curve in reversed(drawn)
+        charts.group_stairs(voice, group, curve, True, until, label(group), with_share=False)
+        for group, curve in reversed(drawn)
     ]
-    if not state.analysis.support.competes:
-        areas = {group: _area_floor(curve, horizon) for group, curve in drawn if not curve.reach.at(horizon)}
-        if len(areas) == 2:
-            layers.append(
-                Area(lambda times: np.max([each(times) for each in areas.values()], axis=0), np.ones_like, Tone.RULE)
-            )
-        layers += [Area(heights, np.ones_like, voice.tone(group), "▒") for group, heights in areas.items()]
-    layers.append(Upright(horizon, Tone.BOLD, "│"))
-    return charts.share_chart(title, voice, _shown_until(state), layers, top)
+    layers.append(Upright(horizon, Tone.KNOB, "┊"))
+    if not state.analysis.support.competes and not any(curve.reach.at(horizon) for curve in pair):
+
+        def both(times: Floats) -> Floats:
+            return np.where(times <= horizon, [charts.group_heights(curve, True)(times) for curve in pair], np.nan)
+
+        layers.append(Area(lambda times: both(times).min(axis=0), lambda times: both(times).max(axis=0), Tone.DIM))
+    layers.append(Label(horizon, 0.0, "horizon", Tone.KNOB))
+    other = if_ready(partial(_seen, state) if is_model else lambda: _model(state) if _has_model(state) else ())
+    subject = f"probability of {voice.counted_event}"
+    titles = (f"Observed {subject} ({method(voice)})", f"Observed {subject}", "Observed")
+    if is_model:
+        titles = (f"The model's {subject}, {charts.at_beta(state)}", f"Model, {charts.at_beta(state)}", "Model")
+    return charts.share_chart(titles, voice, until, layers, charts.highest_probability([*pair, *(other or ())], until))
 
 
-def _area_floor(curve: SupportedCurve[Incidence], horizon: float) -> Heights:
-    def heights(times: Floats) -> Floats:
-        assert curve.incidence
-        return np.where(times <= horizon, 1 - curve.incidence.waiting.at(times), np.nan)
+def _figures(state: State) -> Table:
+    voice, rows = Voice.of(state), []
+    if _has_model(state):
+        rows += _rows(voice, "model", Contrast.of(_model(state), state.horizon), state.horizon)
+    comparable = not curves.observed(state.analysis, state.term).incomparable(state.pair)
+    observed = _rows(voice, "observed", Contrast.of(_seen(state), state.horizon, comparable), state.horizon)
+    header = ["", *map(voice.label, state.pair), "difference", "ratio"]
+    if state.groups.cut is not None:  # the model is asked about two values, and the observed curves split at one
+        header[1:3] = f"higher {voice.name}", "lower"
+    tones = [Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM, Tone.DIM]
+    return Table(header, rows + observed, header_tones=tones)
 
-    return heights
 
-
-def _figures(state: State, found: Contrast, labels: list[str]) -> Table:
-    voice = Voice.of(state)
+def _rows(voice: Voice, source: str, found: Contrast, horizon: float) -> list[Row]:
     points = "–" if math.isnan(found.difference) else f"{numbers.signed(100 * found.difference, 0)} pts"
-    mean = voice.length(found.mean_difference)
-    rows = [
-        Row([labels[0], numbers.percent(found.own.probability), voice.length(found.own.restricted_mean)], Tone.FIRST),
+    mean, both = voice.length(found.mean_difference), (found.own, found.base)
+    shares = [numbers.percent(each.probability) for each in both]
+    means = [voice.length(each.restricted_mean) for each in both]
+    lead = f"{capital(source)}:".ljust(10)
+    return [
         Row(
-            [labels[1], numbers.percent(found.base.probability), voice.length(found.base.restricted_mean)], Tone.SECOND
+            [f"{lead}{voice.words.happened} by {voice.time(horizon)}", *shares, points, numbers.ratio(found.log_ratio)]
         ),
-        Row(["difference", points, f"+{mean}" if found.mean_difference > 0 else mean]),
-        Row(["ratio", numbers.ratio(found.log_ratio), ""], Tone.BOLD),
+        Row([f"{'':10}mean {voice.length_units}", *means, f"+{mean}" if found.mean_difference > 0 else mean, ""]),
     ]
-    mean_title = f"mean {voice.words.units}"
-    brief = [["", f"by {voice.time(state.horizon)}", mean_title], ["", f"by {numbers.plain(state.horizon, 4)}", "mean"]]
-    return Table(["", f"{voice.words.happened} by {voice.time(state.horizon)}", mean_title], rows, brief_headers=brief)
 
 
 PAGE = Page(
@@ -149,7 +148,28 @@ PAGE = Page(
     (
         controls.HORIZON,
         replace(controls.BETA, useful=lambda state: not state.analysis.support.predictions),
+        single(Command(("z",), "Model or observed curves first", _swap), Hint("z", "model/observed")),
+        zoom.zoom_control(HorizonView, _shown_until),
         controls.TYPE_HORIZON,
         controls.TERM,
     ),
+    short_title="Probability",
+    view=HorizonView,
+    figures={
+        **sides.for_pair("probability", sides.model_probability),
+        "difference": partial(sides.difference, "model: their difference", sides.model_probability, False),
+        "ratio": partial(sides.ratio, "model: their ratio", sides.model_probability, False),
+        "hr": ratio.pair_ratio,
+        **sides.for_pair("model-mean", modelled.mean),
+        "mean-difference": partial(sides.difference, "model: difference in means", modelled.mean, False),
+        **sides.for_pair("observed", sides.observed_probability),
+        "observed-difference": partial(
+            sides.difference, "observed: their difference", sides.observed_probability, True
+        ),
+        "observed-ratio": partial(sides.ratio, "observed: their ratio", sides.observed_probability, True),
+        **sides.for_pair("mean", sides.observed_mean),
+        "observed-mean-difference": partial(
+            sides.difference, "observed: difference in means", sides.observed_mean, True
+        ),
+    },
 )

@@ -21,7 +21,7 @@ def summary(state: State) -> list[Part]:
             Row(
                 [
                     voice.label(group),
-                    median(seen, group),
+                    median(voice, group),
                     *probabilities,
                     *(voice.length(each.restricted_mean) for each in outcomes),
                 ]
@@ -29,7 +29,7 @@ def summary(state: State) -> list[Part]:
         )
     lead = (
         f"The probability of {voice.counted_event} by {voice.time(horizon)}, "
-        f"and the mean {voice.words.units} {voice.waiting} up to then:"
+        f"and the mean {voice.length_units} {voice.waiting} up to then:"
     )
     parts: list[Part] = [*said(lead), Table(["", "median", "observed", "model", "observed mean", "model mean"], rows)]
     if len(groups) > 1:

@@ -8,12 +8,11 @@ from coxtui.document.chart import Axis
 from coxtui.document.parts import Document, Lane, Lanes, Sentence, Sign, Stretch, Withheld, about_keys, asides, said
 from coxtui.document.text import Tone, capital
 from coxtui.session import controls
-from coxtui.session.commands import Command, Flow, single
 from coxtui.session.state import State
-from coxtui.topics.later import findings
+from coxtui.topics.later import findings, workings
 from coxtui.topics.later.findings import Agreement, Calibration, NoCalibration
 from coxtui.topics.shared import claims, ratio_words
-from coxtui.topics.shared.page import Page, not_applicable
+from coxtui.topics.shared.page import Check, Outcome, Page, Summary, not_applicable
 from coxtui.topics.shared.voice import Voice
 
 TITLE = "Later cases"
@@ -136,14 +135,38 @@ def _sign(share: float, text: str, tone: Tone) -> list[Sign]:
     return [] if math.isnan(share) else [Sign(share, text, tone)]
 
 
+def _summary(state: State) -> Summary:
+    voice = Voice.of(state)
+    if state.analysis.later is None:
+        return Summary(Outcome.NOT_MADE, f"Needs a second file, of later {voice.words.cases}")
+    if not state.analysis.fit().converged:
+        return Summary(Outcome.NOT_MADE, "Needs a fitted model")
+    found = findings.calibration(state.analysis, state.horizon)
+    if isinstance(found, NoCalibration) or found.unobserved:
+        return Summary(Outcome.TOLD, f"Concordance {numbers.fixed(findings.later_concordance(state.analysis))}")
+    predicted, observed = numbers.percent(found.overall.predicted), numbers.percent(found.overall.observed)
+    return Summary(Outcome.TOLD, f"By {voice.time(state.horizon)}: {predicted} predicted, and {observed} observed")
+
+
 PAGE = Page(
     TITLE,
     document,
     (
         controls.HORIZON,
         controls.TYPE_HORIZON,
-        single(Command(("l",), "Choose a file of later cases", Flow.CHOOSE_LATER, uses_files=True)),
+        controls.LATER,
         controls.OPEN,
     ),
-    short_title="New cases",
+    short_title="Later",
+    figures={
+        "predicted": workings.predicted,
+        "observed": workings.observed,
+        "concordance": workings.later_concordance,
+        "own-concordance": workings.own_concordance,
+    },
+    check=Check(
+        "Do the model's predictions hold for cases that it was not fitted to?",
+        _summary,
+        lambda state: state.analysis.later is not None,
+    ),
 )

@@ -2,13 +2,19 @@
 
 from functools import partial
 
+import numpy as np
+
 from coxtui.document.text import Line, Tone, capital, width_of
+from coxtui.document.working import Working
+from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Block, ByHand, Zone, paragraph, prose, stack, text_when_ready, window
 from coxtui.render.text import left
 from coxtui.session.state import State
 from coxtui.topics.ledger import view, words
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import ratio
+from coxtui.topics.workings.weights import Weighing
 
 WIDEST_CELL = 24
 
@@ -92,10 +98,19 @@ def _row_tone(state: State, row: int, cursor: int) -> Tone:
     return Tone.BOLD if row == cursor else Tone.PLAIN
 
 
+def _weight(state: State) -> Working:
+    """Of the row at the cursor."""
+    rows = np.flatnonzero(state.analysis.cohort.source == view.cursor_row(state))
+    if not len(rows):
+        raise Refusal("this row is left out of the model")
+    return Weighing.of(state).row_weight(int(rows[0]))
+
+
 PAGE = Page(
     "Ledger",
     lambda state: ByHand(partial(_draw, state)),
     view.CONTROLS,
     view=view.LedgerView,
     lists_cases=True,
+    figures={"weight": _weight, "hr": ratio.fitted_ratio},
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.document.text import counted
+from coxtui.document.text import clip, counted
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 
@@ -35,7 +35,7 @@ def change(state: State) -> str:
     same_cells, now = state.ledger.table is original.ledger.table, _ratio(voice, state.analysis)
     lead = "Edited, not saved" if state.unsaved else "Edited"
     if same_cells and not state.unsaved:
-        lead = "New model"
+        lead = f"New model ({clip(', '.join(each.name for each in state.ledger.covariates), 30)})"
     if state.ledger.term_names[state.term] not in original.ledger.term_names:
         return f"{lead}: fitted HR {now} for {voice.term_name}, a new term"
     before = _ratio(voice, original)

@@ -6,6 +6,7 @@ from functools import partial
 from coxtui.analysis.analysis import Analysis
 from coxtui.document.parts import Beside, Document, Forest, Heading, Lane, Lanes, Listing, Sign, asides, said
 from coxtui.document.text import Tone, counted
+from coxtui.model.refusal import Refusal
 from coxtui.session import controls
 from coxtui.session.commands import DOWN, LESS, MORE, UP, Hint, opposites
 from coxtui.session.state import State
@@ -15,6 +16,7 @@ from coxtui.topics.shared import claims, follow_up, ratio_words
 from coxtui.topics.shared.page import Page, needs_censored
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.refits import Refit, refit_figures
 
 MOST_DRAWN = 16
 _NAMES = {Treatment.KEEP: "Keep them (right)", Treatment.DROP: "Drop them", Treatment.AS_EVENTS: "Count as events"}
@@ -104,10 +106,19 @@ def _sample(analysis: Analysis, most: int) -> list[int]:
     return sorted(some | set(follow_up.evenly(cases.count, most - len(some))))
 
 
+def _refit(treatment: Treatment, state: State) -> Refit:
+    if not len(state.analysis.censored_rows):
+        raise Refusal("no case is censored")
+    label = {Treatment.KEEP: "kept", Treatment.DROP: "dropped", Treatment.AS_EVENTS: "counted as events"}[treatment]
+    estimate = treatments(state.analysis, state.term)[treatment]
+    return Refit(Voice.of(state), label, estimate, f"with the censored cases {label}")
+
+
 PAGE = Page(
     "Two mistakes",
     document,
     (opposites((UP + LESS, DOWN + MORE), controls.ORDER, "treatment", _move, Hint("↑↓", "treatment")), controls.TERM),
     short_title="Mistakes",
     view=MistakesView,
+    figures=refit_figures({each.replace("_", "-"): partial(_refit, each) for each in Treatment}),
 )

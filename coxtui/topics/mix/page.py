@@ -24,6 +24,7 @@ from coxtui.document.parts import (
 )
 from coxtui.document.text import Tone, and_list, clip, joined
 from coxtui.files.ledger import Covariate
+from coxtui.model.refusal import Refusal
 from coxtui.session import controls
 from coxtui.session.commands import DOWN, LESS, MORE, UP, Hint, opposites
 from coxtui.session.state import State
@@ -31,9 +32,10 @@ from coxtui.session.view import PageView
 from coxtui.topics.mix import findings
 from coxtui.topics.mix.findings import Shift
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.page import Page, not_applicable
-from coxtui.topics.shared.ratio import Ratio
+from coxtui.topics.shared.page import Check, Outcome, Page, Summary, not_applicable
+from coxtui.topics.shared.ratio import Method, Ratio
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.refits import Refit, refit_figures
 
 TITLE = "Case mix"
 _SHIFTS = {
@@ -69,8 +71,8 @@ def document(state: State) -> Document:
         [*picture, Later(partial(_ratios, voice, others, chosen), 5)],
         [
             LaterWords(lambda: said(_told(voice, others))),
-            *said(ratio_words.ASSOCIATION),
             *asides(
+                ratio_words.ASSOCIATION,
                 "Adjust for what was settled before the attribute was given, not for what followed from it.",
                 "A hazard ratio can shift on adjusting even when the groups are alike.",
             ),
@@ -150,6 +152,38 @@ def _bar(voice: Voice, term: int, mean: float, group: int, chosen: bool) -> Lane
     return Lane(mark + voice.ledger.term_names[term], bar, (), figure.rjust(5), tone)
 
 
+def _applies(state: State) -> bool:
+    return findings.can_adjust(state.analysis)
+
+
+def _refit(is_adjusted: bool, state: State) -> Refit:
+    if not _applies(state):
+        raise Refusal("there is nothing to adjust for")
+    found = findings.adjustment(state.analysis, state.term)
+    ratio, label, how = found.crude, "crude", "with no other covariate and no strata"
+    if is_adjusted:
+        ratio, label, how = found.adjusted, "adjusted", "with every covariate"
+    return Refit(
+        Voice.of(state), label, ratio.estimate, how, ratio.interval if ratio.method is Method.PROFILE else None
+    )
+
+
+def _summary(state: State) -> Summary:
+    if not _applies(state):
+        return Summary(Outcome.NOT_MADE, "Needs a second covariate")
+    voice, found = Voice.of(state), findings.adjustment(state.analysis, state.term)
+    if found.shift is Shift.NOT_COMPARABLE:
+        return Summary(Outcome.NOT_MADE, "One of the two fits has no finite estimate")
+    both = (
+        f"HR {voice.ratio(found.crude.estimate.beta)} alone, and {voice.ratio(found.adjusted.estimate.beta)} adjusted"
+    )
+    return (
+        Summary(Outcome.CAUTION, f"{both}: it reverses")
+        if found.shift is Shift.REVERSES
+        else Summary(Outcome.TOLD, both)
+    )
+
+
 PAGE = Page(
     TITLE,
     document,
@@ -159,4 +193,10 @@ PAGE = Page(
         controls.COLUMNS,
     ),
     view=MixView,
+    figures=refit_figures({"crude": partial(_refit, False), "adjusted": partial(_refit, True)}),
+    check=Check(
+        "Do the groups differ in something else that matters, which the ratio would take the credit for?",
+        _summary,
+        _applies,
+    ),
 )

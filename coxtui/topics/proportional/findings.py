@@ -5,7 +5,6 @@ import math
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import proportional
-from coxtui.model.arrays import Floats
 from coxtui.model.distributions import ChiSquared, chi_squared
 from coxtui.model.fit import Estimate
 
@@ -30,7 +29,7 @@ def overall_test(analysis: Analysis) -> ChiSquared:
 
 
 @result("Smoothing the residuals", 2)
-def residual_trend(analysis: Analysis, term: int) -> tuple[Floats, Floats]:
+def residual_trend(analysis: Analysis, term: int) -> proportional.Trend:
     found = proportionality(analysis)
     assert found
     return found.trend(term)

@@ -6,19 +6,25 @@ from functools import partial
 import numpy as np
 
 from coxtui.document import numbers
-from coxtui.document.chart import Axis, Chart, Dots, Layer, Level, Mark, Trace, Upright
+from coxtui.document.chart import Axis, Band, Chart, Dots, Heights, Layer, Level, Mark, Scale, Trace, Upright
 from coxtui.document.parts import Document, Forest, Later, Row, Table, asides, said
-from coxtui.document.text import Tone
+from coxtui.document.text import Tone, joined
+from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
+from coxtui.model.proportional import Proportionality
+from coxtui.model.refusal import Refusal
 from coxtui.session import controls, moves
 from coxtui.session.commands import LESS, MORE, Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.proportional import findings
-from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.page import Page
+from coxtui.topics.shared import charts, ratio_words
+from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import Evidence, wald_method
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings import ratio
+from coxtui.topics.workings.log_rank import as_test
+from coxtui.topics.workings.refits import Refit, refit_figures
 
 MOST_LARGE_DOTS = 40
 
@@ -46,7 +52,7 @@ def document(state: State) -> Document:
     return Document(
         [Later(partial(_chart, state)), Later(partial(_early_and_late, state), 3)],
         [
-            *said("Each dot is one event's vote for β. If one ratio holds, the trend is level.", *_verdict(voice)),
+            *said(joined("If one ratio holds, the trend is level.", *_verdict(voice))),
             *ratio_words.variance_words(voice),
             *asides(
                 together if analysis.cohort.terms > 1 else "",
@@ -54,6 +60,7 @@ def document(state: State) -> Document:
                 "Time is spaced by how far the Kaplan–Meier curve has fallen.",
             ),
         ],
+        steady_lines=3,
     )
 
 
@@ -88,36 +95,92 @@ def tests_table(voice: Voice) -> Table:
     return Table(["Proportional hazards", "χ²", "df", "p"], rows)
 
 
+def _along(at: Floats, values: Floats) -> Heights:
+    return lambda places: np.interp(places, at, values)
+
+
+def _heights(votes: Floats, lows: Floats, highs: Floats, beta: float) -> tuple[float, float]:
+    """Room for the band, and for the votes too unless they would flatten the trend."""
+    low, high = min(float(lows.min()), beta), max(float(highs.max()), beta)
+    if np.ptp([*votes, low, high]) < 2 * (high - low):
+        return min(low, float(votes.min())), max(high, float(votes.max()))
+    return low - (high - low) / 5, high + (high - low) / 5
+
+
 def _chart(state: State) -> Chart:
     found, voice = findings.proportionality(state.analysis), Voice.of(state)
     assert found
-    residuals, beta = found.residuals[state.term], float(state.analysis.fit().beta[state.term])
+    residuals, estimate = found.residuals[state.term], state.analysis.fit().estimate(state.term)
     sample = slice(None, None, 1 + len(residuals) // 300)
-    trend_at, trend = findings.residual_trend(state.analysis, state.term)
-    low, high = np.quantile(residuals[sample], [0.01, 0.99] if len(residuals) > 100 else [0, 1])
-    low, high = min(low, trend.min(), 0.0), max(high, trend.max(), 0.0)
+    at, votes, trend = found.scale[sample], residuals[sample], findings.residual_trend(state.analysis, state.term)
+    margin = trend.margin(np.nan_to_num(estimate.se))
+    low, high = _heights(votes, trend.mean - margin, trend.mean + margin, estimate.beta)
     last_early = max(0, int(np.searchsorted(found.time, split(state), side="right")) - 1)
+    is_few = len(residuals) <= MOST_LARGE_DOTS
     layers: list[Layer] = [
-        Trace(lambda places: np.interp(places, trend_at, trend), Tone.FIRST),
-        Level(beta, Tone.DIM),
-        Upright(float(found.scale[last_early]), Tone.KNOB, "│"),
+        Level(estimate.beta, Tone.DIM),
+        Upright(float(found.scale[last_early]), Tone.KNOB),
+        *([] if is_few else [Dots(at, votes, Tone.DIM)]),
+        Trace(_along(trend.at, trend.mean), Tone.FIRST),
     ]
-    if len(residuals) > MOST_LARGE_DOTS:
-        layers.insert(0, Dots(found.scale[sample], residuals[sample], Tone.DIM))
-    else:
-        layers += [Mark(at, value, "●", Tone.PLAIN) for at, value in zip(found.scale, residuals, strict=True)]
-
-    def times(places: Floats) -> dict[float, str]:
-        events = np.unique(np.minimum(np.searchsorted(found.scale, places), len(residuals) - 1))
-        return {float(found.scale[event]): numbers.plain(found.time[event], 3) for event in events.tolist()}
-
+    legend = [(f"{charts.SOLID} trend", Tone.FIRST)]
+    if not state.analysis.support.robust:  # the band takes events as unrelated
+        layers.append(Band(_along(trend.at, trend.mean - margin), _along(trend.at, trend.mean + margin), Tone.SECOND))
+        legend.append((f"{charts.DOTTED} its 95% band", Tone.SECOND))
+    if is_few:
+        layers += [Mark(place, vote, "●", Tone.PLAIN) for place, vote in zip(at, votes, strict=True)]
+    legend += [("┄ the one β", Tone.DIM), ("┊ split", Tone.KNOB)]
+    if beyond := np.count_nonzero((votes < low) | (votes > high)):
+        legend.append((f"{numbers.percent(beyond / len(votes))} of dots lie beyond", Tone.DIM))
     return Chart(
-        (f"β for {voice.term_name}, event by event, with its trend", "β, event by event"),
-        Axis(voice.words.unit, (0.0, float(found.scale[-1])), times),
-        (low, high),
-        {beta: f"β {numbers.plain(beta, 2)}", high: numbers.plain(high, 2), low: numbers.plain(low, 2)},
+        (f"Each event's vote for β ({voice.term_name}), and their trend", "β, event by event"),
+        _time_axis(voice, found),
+        Scale((low, high)),
         layers,
+        legend,
     )
+
+
+def _time_axis(voice: Voice, found: Proportionality) -> Axis:
+    """Round times, each where it falls among the events."""
+    axis = voice.time_axis(2 * float(found.time[len(found.time) // 2]))
+
+    def labels(places: Floats) -> dict[float, str]:
+        times = np.interp(places, found.scale, found.time) * axis.per_unit
+        first, last = found.time[[0, -1]] * axis.per_unit
+        rounded = sorted({float(f"{time:.1g}") for time in times.tolist()})
+        within = [time for time in rounded if first <= time <= last]
+        if len(within) < 3:
+            within = sorted({float(f"{time:.3g}") for time in times.tolist()})
+        return {float(np.interp(time / axis.per_unit, found.time, found.scale)): numbers.plain(time) for time in within}
+
+    return axis._replace(range=(0.0, float(found.scale[-1])), labels=labels)
+
+
+def _refit(is_early: bool, state: State) -> Refit:
+    voice = ratio.at_fit(state).voice
+    early, late = findings.early_and_late(state.analysis, state.term, split(state))
+    if is_early:
+        return Refit(voice, "early", early, f"to the events up to {voice.time(split(state))}")
+    return Refit(voice, "late", late, f"to the events after {voice.time(split(state))}")
+
+
+def _test(state: State) -> Working:
+    test = findings.drift_test(state.analysis, state.term)
+    if Evidence.of(test) is Evidence.UNTESTABLE:
+        raise Refusal("there is too little data to test")
+    return as_test(Working("χ² for a drift, from the inverted matrix", test.statistic), test, "one ratio held")
+
+
+def _summary(state: State) -> Summary:
+    test = findings.drift_test(state.analysis, state.term)
+    match Evidence.of(test):
+        case Evidence.UNTESTABLE:
+            return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
+        case Evidence.NOT_FOUND:
+            return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")
+        case Evidence.FOUND:
+            return Summary(Outcome.CAUTION, f"The ratio changes over time ({numbers.p_equals(test.p)})")
 
 
 def _early_and_late(state: State) -> Forest:
@@ -136,4 +199,6 @@ PAGE = Page(
     (opposites((LESS, MORE), controls.WHEN, "split", _move_split, Hint("+-", "split")), controls.TERM),
     short_title="Drift",
     view=ProportionalView,
+    figures={**refit_figures({"early": partial(_refit, True), "late": partial(_refit, False)}), "test": _test},
+    check=Check("Is the hazard ratio the same early and late, as the model assumes?", _summary),
 )

@@ -1,14 +1,28 @@
 """The makings of the charts that several topics draw."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.curves import SupportedCurve
+from coxtui.analysis.jobs import result
 from coxtui.document import numbers
-from coxtui.document.chart import Axis, Chart, Heights, Layer, Mark, Range, Slider, Trace, Upright
-from coxtui.document.text import Line, Span, Tone, Wording
+from coxtui.document.chart import (
+    Axis,
+    Chart,
+    Heights,
+    Layer,
+    Mark,
+    Range,
+    Scale,
+    Slider,
+    Stairs,
+    Stroke,
+    Trace,
+    Upright,
+)
+from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.arrays import Floats
 from coxtui.model.curve import Curve
 from coxtui.model.grid import Scan
@@ -26,8 +40,7 @@ def likelihood_chart(
     low, high = float(np.nanmin(heights)), float(np.nanmax(heights))
     if high - low < 1e-9 * max(1.0, abs(high)):
         low, high = low - 1, high + 1
-    places = min(6, max(1, 1 - math.floor(math.log10(high - low))))
-    return Chart(title, x, (low, high), {value: numbers.fixed(value, places) for value in (high, low)}, layers, legend)
+    return Chart(title, x, Scale((low, high), lambda height: numbers.plain(height, 12)), layers, legend)
 
 
 def grid_range(scan: Scan) -> Range:
@@ -70,15 +83,19 @@ def lone_slider(state: State) -> Slider:
     return Slider((state.grid.low, state.grid.high), state.beta, f"{beta}, HR {voice.ratio(state.beta)}")
 
 
-def share_chart(title: Wording, voice: Voice, until: float, layers: Sequence[Layer], top: float = 1.0) -> Chart:
-    """Shares against time."""
-    labels = {share: f"{share * 100:.3g}%" for share in (top, 0.0, top / 2)}
-    return Chart(title, Axis(voice.words.unit, (0.0, until)), (0.0, top), labels, layers)
+def share_chart(
+    title: Wording, voice: Voice, until: float, layers: Sequence[Layer], reach: float, rising: bool = True
+) -> Chart:
+    """Shares against time, which rise from 0 or fall from 1 by as much as `reach`."""
+    shares = (0.0, round_top(reach)) if rising else (round(1 - round_top(reach), 9), 1.0)
+    return Chart(title, voice.time_axis(until), Scale(shares, lambda share: f"{share * 100:.4g}%"), layers)
 
 
 def round_top(share: float) -> float:
     """For an axis that must hold this share."""
-    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8) if share <= top), 1.0)
+    return next(
+        (top for top in (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8) if share <= top), 1.0
+    )
 
 
 def step_heights(curve: Curve, since: float, until: float, rising: bool = False) -> Heights:
@@ -86,7 +103,7 @@ def step_heights(curve: Curve, since: float, until: float, rising: bool = False)
 
     def heights(times: Floats) -> Floats:
         values = curve.at(np.minimum(times, until))
-        drawn = (times >= since) & (times < until + (times[1] - times[0]))
+        drawn = (times >= since) & (times <= until + np.diff(times).max() * 0.999)
         return np.where(drawn, 1 - values if rising else values, np.nan)
 
     return heights
@@ -99,28 +116,40 @@ def drawn_until(curve: SupportedCurve[Incidence]) -> float:
     return curve.reach.span.until
 
 
-def group_heights(curve: SupportedCurve[Incidence], rising: bool, until: float = np.inf) -> Heights:
+def group_heights(curve: SupportedCurve[Incidence], rising: bool) -> Heights:
     """The probability of the event if `rising`, and else the share without it. It must not be withheld."""
     assert curve.incidence
-    return step_heights(curve.incidence.spared, curve.reach.span.since, min(until, drawn_until(curve)), rising)
+    return step_heights(curve.incidence.spared, curve.reach.span.since, drawn_until(curve), rising)
 
 
-def is_dotted(voice: Voice, group: int) -> bool:
-    """The group compared against is, so that colour is not the only difference."""
-    groups = voice.analysis.groups(voice.term)
-    return len(groups) > 1 and group == groups.pair(voice.term)[1]
+def stroke_of(tone: Tone) -> Stroke:
+    return {Tone.FIRST: Stroke.HEAVY, Tone.SECOND: Stroke.LIGHT, Tone.THIRD: Stroke.DOUBLE}.get(tone, Stroke.DASHED)
 
 
-def group_trace(voice: Voice, group: int, heights: Heights) -> Trace:
-    return Trace(heights, voice.tone(group), is_dotted(voice, group), stairs=True)
+def group_stairs(
+    voice: Voice,
+    group: int,
+    curve: SupportedCurve[Incidence],
+    rising: bool,
+    until: float,
+    name: str,
+    with_share: bool = True,
+) -> Stairs:
+    """Named `with_share`, it also says how high it is where the picture ends."""
+    assert curve.incidence
+    if with_share:
+        probability = curve.incidence.probability(min(until, drawn_until(curve)))
+        name += f": {numbers.percent(probability if rising else 1 - probability)}"
+    return Stairs(group_heights(curve, rising), voice.tone(group), stroke_of(voice.tone(group)), name)
 
 
-def group_key(voice: Voice, group: int, label: str) -> Span:
-    return f"{DOTTED if is_dotted(voice, group) else SOLID} {label}", voice.tone(group)
+def highest_probability(curves: Sequence[SupportedCurve[Incidence]], until: float) -> float:
+    shares = (curve.incidence.probability(min(until, drawn_until(curve))) for curve in curves if curve.incidence)
+    return max(shares, default=0.0) or 1.0
 
 
-def top_for(voice: Voice, curves: Sequence[SupportedCurve[Incidence]], until: float) -> float:
-    """Rising curves are often low, and fill the plot."""
-    if not voice.analysis.support.competes:
-        return 1.0
-    return round_top(max((curve.incidence.probability(until) for curve in curves if curve.incidence), default=1.0))
+@result("Finding where the events thin out", 2)
+def busy_until(analysis: Analysis) -> float:
+    """The end of follow-up, unless a thin tail would squeeze most events against the axis."""
+    most, last = float(np.quantile(analysis.risk.time[analysis.cohort.ended], 0.95)), analysis.risk.last_time
+    return min(analysis.rounded_up(most * 1.1), last) if 0 < most < 0.55 * last else last

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from coxtui.analysis.support import Condition, Reason, Unsupported
-from coxtui.document import numbers
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
 from coxtui.model.incidence import Span, first_entries
@@ -164,8 +163,5 @@ def _late_entry(voice: Voice, starts: Sequence[tuple[str, Span]]) -> str:
             f"With late entry, these figures are only for {words.cases} that reach {voice.time(times[0])}, "
             "the first entry."
         )
-    each = and_list([f"{numbers.plain(time)} ({name})" for time, (name, _) in zip(times, starts, strict=True)])
-    return (
-        f"With late entry, each figure is only for {words.cases} that reach its curve's first entry: "
-        f"{words.unit} {each}."
-    )
+    each = and_list([f"{voice.time(time)} ({name})" for time, (name, _) in zip(times, starts, strict=True)])
+    return f"With late entry, each figure is only for {words.cases} that reach its curve's first entry: {each}."

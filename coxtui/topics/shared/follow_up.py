@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.document import numbers
 from coxtui.document.parts import Lane, Sign, Stretch
 from coxtui.document.text import Tone, clip, counted
 from coxtui.files.cells.markers import fold
@@ -79,7 +78,7 @@ def standing(voice: Voice, case: int, step: int) -> Standing:
     if risk.time[row] < now:
         when = voice.on(risk.time[row]) if voice.words.unit == "time" else voice.time(risk.time[row])
         short = "event" if risk.event[row] else clip(fate(voice, row), 12)
-        return Standing(row, (f"{fate(voice, row)} {when}", f"{short} at {numbers.plain(risk.time[row])}", short))
+        return Standing(row, (f"{fate(voice, row)} {when}", f"{short} at {voice.moment(risk.time[row])}", short))
     if risk.entry is not None and risk.entry[row] >= now:
         return Standing(row, (f"enters after {voice.time(risk.entry[row])}", "not yet entered", "not yet in"))
     return Standing(row, ("in another stratum", "other stratum"))
@@ -100,7 +99,10 @@ def _in_sums(voice: Voice, case: int) -> str:
         noun = "sum" if count == 1 else "sums"
         return f"is in the {noun} {voice.on_each(sorted(times[step] for run in runs for step in run))}"
     start, end = min(times[run[0]] for run in runs), max(times[run[-1]] for run in runs)
-    return f"is in {counted(count, 'sum')}, from {voice.time(start)} to {numbers.plain(end)}"
+    return (
+        f"is in {counted(count, 'sum')}, from {voice.time(start)} to "
+        f"{voice.time(end) if voice.analysis.clock.smaller_unit(start) else voice.moment(end)}"
+    )
 
 
 def case_story(voice: Voice, case: int) -> str:

@@ -1,14 +1,37 @@
 """How a topic declares its page."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from coxtui.document.parts import Document, OpenExample, Sentence, Withheld, said
+from coxtui.document.working import Working
 from coxtui.files.bundled import DEFAULT
 from coxtui.render.blocks import ByHand
 from coxtui.session.commands import Control
 from coxtui.session.state import State
 from coxtui.session.view import PageView
+
+
+class Outcome(Enum):
+    CAUTION = auto()
+    NOTHING_FOUND = auto()
+    TOLD = auto()  # it has a figure, but no verdict
+    NOT_MADE = auto()
+
+
+class Summary(NamedTuple):
+    outcome: Outcome
+    text: str
+
+
+class Check(NamedTuple):
+    """A page's line in the list of checks."""
+
+    asks: str
+    summary: Callable[[State], Summary]
+    applies: Callable[[State], bool] = lambda _: True  # if not, Tab passes the page by
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +44,9 @@ class Page:
     searches: bool = False  # it shows the search for β, so the slider starts at 0 and not at the fit
     follows_events: bool = False  # the header names the current event
     lists_cases: bool = False  # scrolling moves through them
+    # What W and a click open, the main one first. One that raises Refusal is left out.
+    figures: Mapping[str, Callable[[State], Working]] = field(default_factory=dict)
+    check: Check | None = None
 
 
 def not_applicable(state: State, title: str, words: Sequence[Sentence | Withheld], example: str = "") -> Document:

@@ -1,8 +1,10 @@
 """Which columns are in use, for the top of every screen and command."""
 
 from coxtui.document import numbers
+from coxtui.document.text import clip
 from coxtui.files.faults import listed
 from coxtui.files.ledger import Ledger
+from coxtui.topics.shared.voice import Voice
 
 
 def role_phrases(ledger: Ledger, most: int = 100) -> list[str]:
@@ -26,3 +28,12 @@ def role_phrases(ledger: Ledger, most: int = 100) -> list[str]:
         "unused": listed(ledger.unused, most),
     }
     return [f"{role}: {column}" for role, column in roles.items() if column]
+
+
+def roles_line(voice: Voice) -> str:
+    return " · ".join(
+        [
+            f"{clip(voice.ledger.origin.name, 30)}: {voice.cases(voice.analysis.cohort.cases.count)}",
+            *role_phrases(voice.ledger, 4),
+        ]
+    )

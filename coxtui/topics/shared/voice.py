@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 
 from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.clock import Unit
 from coxtui.document import numbers
+from coxtui.document.chart import Axis
 from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
 from coxtui.files.cells.markers import fold
 from coxtui.session.state import State
@@ -38,28 +40,57 @@ class Voice:
         return f"{capital(self.words.case)}{GLUE}{name}" if name.isdigit() else name
 
     def case_inside(self, case: int) -> str:
-        name = clip(self.analysis.case_id(case), 24)
+        return self._named(self.analysis.case_id(case))
+
+    def row_name(self, table_row: int) -> str:
+        return self._named(self.ledger.row_id(table_row))
+
+    def _named(self, case_id: str) -> str:
+        name = clip(case_id, 24)
         return f"{self.words.case}{GLUE}{name}" if name.isdigit() else name
 
-    def time(self, time: float) -> str:
-        return f"{self.words.unit} {numbers.plain(time)}"
+    def moment(self, time: float, digits: int = 6) -> str:
+        """Under a heading that names the ledger's unit: "3.5", or else "20 min"."""
+        clock = self.analysis.clock
+        if smaller := clock.smaller_unit(time):
+            return f"{numbers.plain(time * smaller[1], 3)}{GLUE}{smaller[0].sign}"
+        return numbers.plain(round(time, 2) if clock.needed else time, digits)
 
-    @property
-    def _on(self) -> str:
-        return "on" if self.words.unit == "day" else "at"
+    def time(self, time: float) -> str:
+        if self.analysis.clock.smaller_unit(time):
+            return self.moment(time)
+        return f"{self.words.unit} {self.moment(time)}"
 
     def on(self, time: float) -> str:
-        return f"{self._on} {self.time(time)}"
+        is_day = self.words.unit == "day" and not self.analysis.clock.smaller_unit(time)
+        return f"{'on' if is_day else 'at'} {self.time(time)}"
 
     def on_each(self, times: list[float]) -> str:
         if len(times) == 1:
             return self.on(times[0])
+        if any(map(self.analysis.clock.smaller_unit, times)):
+            return f"at {and_list([self.time(time) for time in times])}"
         units = "times" if self.words.unit == "time" else self.words.units
-        return f"{self._on} {units} {and_list([numbers.plain(time) for time in times])}"
+        return f"{'on' if self.words.unit == 'day' else 'at'} {units} {and_list([self.moment(time) for time in times])}"
 
     def length(self, length: float) -> str:
-        scale = self.analysis.default_horizon or 1.0
-        return numbers.fixed(length, max(1, 2 - math.floor(math.log10(scale))))
+        """Under a heading that names `length_units`."""
+        scale, smaller = self.analysis.default_horizon or 1.0, self._length_unit
+        factor = smaller[1] if smaller else 1.0
+        return numbers.fixed(length * factor, max(1, 2 - math.floor(math.log10(scale * factor))))
+
+    @property
+    def _length_unit(self) -> tuple[Unit, float] | None:
+        return self.analysis.clock.smaller_unit(self.analysis.default_horizon)
+
+    @property
+    def length_units(self) -> str:
+        return f"{self._length_unit[0].name}s" if self._length_unit else self.words.units
+
+    def time_axis(self, until: float) -> Axis:
+        if smaller := self.analysis.clock.smaller_unit(until / 2):
+            return Axis(smaller[0].name, (0.0, until), per_unit=smaller[1])
+        return Axis(self.words.unit, (0.0, until))
 
     @property
     def event_noun(self) -> str:

@@ -6,13 +6,15 @@ from functools import partial
 from coxtui.document import numbers
 from coxtui.document.parts import Document, Forest, ForestRow, Listing, asides, said
 from coxtui.document.text import Tone, clip
+from coxtui.document.working import Working
 from coxtui.session import controls, moves
 from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.shared import follow_up, ratio_words
-from coxtui.topics.shared.page import Page
+from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.stability import findings
+from coxtui.topics.workings import ratio
 
 
 def _featured(state: State) -> int:
@@ -64,7 +66,7 @@ def document(state: State) -> Document:
     if not findings.lists_every_case(analysis, state.term):
         method += f" The list has the {len(listed)} {words.cases} that a quick estimate finds most influential."
     advice = f"An influential {words.case} is one to check for errors, not one to delete."
-    return Document([forest], [*said(_told(voice, case, places), method), *asides(advice)], steady_lines=4)
+    return Document([forest], [*said(_told(voice, case, places), method), *asides(advice)], steady_lines=3)
 
 
 def _told(voice: Voice, case: int, places: int) -> str:
@@ -80,6 +82,24 @@ def _told(voice: Voice, case: int, places: int) -> str:
     return f"{lead} the HR is {now}, not {before}{crossing}."
 
 
+def _without(state: State) -> Working:
+    voice, case = ratio.at_fit(state).voice, _featured(state)
+    label = f"without {voice.case_inside(case)}"
+    return ratio.refit_ratio(voice, label, findings.without(state.analysis, state.term, case), label)
+
+
+def _summary(state: State) -> Summary:
+    voice, whole = Voice.of(state), state.analysis.fit().estimate(state.term)
+    if not whole.finite:
+        return Summary(Outcome.NOT_MADE, "Needs an estimate")
+    case, places = int(findings.stability(state.analysis, state.term).cases[0]), _places(voice)
+    left_out, lead = findings.without(state.analysis, state.term, case), f"Without {voice.case_inside(case)},"
+    if not left_out.finite:
+        return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate")
+    text = f"{lead} HR {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"
+    return Summary(Outcome.CAUTION if findings.changes_side(whole, left_out, places) else Outcome.TOLD, text)
+
+
 PAGE = Page(
     "Stability",
     document,
@@ -90,4 +110,6 @@ PAGE = Page(
         controls.TERM,
     ),
     lists_cases=True,
+    figures={"without": _without, "hr": ratio.fitted_ratio},
+    check=Check("Does the ratio rest on one case? This is the case whose removal changes it most.", _summary),
 )

@@ -8,7 +8,8 @@ from coxtui.document.chart import Slider
 from coxtui.document.text import Tone, Wording, capital
 from coxtui.model.grid import Scan
 from coxtui.render.blocks import Block, heading, paragraph, stack
-from coxtui.render.charts import draw_chart, draw_slider
+from coxtui.render.charts import draw_chart
+from coxtui.render.slider import draw_slider
 from coxtui.render.text import first_fitting
 from coxtui.session.state import State
 from coxtui.topics.shared import charts, ratio_words
@@ -42,7 +43,12 @@ def curve(state: State, width: int, height: int) -> Block:
 def _scopes(state: State) -> tuple[str, ...]:
     events, noun = state.last_position + 1, "event times" if state.analysis.risk.tied else "events"
     if curve_through(state) is None:
-        return f"Log likelihood of all {events:,} {noun}", "Log likelihood of all events", "Log likelihood"
+        return (
+            f"How well β fits all {events:,} {noun} (log likelihood)",
+            f"Log likelihood of all {events:,} {noun}",
+            "Log likelihood of all events",
+            "Log likelihood",
+        )
     return (
         f"Log likelihood of the {noun} so far, {state.position + 1:,} of {events:,}",
         "Log likelihood, events so far",

@@ -12,6 +12,7 @@ from coxtui.session import moves
 from coxtui.session.state import State
 from coxtui.topics.shared.follow_up import standing
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.weight_words import weight_by_term
 
 PLAIN = Tone.PLAIN
 
@@ -102,7 +103,13 @@ def _flowed(factors: list[Line], width: int) -> list[Line]:
     return lines
 
 
-def tickets(state: State, width: int) -> Block:
+def selected_weight(state: State, width: int) -> Block:
+    if state.case is None or state.analysis.cohort.terms == 1:
+        return Block()
+    return paragraph(weight_by_term(state, standing(Voice.of(state), state.case, state.step).row), width)
+
+
+def weights_strip(state: State, width: int) -> Block:
     """The risk set as one strip, each case as wide as its chance."""
     risk, voice, cases = state.analysis.risk, Voice.of(state), state.analysis.cohort.cases
     if risk.at_risk[state.step] > width // 3:
@@ -122,5 +129,7 @@ def tickets(state: State, width: int) -> Block:
         block.lines[1].append((name, Tone.SELECTED if case == state.case else tone))
         block.lines[1].append((" " * (room + 1 - width_of(name)), PLAIN))
         block.zones.append(Zone(start, 0, room + 1, partial(moves.select_case, case=case), 2))
-    block.add([(f"All the tickets in this draw. █ belongs to whoever {voice.words.happened}.", Tone.DIM)])
+    block.add(
+        [(f"This draw: each {voice.words.case} is as wide as its chance, and █ {voice.words.happened}.", Tone.DIM)]
+    )
     return block

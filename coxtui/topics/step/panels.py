@@ -30,5 +30,9 @@ def panels(state: State, width: int, height: int) -> Block:
     upper, lower = (prose(paragraphs(version), [], width, height * 2) for version in (censoring, ratio))
     share = min((height - 2) * 3 // 7, height - 2 - spacing - len(lower))
     return stack(
-        heading(width, "Censoring"), upper.at_least(share), gap(spacing), heading(width, "Hazard ratio"), lower
+        heading(width, ("Censoring: outcome unknown", "Censoring")),
+        upper.at_least(share),
+        gap(spacing),
+        heading(width, ("Hazard ratio: one rate over another", "Hazard ratio")),
+        lower,
     )

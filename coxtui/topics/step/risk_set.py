@@ -10,15 +10,16 @@ from coxtui.document.text import Line, Tone, clip, width_of
 from coxtui.model.grid import round_number
 from coxtui.render.blocks import Block, heading, stack, window
 from coxtui.render.lanes import Ruler
-from coxtui.render.plot import labelled_line
 from coxtui.render.tables import grid
-from coxtui.render.text import first_fitting, left, right
+from coxtui.render.text import first_fitting, left, line_width, right
+from coxtui.render.ticks import labelled_line
 from coxtui.session import moves
 from coxtui.session.state import State
 from coxtui.session.view import Follow
 from coxtui.topics.shared.follow_up import CENSORED, CHANGED, COMPETING, EVENT, standing, timeline
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.step.findings import grouped_risk_set
+from coxtui.topics.step.opening import is_opening
 from coxtui.topics.step.view import StepView
 
 
@@ -29,6 +30,7 @@ def risk_set(state: State, width: int, rows: int) -> Block:
     stratum = f" in stratum {clip(state.ledger.strata[risk.step_stratum[state.step]], 16)}" if risk.strata > 1 else ""
     before = f"{stratum} just before {voice.time(state.time)}"
     titles = (
+        f"Risk set: the {count} still {'waiting' if voice.words.at_risk == 'at risk' else voice.words.at_risk}{before}",
         f"Risk set: {count} {voice.words.at_risk}{before}",
         f"Risk set: {count}{before}",
         f"Risk set: {count}{stratum}",
@@ -60,12 +62,14 @@ def _ruler(state: State, shown: range, width: int) -> Ruler:
     return Ruler(width, longest, state.time)
 
 
-def _over_timelines(voice: Voice, time: float, value_width: int, ruler: Ruler) -> str:
-    """The covariate's name may run on over the timelines; the time gives way to it."""
-    width = value_width + 1 + ruler.width
+def _over_timelines(state: State, value_width: int, ruler: Ruler, weight_width: int) -> str:
+    """The covariate's name and the weight's may run on over the timelines; the time gives way to them."""
+    voice, width = Voice.of(state), value_width + ruler.width + weight_width + 2
     name, place = clip(voice.name, value_width + min(14, ruler.width - 2)), value_width + 1 + ruler.now_column
-    ways = (labelled_line(name, width, [(place, now)]) for now in (voice.time(time), "▼"))
-    return left(next((text for text in ways if text != name and width_of(text) <= width), name), width)
+    weight = first_fitting(width - width_of(name) - 2, "weight" if is_opening(state) else ("weight exp(β·x)", "weight"))
+    room = width - len(weight) - 1
+    ways = (labelled_line(name, width, [(place, now)]) for now in (voice.time(state.time), "▼"))
+    return f"{left(next((text for text in ways if text != name and width_of(text) <= room), name), room)} {weight}"
 
 
 def _listed(state: State, width: int, rows: int) -> Block:
@@ -89,10 +93,8 @@ def _listed(state: State, width: int, rows: int) -> Block:
     ruler, now = _ruler(state, shown, max(4, spare - bar_width)), Sign(state.time, "┊", Tone.DIM)
 
     noun = voice.words.case if width_of(voice.words.case) <= id_width else "id"
-    header = (
-        f" {left(noun, id_width)} {_over_timelines(voice, state.time, value_width, ruler)} "
-        f"{right('exp(β·x)', weight_width)} {right('chance', chance_width)}"
-    )
+    over = _over_timelines(state, value_width, ruler, weight_width)
+    header = f" {left(noun, id_width)} {over} {right('chance', chance_width)}"
     block = Block([[(header, Tone.DIM)]])
     largest = max(log_shares.values(), default=0.0)
     for case, each, name, value in zip(shown, standings, ids, values, strict=True):
@@ -101,7 +103,7 @@ def _listed(state: State, width: int, rows: int) -> Block:
             tone = Tone.DIM
         line: Line = [
             (mark + left(name, id_width), Tone.SELECTED if case == state.case else tone),
-            (f" {left(value, value_width)} ", tone),
+            (f" {left(value, value_width)} ", tone if each.reasons else voice.tone(int(state.groups.of_row[each.row]))),
             *ruler.draw(timeline(voice, case, not each.reasons), now),
         ]
         if each.reasons:
@@ -112,10 +114,20 @@ def _listed(state: State, width: int, rows: int) -> Block:
             line += [(figures, tone), (bar, voice.tone(int(state.groups.of_row[each.row])))]
         block.add(line, partial(moves.select_case, case=case), width)
     legend_width = id_width + value_width + ruler.width - 1
-    legend = left(" " + first_fitting(legend_width - 1, _legends(state, shown)), legend_width)
+    colours = _colours(voice)
+    if line_width(colours) + width_of(_legends(state, shown)[0]) >= legend_width:
+        colours = colours if is_opening(state) and line_width(colours) < legend_width else []
+    room = legend_width - line_width(colours)
+    marks = next((each for each in _legends(state, shown) if width_of(each) < room), "")
     block = block.at_least(rows + 1)
-    block.add([(legend, Tone.DIM), (f" sum {right(weight_sum, weight_width)}", Tone.BOLD)])
+    block.add([*colours, (left(f" {marks}", room), Tone.DIM), (f" sum {right(weight_sum, weight_width)}", Tone.BOLD)])
     return block
+
+
+def _colours(voice: Voice) -> Line:
+    groups = voice.analysis.groups(voice.term)
+    shown = dict.fromkeys([*groups.pair(voice.term), *(range(len(groups)) if len(groups) <= 4 else ())])
+    return [(f" ━ {clip(voice.short_label(group), 14)} ", voice.tone(group)) for group in shown]
 
 
 def _legends(state: State, shown: range) -> tuple[str, ...]:
@@ -126,7 +138,7 @@ def _legends(state: State, shown: range) -> tuple[str, ...]:
     elif cohort.time_varying:
         marks = [*(f"{mark} {CHANGED} changed" for mark in marks), f"{CHANGED} x changed"]
     hidden = cohort.cases.count - len(shown)
-    more = f"↑{shown.start:,} ↓{hidden - shown.start:,} more"
+    more = f"↑{shown.start:,} ↓{hidden - shown.start:,} more".removeprefix("↑0 ")
     return (*(f"{mark}  {more}" for mark in marks), *marks[1:], more) if hidden else tuple(marks)
 
 

@@ -10,12 +10,13 @@ from coxtui.render.tables import grid
 from coxtui.render.text import first_fitting, line_width
 from coxtui.session import moves
 from coxtui.session.state import State
+from coxtui.topics.shared.voice import Voice
 
 
 def running_width(state: State, with_chances: bool = True) -> int:
     """Enough for the widest figures at this β, so that the panel holds still from event to event."""
     total, risk = len(numbers.fixed(state.steps.log_likelihood)), state.analysis.risk
-    times = max(len(numbers.plain(time)) for time in risk.step_time[:: max(1, len(risk) // 20)].tolist())
+    times = max(len(Voice.of(state).moment(time)) for time in risk.step_time[:: max(1, len(risk) // 8)].tolist())
     logs = total if risk.tied else min(total, 7)
     width = 3 + max(times, min(5, width_of(state.ledger.words.unit))) + logs + max(7, total)
     if with_chances:
@@ -25,7 +26,10 @@ def running_width(state: State, with_chances: bool = True) -> int:
 
 
 def running(state: State, width: int, height: int) -> Block:
-    top = stack(heading(width, "Likelihood so far"), _listing(state, width, max(1, height - 5)))
+    top = stack(
+        heading(width, ("Likelihood: the chances multiplied", "Likelihood so far")),
+        _listing(state, width, max(1, height - 5)),
+    )
     product = _product(state, width)
     return stack(top, gap(min(1, height - len(top) - len(product))), product)
 
@@ -33,14 +37,14 @@ def running(state: State, width: int, height: int) -> Block:
 def _listing(state: State, width: int, lines: int) -> Block:
     steps, risk, unit = state.steps, state.analysis.risk, clip(state.ledger.words.unit, 5)
     shown = window(state.position, len(risk), lines, lines * 2 // 3)
-    rows = []
+    rows, voice = [], Voice.of(state)
     for position, total in zip(shown, steps.running_over(shown).tolist(), strict=True):
         log = float(steps.log_contribution[position])
         mark, tone = ("▶", Tone.BOLD) if position == state.position else (" ", Tone.PLAIN)
         figures = [numbers.from_log(log), numbers.fixed(log), numbers.fixed(total)]
         if position > state.position:
             figures, tone = ["·", "", ""], Tone.DIM
-        time = numbers.plain(risk.step_time[risk.in_time_order[position]])
+        time = voice.moment(risk.step_time[risk.in_time_order[position]])
         rows.append(Row([mark + time.rjust(len(unit)), *figures], tone, partial(moves.go_to_event, position=position)))
     listing = grid([f" {unit}", "chance", "log", "running"], rows, gutter=1)
     if max(running_width(state), line_width(listing.lines[0])) <= width:

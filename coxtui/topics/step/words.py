@@ -13,6 +13,7 @@ from coxtui.session.state import State
 from coxtui.topics.shared import claims, follow_up
 from coxtui.topics.shared.ratio_words import ASSOCIATION
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.step import opening
 
 Version = tuple[str, ...]
 
@@ -26,16 +27,12 @@ def growing(*paragraphs: str) -> list[Version]:
     return [said[: count + 1] for count in range(len(said))]
 
 
-def _is_opening(state: State) -> bool:
-    return state.position == 0 and not state.slider_touched and state.case is None
-
-
 def censoring_panel(state: State) -> list[Version]:
     analysis, voice = state.analysis, Voice.of(state)
     words, times = voice.words, analysis.censored_times
     general = [follow_up.censoring_rule(voice), follow_up.censoring_assumption(voice)]
-    if _is_opening(state):
-        return growing(_introduction(voice), *general)
+    if opening.is_opening(state):
+        return growing(opening.lines(voice), *general)
     if state.case is not None:
         is_censored = analysis.cohort.censored[analysis.last_row(state.case)]
         return growing(follow_up.case_story(voice, state.case), *(general if is_censored else []))
@@ -61,21 +58,6 @@ def censoring_panel(state: State) -> list[Version]:
     return growing(follow_up.case_story(voice, latest), so_far, *general)
 
 
-def _introduction(voice: Voice) -> str:
-    words, settings, support = voice.words, voice.ledger.settings, voice.analysis.support
-    event = f"is in column {settings.event or settings.closed}" if words.event == "the event" else f"is {words.event}"
-    if support.endings_undeclared:
-        censored = "○ is any other value, counted as censored."
-    elif support.repeats:
-        censored = "It can recur. ○ is censored: follow-up stops there."
-    elif len(voice.analysis.censored_rows):
-        censored = f"○ is censored: last seen {words.at_risk}, outcome unknown."
-    else:
-        censored = "None is censored."
-    rival = f"{follow_up.COMPETING} is {voice.rivals}, which rules it out." if support.competes else ""
-    return joined(f"Time zero is {words.origin}; the event {event}.", rival, censored)
-
-
 def hazard_ratio_panel(state: State) -> tuple[list[Version], list[Version]]:
     """Ever fuller ways to say the main thing, and then versions that add to it."""
     voice = Voice.of(state)
@@ -84,22 +66,17 @@ def hazard_ratio_panel(state: State) -> tuple[list[Version], list[Version]]:
         f"A hazard ratio compares rates at one instant, among {words.cases} still {words.at_risk} equally long after "
         f"time zero. It is not a ratio of probabilities, nor a number of {words.units} gained or lost."
     )
-    if _is_opening(state):
-        even = "all weights are equal" if state.analysis.cohort.terms == 1 else f"{voice.name} adds nothing"
-        return [], growing(
-            f"β sets each weight, exp(β·x); at 0 {even}. Press n for the next event, → to raise β.",
-            f"Think of a weight as lottery tickets: at each event time, one {words.case} is drawn from those at risk.",
-            "The best β gives the draws that really happened their highest chance, and exp(β) is the hazard ratio.",
-        )
+    if opening.is_opening(state):
+        return [], [(opening.purpose(voice), opening.COURSE, opening.KEYS)]
     if len(state.groups) == 1:
         return [], growing(
             f"Every {words.case} has the same {voice.name}, so β changes no chance and there is no ratio."
         )
     if not state.slider_touched:
-        start = f"The search begins at β = 0, a hazard ratio of 1, as if {voice.name} made no difference."
+        start = f"The search begins at β = 0, a hazard ratio of 1, as if {voice.term_name} made no difference."
         return [], growing(f"{start} Press → or ← to try another β, or b for the best.", meaning)
     if state.beta == 0:
-        no_difference = f"{voice.name} makes no difference to the {voice.rate}"
+        no_difference = f"{voice.term_name} makes no difference to the {voice.rate}"
         return [], growing(f"If β = 0, the hazard ratio is 1: {no_difference}. Press → or ← to try another β.", meaning)
     supposing = f"If β = {voice.beta(state.beta)},"
     brief, full = (f"{supposing} {clause(state.beta)}." for clause in (voice.brief_hazard_ratio, voice.hazard_ratio))

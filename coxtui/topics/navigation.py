@@ -19,7 +19,7 @@ def screen_of(state: State) -> Screen:
 
 def show_page(state: State, name: str) -> State:
     others = (each for each in state.view.visited if PAGES[each].screen is not PAGES[name].screen)
-    state = state.viewing(page=name, visited=(*others, name), scroll=0)
+    state = state.viewing(page=name, visited=(*others, name), scroll=0, working=None)
     return replace(state, searching=page_of(state).searches, playing=False)
 
 
@@ -29,6 +29,16 @@ def show_screen(state: State, screen: Screen) -> State:
     return show_page(state, next(left_at, PAGES_OF[screen][0]))
 
 
+def pages_on_offer(state: State) -> list[str]:
+    """The current screen's, but for checks that do not apply."""
+
+    def applies(name: str) -> bool:
+        check = PAGES[name].page.check
+        return check is None or name == state.view.page or check.applies(state)
+
+    return list(filter(applies, PAGES_OF[screen_of(state)]))
+
+
 def turn_page(state: State, by: int) -> State:
-    names = PAGES_OF[screen_of(state)]
+    names = pages_on_offer(state)
     return show_page(state, names[(names.index(state.view.page) + by) % len(names)])

@@ -1,0 +1,1 @@
+"""The list of checks, with what each found."""

@@ -1,0 +1,53 @@
+"""What Step says before anything has been done."""
+
+from coxtui.document.text import and_list, joined
+from coxtui.session.state import State
+from coxtui.topics.shared.follow_up import CENSORED, COMPETING, EVENT
+from coxtui.topics.shared.voice import Voice
+from coxtui.topics.step.view import StepView
+
+COURSE = "Press n to step through the events, or L for a course if this is new to you."
+KEYS = "W opens any number into its arithmetic, and / explains the words."
+
+
+def is_opening(state: State) -> bool:
+    untouched = state.position == 0 and not state.slider_touched and state.case is None
+    return state.fresh and untouched and not state.bare and not state.edited and state.own(StepView) == StepView()
+
+
+def lines(voice: Voice) -> str:
+    words, support = voice.words, voice.analysis.support
+    if support.endings_undeclared:
+        censored = f"{CENSORED} is any other ending, counted as censored: outcome unknown."
+    elif support.repeats:
+        censored = f"It can recur. {CENSORED} is censored: follow-up stops there."
+    elif len(voice.analysis.censored_rows):
+        censored = f"{CENSORED} is censored: last seen {words.at_risk}, outcome unknown."
+    else:
+        censored = "None is censored (last seen with its outcome unknown)."
+    rival = f"{COMPETING} is {voice.rivals}, which rules it out." if support.competes else ""
+    return joined(f"Each line is {words.a_case}, timed from {words.origin}. {EVENT} is {words.event}.", rival, censored)
+
+
+def purpose(voice: Voice, in_brief: bool = False) -> str:
+    words, groups = voice.words, voice.analysis.groups(voice.term)
+    if len(groups) == 1:
+        return f"Every {words.case} has the same {voice.name}, so there is no hazard ratio, or ratio of rates, to find."
+    compared = (
+        "one group's rate divided by the other's"
+        if voice.compares_two
+        else f"what each unit of {voice.name} multiplies the rate by"
+    )
+    answer = f"Cox regression answers with a hazard ratio: {compared}."
+    if in_brief:
+        return answer
+    others = [each.name for each in voice.ledger.covariates if each != voice.covariate]
+    allowing = (
+        f" The weights already allow for {and_list(others) if len(others) < 4 else 'the other covariates'}."
+        if others
+        else ""
+    )
+    return (
+        f"{answer} It tries a number, β, that sets each "
+        f"{words.case}'s weight, until the events that happened have their highest chance.{allowing}"
+    )
