@@ -25,6 +25,8 @@ class Clock:
     def __init__(self, unit: str, times: Floats) -> None:
         self._own = next((each for each in _UNITS[:-1] if each.name == unit), None)
         self.needed = self._own is not None and bool((np.abs(times * 100 - np.rint(times * 100)) > 1e-6).any())
+        self.mixes_units = self.needed and bool(((times > 0) & (times < 1)).any())
+        self.sign = self._own.sign if self._own else ""
 
     def smaller_unit(self, time: float) -> tuple[Unit, float] | None:
         """For a time below one of the ledger's units: the unit to give it in, and how many of those make one."""

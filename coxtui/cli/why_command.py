@@ -1,5 +1,6 @@
 """coxtui why"""
 
+import inspect
 from dataclasses import replace
 
 import click
@@ -35,7 +36,7 @@ def _depth(text: str) -> int:
     return EVERY_LEVEL if text == "all" else int(text)
 
 
-@click.command("why", epilog=f"FIGURE is one of: {', '.join(FIGURES)}.")
+@click.command("why")
 @click.option("--step", type=int, metavar="N", help="The event time, from 1. Default: the first.")
 @click.option("--beta", type=NUMBERS, help="For the term, or one value for each term. Default: the fit.")
 @click.option("--case", metavar="ID", help="Default: the case that ends at that step.")
@@ -57,7 +58,13 @@ def command(
     horizon: float | None,
     as_json: bool,
 ) -> None:
-    """Open a figure into its arithmetic, down to the ledger's cells."""
+    """Open a figure into its arithmetic, down to the ledger's cells.
+
+    \b
+    coxtui why veterans weight --case 107
+    coxtui why leukemia survival --group placebo --horizon 8
+    coxtui why leukemia slope --depth 2     (why the fitted beta is what it is)
+    """
     if figure not in FIGURES:
         raise Refusal(f"there is no figure {figure!r}; the figures are {', '.join(FIGURES)}")
     state = PortableView(step=step, case=case).shown_in(_at_beta(study(ledger, term, horizon), beta))
@@ -78,6 +85,7 @@ def command(
     _print(whole)
 
 
+command.help = f"{inspect.cleandoc(command.help or '')}\n\nFIGURE is one of: {', '.join(FIGURES)}."
 command.params.append(click.Argument(["figure"], default="chance"))
 
 

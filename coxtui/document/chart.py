@@ -85,6 +85,7 @@ class Label(NamedTuple):
     y: float
     text: str
     tone: Tone
+    under: bool = False  # rather than over, if its own line is taken
 
 
 class Marks(NamedTuple):

@@ -183,8 +183,27 @@ class Later(NamedTuple):
     lines: int | None = None  # to keep for it meanwhile; None if it takes whatever room there is
 
 
+class Spare(NamedTuple):
+    """A part that is made only where there is room to spare."""
+
+    make: Callable[[], Part]
+
+
 Part = (
-    Sentence | Withheld | Figures | Table | Forest | Lanes | Chart | Slider | Equation | Menu | Heading | Beside | Later
+    Spare
+    | Sentence
+    | Withheld
+    | Figures
+    | Table
+    | Forest
+    | Lanes
+    | Chart
+    | Slider
+    | Equation
+    | Menu
+    | Heading
+    | Beside
+    | Later
 )
 
 

@@ -41,6 +41,8 @@ class Working(NamedTuple):
     items: int = 0  # in a long sum or product, whose parts are then pages of them
     log: float | None = None  # for a value that may be too large or too small for a float
     written: tuple[str, ...] = ()  # as a page shows it, if not as `shown`
+    ends: str = ""  # an interval's, which say more than its value
+    evidence: Callable[[], Working] | None = None  # for a leaf that is found by search: what shows that it is right
     obvious: bool = False  # the arithmetic shows it well enough, so an outline gives it no line
     recurs: bool = False  # any other with its label and value is the same working
 
@@ -53,13 +55,24 @@ class Working(NamedTuple):
             return numbers.fixed(self.value, 0)
         if self.op is None and float(f"{self.value:.6g}") == self.value:
             return numbers.plain(self.value)
+        if self.log is not None and 1e-6 < abs(self.log) < 0.002:  # or it would look like 1
+            return numbers.fixed(self.value, 1 - math.floor(math.log10(abs(self.log))))
         if 0 < size < 0.1:
             return numbers.plain(self.value, 3) if size > 1e-4 else numbers.scientific(self.value)
         return numbers.fixed(self.value)
 
+    @property
+    def opens(self) -> bool:
+        return bool(self.op or self.evidence)
+
+    def opened(self) -> Sequence[Working]:
+        return [self.evidence()] if self.evidence else self.parts()
+
     def light(self, used: Bools) -> None:
         """Marks the table's rows that it uses."""
-        if self.rows:
+        if self.evidence:
+            self.evidence().light(used)
+        elif self.rows:
             used[self.rows()] = True
         elif self.cell and self.cell.row is not None:
             used[self.cell.row] = True

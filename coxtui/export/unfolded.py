@@ -24,14 +24,17 @@ class Unfolded(NamedTuple):
         if self.is_repeat:
             yield OutlineLine(depth, self.working, False, ("as above",))
             return
-        yield OutlineLine.of(depth, self.working, [part.working for part in self.parts] if self.parts else None)
+        yield OutlineLine.of(
+            depth, self.working._replace(evidence=None), [part.working for part in self.parts] if self.parts else None
+        )
         for part in self.parts or ():
             if not part.working.obvious:
                 yield from part.lines(depth + 1)
 
     def as_json(self) -> dict[str, object]:
         working = self.working
-        node: dict[str, object] = {"label": working.label.replace(GLUE, " "), "value": working.value}
+        label = f"{working.label}: upper end / lower end" if working.ends else working.label
+        node: dict[str, object] = {"label": label.replace(GLUE, " "), "value": working.value}
         if self.parts:
             node |= {"op": working.op, "of": [part.as_json() for part in self.parts]}
         elif working.cell:

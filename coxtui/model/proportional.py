@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coxtui.model import robust
-from coxtui.model.arrays import Floats
+from coxtui.model.arrays import Floats, run_starts
 from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import Z95, ChiSquared, chi_squared
 from coxtui.model.fit import Estimate, Peak, estimate
@@ -18,10 +18,10 @@ from coxtui.model.newton import independent
 class Trend(NamedTuple):
     at: Floats
     mean: Floats
-    share: Floats  # of the events, behind each mean
+    share: Floats  # of the information, behind each
 
     def margin(self, se: float) -> Floats:
-        """Of a pointwise 95% band. Like cox.zph, it takes each event to be as informative as any other."""
+        """Of a pointwise 95% band."""
         return Z95 * se / np.sqrt(self.share)
 
 
@@ -38,14 +38,20 @@ class Proportionality:
     scale: Floats  # 1 − S(t−), from one Kaplan–Meier curve
     residuals: dict[int, Floats]  # scaled Schoenfeld residuals, plus β
 
-    def trend(self, term: int) -> Trend:
-        """A running mean of the residuals along `scale`, over about two fifths of the events at a time."""
-        count = len(self.scale)
-        centres = np.unique(np.linspace(0, count - 1, 60).astype(int))
-        reach = max(1, count // 5)
-        start, stop = np.maximum(centres - reach, 0), np.minimum(centres + reach + 1, count)
-        sums = np.append(0.0, np.cumsum(self.residuals[term]))
-        return Trend(self.scale[centres], (sums[stop] - sums[start]) / (stop - start), (stop - start) / count)
+    def trend(self, peak: Peak, term: int) -> Trend:
+        """β from about two fifths of the events at a time, by one Newton step. Tied events are never parted."""
+        risk, line, count = peak.cohort.risk, peak.terms.index(term), len(self.time)
+        edges = np.append(np.flatnonzero(run_starts(self.time)), count)
+        picks = np.unique(np.searchsorted(edges, np.linspace(0, count - 1, 60), side="right") - 1)
+        middles, reach = (edges[picks] + edges[picks + 1] - 1) // 2, max(1, count // 5)
+        start = edges[np.searchsorted(edges, np.maximum(middles - reach, 0), side="right") - 1]
+        stop = edges[np.searchsorted(edges, np.minimum(middles + reach + 1, count))]
+        by_event = (peak.likelihood().information_by_step(peak.x[line]) / risk.events)[risk.event_step]
+        information = np.append(0.0, np.cumsum(by_event[np.argsort(risk.time[risk.event_rows], kind="stable")]))
+        share = np.maximum((information[stop] - information[start]) / information[-1], 1e-12)
+        beta = peak.top.beta[line] / peak.spread[line]
+        pulls = np.append(0.0, np.cumsum(self.residuals[term] - beta)) / count
+        return Trend(self.scale[edges[picks]], beta + (pulls[stop] - pulls[start]) / share, share)
 
 
 def proportionality(peak: Peak) -> Proportionality:

@@ -24,7 +24,7 @@ from coxtui.document.chart import (
     Trace,
     Upright,
 )
-from coxtui.document.text import Line, Tone, clip, width_of
+from coxtui.document.text import Line, Tone, clip, is_narrow, width_of
 from coxtui.render.blocks import Block, heading, stack
 from coxtui.render.plot import Plot
 from coxtui.render.slider import end_labels, track
@@ -106,7 +106,7 @@ def _draw_layer(plot: Plot, layer: Layer) -> _End | None:
             row = min(row + layer.lines_under, max(row, plot.height - 1))
             plot.write(plot.column(layer.x), row, layer.text, layer.tone)
         case Label() if np.isfinite(layer.x + layer.y):
-            plot.label(plot.column(layer.x), plot.row(layer.y), layer.text, layer.tone)
+            plot.label(plot.column(layer.x), plot.row(layer.y), layer.text, layer.tone, layer.under)
         case Marks():
             some = slice(None, None, 1 + len(layer.xs) * 4 // plot.width)
             plot.signs(layer.xs[some], layer.ys[some], layer.sign, layer.tone)
@@ -122,6 +122,7 @@ def _draw_layer(plot: Plot, layer: Layer) -> _End | None:
 
 def _named(plot: Plot, ends: list[_End], margin: int) -> list[Line]:
     """The plot's lines, with each step curve's name after its end, or else as near as there is room."""
+    ends = [end for end in ends if not _named_inside(plot, end)]
     lines, free = plot.lines(), set(range(plot.height))
     ends = sorted(ends, key=lambda end: (end.row, -_last_height(plot, end.stairs)))
     for place, (stairs, column, row) in enumerate(ends[: plot.height]):
@@ -132,6 +133,14 @@ def _named(plot: Plot, ends: list[_End], margin: int) -> list[Line]:
         name = clip(stairs.name, plot.width + margin - start - 1)
         lines[row] = [*_cut(lines[row], start), (f" {name}", stairs.tone)]
     return lines
+
+
+def _named_inside(plot: Plot, end: _End) -> bool:
+    name = f" {end.stairs.name} "
+    if not is_narrow(name) or not plot.is_free(end.column + 1, end.row, len(name)):
+        return False
+    plot.write(end.column + 1, end.row, name, end.stairs.tone)
+    return True
 
 
 def _last_height(plot: Plot, stairs: Stairs) -> float:

@@ -26,10 +26,14 @@ def _ways(working: Working, parts: Sequence[Working] | None) -> tuple[str, ...]:
     if working.cell:
         line = f"line {working.cell.line}" if working.cell.line else "a new row"
         return f"{line}, column {clip(working.cell.column, 20)}", line
-    if working.op is None:
+    if working.evidence:
+        return ("where the slope is 0",)
+    if working.op is None or working.ends:
         return ()
+    if working.items == 1:
+        return ("its only item",)
     if parts is None and working.items > 3:
-        return (f"{'sum' if working.op is Op.ADD else 'product'} of {working.items:,}",)
+        return (f"{working.items:,} items {'added' if working.op is Op.ADD else 'multiplied'}",)
     return arithmetic(working.op, [part.shown for part in parts or working.parts()])
 
 
@@ -37,9 +41,9 @@ def outline_line(line: OutlineLine, width: int, tone: Tone = Tone.PLAIN, whole: 
     """Values end in one column, unless a long name pushes one on. That is clipped, unless it is to be kept `whole`."""
     working = line.working
     mark = " "
-    if working.op:
+    if working.opens:
         mark = "▾" if line.is_open else "▸"
-    start, value = f"{' ' * (line.depth + min(line.depth, DEEPEST_WIDE_INDENT))}{mark} ", working.shown
+    start, value = f"{' ' * (line.depth + min(line.depth, DEEPEST_WIDE_INDENT))}{mark} ", working.ends or working.shown
     name = working.label if whole else clip(working.label, width - len(start) - len(value) - 2)
     used = len(start) + width_of(name) + len(value)
     space = max(2, min(width * 3 // 5, VALUES_END) - used)

@@ -154,13 +154,16 @@ class Plot:
             self._codes[cells] = [ord(character) for character in text]
             self._tones[cells], self._lined[cells] = self._tone(tone), True
 
-    def label(self, column: int, row: int, text: str, tone: Tone) -> None:
+    def is_free(self, column: int, row: int, length: int) -> bool:
+        fits = 0 <= row < self.height and 0 <= column <= self.width - length
+        return fits and not self._codes[row, column : column + length].any()
+
+    def label(self, column: int, row: int, text: str, tone: Tone, under: bool) -> None:
         """In the nearest place that hides nothing, if there is one."""
-        starts = (column + 2, column - len(text) - 1, column - len(text) // 2)
-        for line in (row, row - 1, row + 1, row - 2, row + 2):
-            for start in starts:
-                fits = 0 <= line < self.height and 0 <= start <= self.width - len(text)
-                if fits and not self._codes[line, start : start + len(text)].any():
+        for offset in (0, 1, -1, 2, -2):
+            line = row + offset if under else row - offset
+            for start in (column + 2, column - len(text) - 1, column - len(text) // 2):
+                if self.is_free(start, line, len(text)):
                     self.write(start, line, text, tone)
                     return
 

@@ -22,6 +22,7 @@ from coxtui.document.parts import (
     OpenExample,
     Part,
     Sentence,
+    Spare,
     Table,
     Weight,
     Withheld,
@@ -36,7 +37,7 @@ from coxtui.render.tables import draw_equation, draw_figures, draw_menu, draw_ta
 from coxtui.render.text import line_width
 
 WIDE = 116  # from here, the words go beside the picture
-TALLEST_PICTURE = 30
+TALLEST_PICTURE = 32
 NARROWEST_SECOND_VIEW = 44
 PRINTED_PICTURE = 17
 READING_WIDTH = 90
@@ -125,7 +126,7 @@ def _offer(offer: Offer | None, width: int) -> Block:
 
 def column(parts: Sequence[Part], width: int, height: int) -> Block:
     """Parts one above another. Charts and long lists share the height that the others leave."""
-    ready = [_ready(part) for part in parts]
+    ready = [_ready(part) for part in parts if height >= TALLEST_PICTURE or not isinstance(part, Spare)]
     fixed = {index: _draw(part, width, 0) for index, part in enumerate(ready) if not _stretches(part)}
     gaps = len(ready) - 1
     room = height - sum(map(len, fixed.values())) - (gaps if height > 24 else 0)
@@ -135,12 +136,12 @@ def column(parts: Sequence[Part], width: int, height: int) -> Block:
 
 
 def _ready(part: Part) -> Part | _Waiting:
-    if not isinstance(part, Later):
+    if not isinstance(part, Later | Spare):
         return part
     try:
         return part.make()
     except Pending as pending:
-        return _Waiting(str(pending), part.lines)
+        return _Waiting(str(pending), part.lines if isinstance(part, Later) else None)
 
 
 def _stretches(part: Part | _Waiting) -> bool:
@@ -180,7 +181,7 @@ def _draw(part: Part | _Waiting, width: int, height: int) -> Block:
             return draw_equation(part, width)
         case Beside():
             return _draw_beside(part, width, height)
-        case Later():
+        case Later() | Spare():
             return column([part], width, height)
         case _Waiting():
             return Block([[(part.text, Tone.DIM)]]).at_least(part.lines or height)

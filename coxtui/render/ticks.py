@@ -32,7 +32,10 @@ def even_ticks(ends: Range, gaps: int) -> list[float]:
             if len(ticks) == count + 1:
                 return ticks
     ticks = round_ticks(ends, max(gaps, 1), 3)
-    return ticks if len(ticks) > 1 else round_ticks(ends, 3.5, 1)
+    if len(ticks) > 1:
+        return ticks
+    first, *_, last = round_ticks(ends, 4, 1)
+    return [first, last]
 
 
 def labelled_line(start: str, width: int, labels: Sequence[tuple[int, str]]) -> str:

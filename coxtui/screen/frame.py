@@ -133,8 +133,10 @@ def _hints(state: State, offer: Offer | None) -> list[Hint]:
         active = keymap.active(page, state.locked)
         hints = [hint for each in page.controls if each in active and each.useful(state) for hint in each.hints]
     if len(pages_on_offer(state)) > 1:
-        hints.insert(1, Hint("Tab", "next page"))
-    return [*hints[:5], *keymap.WORDS.hints, *hints[5:]]
+        hints.insert(1, Hint("Tab", "page"))
+    if controls.LEAVE_EXAMPLE.useful(state):
+        hints[1:1] = controls.LEAVE_EXAMPLE.hints
+    return [*hints[:4], *keymap.WORDS.hints, *hints[4:]]
 
 
 def _kept_hints(state: State, scroll: int, hidden: int) -> list[Hint]:

@@ -47,6 +47,7 @@ EVERYWHERE = (
     single(Command(("pagedown",), "Scroll down", Flow.SCROLL_DOWN)),
     single(Command(("enter",), "Take up the page's offer", Flow.ACCEPT_OFFER)),
     controls.OPEN,
+    controls.LEAVE_EXAMPLE,
     controls.COLUMNS,
     single(Command(("ctrl+n",), "Start a new ledger", Flow.NEW_LEDGER)),
     controls.SAVE,

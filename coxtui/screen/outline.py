@@ -63,7 +63,7 @@ def figures(state: State) -> dict[str, Working]:
 
 
 def _unfolded(place: Place, working: Working, opened: frozenset[Place]) -> Iterator[Entry]:
-    parts = working.parts() if working.op and place in opened else None
+    parts = working.opened() if working.opens and place in opened else None
     yield Entry(place, OutlineLine.of(len(place.parts), working, parts))
     for index, part in enumerate(parts or ()):
         if not part.obvious:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from coxtui.analysis.jobs import if_ready
 from coxtui.document.working import Op
 from coxtui.model.refusal import Refusal
 from coxtui.screen import outline
@@ -20,7 +21,10 @@ def opened_at(state: State, place: Place) -> State:
 
 
 def open_first(state: State) -> State:
-    if not (figures := outline.figures(state)):
+    figures = if_ready(lambda: outline.figures(state))
+    if figures is None and page_of(state).figures:  # it opens at once, and says what it is waiting for
+        return opened_at(state, Place(next(iter(page_of(state).figures))))
+    if not figures:
         raise Refusal("this page has no figure to open; try the Step screen, with 1")
     place = Place(next(iter(figures)))
     return _unfold(opened_at(state, place), place, figures[place.figure].op)
@@ -93,7 +97,7 @@ CONTROLS = (
     opposites((UP, DOWN), controls.ORDER, "part", _move, Hint("↑↓", "part")),
     single(
         Command(("enter",), "Open or close this part", lambda state: pick(state, _at_cursor(state))),
-        Hint("Enter", "open it"),
+        Hint("Enter", "open/close"),
     ),
     single(
         Command(("escape", "W"), "Back to the page", lambda state: state.viewing(working=None)), Hint("Esc", "back")

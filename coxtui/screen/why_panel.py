@@ -3,7 +3,7 @@
 from functools import partial
 
 from coxtui.analysis.jobs import if_ready
-from coxtui.document.text import GLUE, Tone, capital
+from coxtui.document.text import Tone, capital
 from coxtui.render.blocks import Block, beside, gap, heading, paragraph, stack, when_ready, window
 from coxtui.render.outline import outline_line
 from coxtui.render.slider import draw_slider
@@ -14,6 +14,7 @@ from coxtui.session.state import State
 from coxtui.session.view import Place
 from coxtui.topics.navigation import page_of
 from coxtui.topics.shared import charts
+from coxtui.topics.step.opening import is_opening
 
 SIDE_BY_SIDE = 116
 WIDEST_OUTLINE = 84
@@ -22,21 +23,23 @@ _OPENS = "Enter opens it into its parts."
 
 
 def why_panel(state: State, width: int, height: int) -> Block:
-    slider = when_ready(lambda: draw_slider(charts.lone_slider(state), width))
-    body = when_ready(partial(_body, state, width, height - 1))
-    return stack(body.at_least(height - 1), slider)
+    slider = Block()
+    if page_of(state).follows_slider:
+        slider = when_ready(lambda: draw_slider(charts.lone_slider(state), width))
+    room = height - len(slider)
+    return stack(when_ready(partial(_body, state, width, room)).at_least(room), slider)
 
 
 def _body(state: State, width: int, height: int) -> Block:
     working = state.view.working
     assert working
-    title = f"Why: each figure's working, {charts.at_beta(state)}".replace(GLUE, " ")
+    title = "Why: the working behind this page's figures"
     listed = outline.entries(state, working.opened)
     if not listed:
         return stack(heading(width, title), paragraph("No figure can be opened here.", width))
     index = outline.index_of(listed, working.cursor)
     chosen = listed[index].line.working
-    meaning = chosen.meaning or (_OPENS if chosen.op and not listed[index].line.is_open else "")
+    meaning = chosen.meaning or (_OPENS if chosen.opens and not listed[index].line.is_open else "")
 
     def rows(room: int, lines: int) -> Block:
         return when_ready(
@@ -77,7 +80,7 @@ def _outline(listed: list[Entry], cursor: int, width: int, height: int) -> Block
 
 def preview(state: State, width: int, height: int) -> Block:
     """For the room that a large terminal has to spare."""
-    if not page_of(state).figures or not outline.is_quick(state):
+    if is_opening(state) or not page_of(state).figures or not outline.is_quick(state):
         return Block()
     figures = if_ready(lambda: outline.figures(state))
     if not figures:

@@ -12,7 +12,7 @@ KEY_NAMES = {
     "←": "left", "→": "right", "↑": "up", "↓": "down", "[": "left_square_bracket", "]": "right_square_bracket",
     "=": "equals_sign", "?": "question_mark", "+": "plus", "-": "minus", ",": "comma", ".": "full_stop",
     "<": "less_than_sign", ">": "greater_than_sign", "PgUp": "pageup", "PgDn": "pagedown", "Esc": "escape",
-    "Tab": "tab", "End": "end", "Enter": "enter", ":": "colon", "/": "slash",
+    "Tab": "tab", "End": "end", "Enter": "enter", "Backspace": "backspace", ":": "colon", "/": "slash",
 }  # fmt: skip
 
 Keys = tuple[str, ...]

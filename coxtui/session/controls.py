@@ -79,6 +79,11 @@ REDO = single(Command(("r", "ctrl+y"), "Redo", editing.redo, rebuilds=True), Hin
 OPEN = single(Command(("o",), "Open a ledger", Flow.OPEN), Hint("o", "open"))
 COLUMNS = single(Command(("m",), "Choose the model's columns", Flow.PICK_COLUMNS), Hint("m", "columns"))
 SAVE = single(Command(("w", "ctrl+s"), "Save the ledger", Flow.SAVE, uses_files=True), Hint("w", "save"))
+LEAVE_EXAMPLE = single(
+    Command(("backspace",), "Back from an example", moves.leave_example),
+    Hint("Backspace", "your ledger"),
+    useful=lambda state: state.left is not None,
+)
 LATER = single(
     Command(("l",), "Choose a file of later cases", Flow.CHOOSE_LATER, uses_files=True), Hint("l", "later cases")
 )

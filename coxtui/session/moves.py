@@ -130,6 +130,14 @@ def move_horizon(state: State, by: int) -> State:
     return state.viewing(horizon=moved_time(state, state.horizon, by, state.analysis.earliest_horizon, last))
 
 
+def leave_example(state: State) -> State:
+    if state.left is None:
+        raise Refusal("no example is standing in for another ledger")
+    if state.unsaved:
+        raise Refusal("undo your edits to this example first, with u")
+    return state.left.saying(f"Back in {state.left.ledger.origin.name}.")
+
+
 def start_sweep(state: State) -> State:
     state.analysis.scan(state.term, state.grid)  # so that it starts only once the curve is known
     return replace(state.viewing(beta=state.grid.low), sweep=0, playing=False)

@@ -36,6 +36,7 @@ class State:
     history: History
     view: View = field(default_factory=View)
     searching: bool = True  # the page shows the search for β, so an untouched slider is at 0 and not at the fit
+    left: State | None = None  # what was open before an example took its place
     fresh: bool = False  # nothing has been done yet, so Step introduces itself
     notice: str = ""
     locked: bool = False

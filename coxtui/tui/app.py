@@ -238,12 +238,12 @@ class CoxApp(App[None]):
         if isinstance(act, Press):
             self.press(act.key)
             return
-        page = self.state.view.page
         if act and not isinstance(act, Drag):
             self.controller.apply(act)
-        if self.state.view.page != page or (act and self.state.view.working):
+        if act and self.state.view.working:
             return
-        if number := pointing.number_at(message.line, message.x):
+        number = pointing.number_at(message.line, message.x)
+        if number and not (act and number.isdigit()):  # in a zone, that is a tab's number, an id or a time
             self.controller.apply(lambda state: why.open_number(state, number))
         elif not act:
             from coxtui.tui.view_flows import look_up

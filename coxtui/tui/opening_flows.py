@@ -71,8 +71,14 @@ def offer_kept_edits(ask: Asker) -> None:
     )
 
 
-def _show_bundled(ask: Asker, name: str, page: str = "step") -> None:
-    show(ask, show_page(open_bundled(name, ask.controller.state.locked), page))
+def _show_bundled(ask: Asker, name: str) -> None:
+    show(ask, open_bundled(name, ask.controller.state.locked))
+
+
+def _show_example(ask: Asker, name: str, page: str) -> None:
+    left = ask.controller.state.left or ask.controller.state
+    notice = f"This is the example {name}. Backspace returns to {left.ledger.origin.name}."
+    show(ask, replace(show_page(open_bundled(name, left.locked), page), left=left, notice=notice))
 
 
 def open_ledger(ask: Asker) -> None:
@@ -99,7 +105,7 @@ def accept_offer(ask: Asker) -> None:
         case OpenPage(name):
             ask.controller.apply(partial(show_page, name=name))
         case OpenExample(name, other_page):
-            leaving(ask, "open the example", lambda: _show_bundled(ask, name, other_page or page))
+            leaving(ask, "open the example", lambda: _show_example(ask, name, other_page or page))
         case AskCompeting():
             _set_up(ask).start_with_question(Setting.COMPETING)
 

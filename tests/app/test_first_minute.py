@@ -41,13 +41,13 @@ def test_the_opening_frame_fits_names_the_ideas_and_offers_the_course(name, size
     text = " ".join(text_of(state, size).split())
     assert not frame(state, *size).hidden
     assert all(words in text for words in ("Risk set", "censored", "hazard ratio", "L for a course", "q quit", "?"))
-    if size == (80, 24):
+    if size != (60, 18):
         assert not re.search("likelihood|Efron|exp|grid|profile", text.replace("explains", ""))
 
 
 async def test_the_introduction_does_not_come_back():
     async with opened() as app:
-        app.shows("━ priority ━ standard", "time: day")
+        app.shows("1 ━ priority 0 ━ standard", "time: day")
         await app.press("n p")
         app.shows(
             "1.000 / 8.000 = 0.125", "−7.427", "Censoring: outcome unknown", "Hazard ratio: one rate over another"
@@ -98,12 +98,12 @@ def test_parts_of_a_day_are_given_in_hours_and_minutes():
     ("ledger", "line"),
     [
         ("queue-crossing", "! The ratio changes over time"),
-        ("support-queue", "○ No clear change over time (p = 0.87)"),
+        ("support-queue", "· No clear change over time (p = 0.87)"),
         ("queue-severity", "! HR 0.52 alone, and 1.65 adjusted: it reverses"),
-        ("veterans", "● HR 0.967 alone, and 0.968 adjusted"),
+        ("veterans", "i HR 0.967 alone, and 0.968 adjusted"),
         ("support-queue", "! Without P68, HR 1.70 becomes 0.71"),
-        ("leukemia", "● Without patient"),
-        ("heart-waiting", "● HR 1.14 with the wait allowed for; copied back, 0.27"),
+        ("leukemia", "i Without patient"),
+        ("heart-waiting", "i HR 1.14 if it switches on in time; 0.27 if copied back"),
         ("queue-march", "75% predicted, and 53% observed"),
         ("support-queue", "– Needs a second covariate"),
     ],
@@ -121,4 +121,6 @@ async def test_a_check_that_does_not_apply_is_a_line_and_not_a_page():
         await app.press("shift+tab down")
         app.shows("named with --assigned", "Press Enter to open heart-waiting")
         await app.press("enter")
-        app.shows("HR 0.27", "HR 1.14", "landmark, day 30")
+        app.shows("HR 0.27", "HR 1.14", "This is the example heart-waiting")
+        await app.press("backspace")
+        app.shows("Back in support-queue", "Needs a second covariate")

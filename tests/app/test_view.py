@@ -95,7 +95,7 @@ async def test_the_app_asks_what_competes_and_can_remember(cli):
         await app.pick("Yes: lost")
         app.shows("4 events · 3 competing · 2 censored")
         await app.pick("remember")
-        app.shows("Observed: had the event by", "which rules the event out")
+        app.shows("Observed: by", "which rules the event out")
     assert cli("curves", "cases.csv", "--json").json["roles"]["competing"] == ["lost"]
 
 

@@ -120,7 +120,7 @@ VERDICTS = [
     ("curves", Way("bladder", "End", "nobody's first"), Way("bladder", "", " × ")),
     ("curves", Way("mgus", "", "there is no median"), Way("lung", "", "reaches half: 426 (female) and 270 (male)")),
     ("curves", Way("heart-intervals", "", "no fixed group"), Way("heart-intervals", "x x", "")),
-    ("curves", Way(RATS, "", "log-rank test are not given"), Way(QUEUE, "", "95% band")),
+    ("curves", Way(RATS, "", "log-rank test are not given"), Way(QUEUE, "+", "95% band")),
     ("assumption", Way(QUEUE, "", "direction itself rests"), Way("queue-march", "", "on the same side of 1")),
     ("assumption", Way(QUEUE, "", "3 of the 3 censored"), Way(QUEUE, "- -", "2 of the 3 censored")),
     (

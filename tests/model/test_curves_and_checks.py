@@ -5,6 +5,7 @@ from pytest import approx
 
 from coxtui import api
 from coxtui.model import influence, prediction
+from coxtui.model.cohort import Cohort
 from coxtui.model.concordance import concordance
 from coxtui.model.fit import fit
 from coxtui.model.incidence import observe
@@ -68,3 +69,14 @@ def test_a_late_ratio_is_the_fit_of_those_who_outlast_the_split():
     rows = generate(7, 200)
     late = early_and_late(rows.cohort(), 0, 4.0)[1]
     assert late.beta == approx(fit(rows.take(rows.time > 4).cohort()).beta[0])
+
+
+def test_the_trend_does_not_depend_on_the_order_of_tied_rows_and_its_band_holds_a_steady_ratio():
+    random = np.random.default_rng(3)
+    time, x = random.integers(1, 4, 300).astype(float), np.sort(random.integers(0, 2, 300)).astype(float)
+    trends = []
+    for order in (slice(None), slice(None, None, -1)):
+        fitted = fit(Cohort.form(time[order], np.ones(300, dtype=bool), [x[order]]))
+        trends.append(proportionality(fitted.peak).trend(fitted.peak, 0))
+    assert trends[0].mean == approx(trends[1].mean)
+    assert (np.abs(trends[0].mean - fitted.beta[0]) < trends[0].margin(fitted.se[0])).all()

@@ -38,11 +38,11 @@ async def test_a_chance_opens_down_to_a_cell_and_follows_the_slider():
     [
         ("n n b", "1.000  0.141", 8, "chance of P66"),
         ("n n b", "1.000  0.141", 0, "weight of P66"),
-        ("n n b", "HR 1.70", 4, "hazard ratio at the slider"),
+        ("n n b", "HR 1.70", 4, "hazard ratio at the β being tried"),
         ("n n b", "13.2", 0, "upper end"),
         ("n n b", "−4.057", 0, "log likelihood so far"),
         ("2", "0.927", 0, "standard error"),
-        ("3", "0.56", 0, "log-rank χ²"),
+        ("3", "0.56", 0, "log-rank χ² (p\xa0=\xa00.56)"),
         ("4", "29%", 0, "model by day 6, standard"),
         ("4", "4.75", 0, "observed mean days, priority"),
         ("3 tab tab", "0.76", 0, "hazard ratio, dropped"),
@@ -53,6 +53,15 @@ async def test_a_click_opens_the_figure_under_it(keys, text, offset, chosen):
         await app.press(keys)
         await app.click(text, offset)
         assert lit(app)[0] == chosen
+
+
+async def test_the_fitted_beta_opens_into_the_slope_that_is_0_there():
+    async with opened() as app:
+        await app.press("2")
+        await app.click("0.533, with")
+        app.shows("β 0.533 where the slope is 0", "slope")
+        await app.press("down enter")
+        app.shows("gap, day 2 0.370 = 1 − 0.630", "95% profile interval 0.275 to 13.2")
 
 
 async def test_a_click_on_a_time_opens_nothing():
@@ -71,7 +80,7 @@ async def test_a_selected_weight_is_broken_down_by_term():
 async def test_a_large_terminal_shows_the_page_with_its_working():
     async with opened(size=(140, 45)) as app:
         await app.press("3")
-        app.shows("Why: press W", "log-rank χ² 0.337")
+        app.shows("Why: press W", "log-rank χ² (p = 0.56) 0.337")
         await app.click("log-rank χ²")
         app.shows("numbers at risk", "the surplus, squared")
 

@@ -176,7 +176,7 @@ def _summary(state: State) -> Summary:
     if not (waits.copied_back.finite and waits.time_varying.finite):
         return Summary(Outcome.TOLD, f"{capital(voice.cases(waits.waited))} waited, and the model allows for that")
     wrong, right = (voice.ratio(each.beta) for each in (waits.copied_back, waits.time_varying))
-    return Summary(Outcome.TOLD, f"HR {right} with the wait allowed for; copied back, {wrong}")
+    return Summary(Outcome.TOLD, f"HR {right} if it switches on in time; {wrong} if copied back")
 
 
 PAGE = Page(

@@ -5,32 +5,38 @@ from functools import partial
 
 from coxtui.analysis.jobs import Pending
 from coxtui.document.parts import (
+    Beside,
     Document,
+    Heading,
+    LaterWords,
     Menu,
     MenuItem,
     Offer,
     OpenExample,
     OpenPage,
+    Part,
     Sentence,
+    Spare,
     Weight,
     Withheld,
-    asides,
     said,
 )
-from coxtui.document.text import Tone
+from coxtui.document.text import Tone, joined
 from coxtui.session import controls, moves
 from coxtui.session.commands import DOWN, UP, Command, Flow, Hint, opposites, single
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.navigation import PAGES_OF, show_page
 from coxtui.topics.pages import PAGES, Screen
+from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
+from coxtui.topics.shared.ratio import fitted_ratio
 from coxtui.topics.shared.voice import Voice
 
 _SIGNS = {
     Outcome.CAUTION: ("!", Tone.NOTICE),
-    Outcome.NOTHING_FOUND: ("○", Tone.PLAIN),
-    Outcome.TOLD: ("●", Tone.PLAIN),
+    Outcome.NOTHING_FOUND: ("·", Tone.PLAIN),
+    Outcome.TOLD: ("i", Tone.PLAIN),
     Outcome.NOT_MADE: ("–", Tone.DIM),
 }
 _NAMES = [name for name in PAGES_OF[Screen.CHECKS] if name != "checks"]
@@ -70,6 +76,20 @@ def _item(state: State, index: int) -> MenuItem:
     return MenuItem(page.title, f"{sign} {summary.text}", tone, partial(_pick, index=index))
 
 
+def _picture(state: State, name: str) -> Part:
+    content = PAGES[name].page.content(state)
+    assert isinstance(content, Document)
+    return Beside([content.picture or [Heading("")]])
+
+
+def _the_ratio(voice: Voice) -> list[Sentence]:
+    ratio = fitted_ratio(voice.analysis, voice.term)
+    if not ratio.estimate.finite:
+        return []
+    lead = f"The ratio is {voice.ratio(ratio.estimate.beta)}, with {ratio_words.interval(voice, ratio)}."
+    return said(joined(lead, ratio_words.few_events(voice)))
+
+
 def document(state: State) -> Document:
     name, voice = _NAMES[_chosen(state)], Voice.of(state)
     words: list[Sentence | Withheld] = [*said(_check(name).asks)]
@@ -79,19 +99,20 @@ def document(state: State) -> Document:
         assert isinstance(content, Document)
         words = [each for each in content.words if isinstance(each, Sentence) and each.weight is Weight.NEEDED]
         offer = content.offer._replace(page=name) if isinstance(content.offer, OpenExample) else None
+    second_view = [Spare(partial(_picture, state, name))] if _check(name).applies(state) else []
     menu = Menu(
         (f"Can the ratio for {voice.term_name} be believed?", "Can the ratio be believed?"),
         [_item(state, index) for index in range(len(_NAMES))],
         _chosen(state),
         [
             ("! a caution", Tone.NOTICE),
-            ("○ none found", Tone.PLAIN),
-            ("● a figure to judge", Tone.PLAIN),
-            ("– not made", Tone.DIM),
+            ("· none found", Tone.PLAIN),
+            ("i yours to judge", Tone.PLAIN),
+            ("– cannot be checked", Tone.DIM),
         ],
     )
-    caution = "A check that finds nothing does not show that nothing is there, least of all on a small ledger."
-    return Document([menu], [*words, *asides(caution)], offer=offer)
+    caution = "A check that finds nothing does not show that nothing is there."
+    return Document([menu, *second_view], [LaterWords(partial(_the_ratio, voice)), *words, *said(caution)], offer=offer)
 
 
 PAGE = Page(
@@ -112,4 +133,5 @@ PAGE = Page(
     ),
     short_title="All",
     view=ChecksView,
+    figures={name: next(iter(PAGES[name].page.figures.values())) for name in _NAMES},
 )

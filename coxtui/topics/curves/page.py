@@ -21,7 +21,7 @@ from coxtui.topics.workings import log_rank, observed, sides
 
 @dataclass(frozen=True)
 class CurvesView(zoom.Zoomed):
-    band: int = 0  # which curve has it; one past the last is none
+    band: int = 0  # which curve has it, from 1; 0 for none
 
 
 def _move_band(state: State, by: int) -> State:
@@ -66,7 +66,7 @@ def document(state: State) -> Document:
         return Document([], [*limits, *said(words.log_rank(voice))], "Curves")
     if support.observed_tests:
         limits.append(claims.withheld(voice, support.observed_tests, "bands and the log-rank test"))
-    banded = [*groups, None][state.own(CurvesView).band % (len(groups) + 1)]
+    banded = [None, *groups][state.own(CurvesView).band % (len(groups) + 1)]
     return Document(
         [observed_chart(voice, _shown_until(state), banded, state.step)],
         [

@@ -79,8 +79,7 @@ def medians(voice: Voice, groups: Sequence[int]) -> str:
         return ""
     if all(math.isnan(seen.median(group)) for group in groups):
         return "No curve reaches 50%, so there is no median."
-    is_small = any(voice.analysis.clock.smaller_unit(seen.median(group)) for group in groups)
-    units = "time" if is_small else voice.words.units
+    units = "time" if voice.analysis.clock.mixes_units else voice.words.units
     if voice.analysis.support.competes:
         return f"{capital(units)} until it reaches half: {and_list(each)}."
     return f"Median {units}, where the curve reaches half: {and_list(each)}."
@@ -92,6 +91,8 @@ def log_rank_name(voice: Voice) -> str:
     name = "Log-rank test"
     if support.competes:
         name += f" of the {voice.rate}s, not the probabilities,"
+    if support.repeats:
+        name += f" of first {voice.event_noun}s"
     if groups > 2:
         name += f" across all {groups} groups"
     if support.stratified:

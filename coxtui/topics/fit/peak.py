@@ -6,7 +6,7 @@ import numpy as np
 
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
-from coxtui.document.chart import Beads, Chart, Layer, Mark, Slider
+from coxtui.document.chart import Chart, Layer, Mark, Slider, Trace
 from coxtui.document.parts import Beside, Document, Later, LaterWords, Listing, Row, Sentence, Table, asides, said
 from coxtui.document.text import Tone, clip, joined
 from coxtui.session import controls, moves
@@ -56,16 +56,16 @@ def _chart(state: State) -> Chart:
     if slope := if_ready(lambda: slope_of(analysis, state.term, beta)):
         rise, reach = slope.value, (high - low) / 2.5
         layers.append(
-            Beads(lambda xs: np.where(np.abs(xs - beta) < reach, value + rise * (xs - beta), np.nan), "+", Tone.KNOB)
+            Trace(lambda xs: np.where(np.abs(xs - beta) < reach, value + rise * (xs - beta), np.nan), Tone.KNOB)
         )
-        legend = [("● slider", Tone.KNOB), ("+ slope", Tone.KNOB)]
+        legend = [("● slider", Tone.KNOB), (f"{charts.SOLID} slope", Tone.KNOB)]
     layers += charts.slider_marks(beta, value)
     if scan.has_peak:
         layers.append(charts.best_mark(scan))
         legend.append((f"▲ grid {voice.beta(scan.best)}", Tone.PEAK))
     fit = if_ready(analysis.fit)
     if fit and (estimate := fit.estimate(state.term)).finite:
-        layers.append(Mark(estimate.beta, float(np.nanmax(scan.log_likelihood)), "◆", Tone.PEAK, lines_under=2))
+        layers.append(Mark(estimate.beta, float(np.nanmax(scan.log_likelihood)), "◆", Tone.PEAK, lines_under=-1))
         maximum = f"◆ peak {voice.fitted(estimate.beta)}" if low <= estimate.beta <= high else "peak off the grid"
         legend.append((maximum, Tone.PEAK))
     title = (
@@ -92,7 +92,7 @@ def _gaps(state: State) -> Table:
         return Row(cells, tone, partial(moves.go_to_event, position=position))
 
     return Table(
-        [clip(state.ledger.words.unit, 5), "observed", "expected", "gap"],
+        [clip(Voice.of(state).time_heading, 5), "observed", "expected", "gap"],
         Listing(len(risk), lambda shown: [row(position) for position in shown], state.position),
         (f"Each event's {Voice.of(state).term_name}", "Each event's x"),
         Row(["all", *figures(slope.observed.sum(), slope.expected.sum(), slope.value)], Tone.BOLD),

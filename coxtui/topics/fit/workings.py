@@ -5,10 +5,12 @@ import math
 from coxtui.document import numbers
 from coxtui.document.working import Op, Working
 from coxtui.model.distributions import ChiSquared
+from coxtui.model.profile import TermTests
 from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice
 from coxtui.session.state import State
 from coxtui.topics.fit import findings
+from coxtui.topics.shared import claims
 from coxtui.topics.shared.slope import slope
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings import likelihood, ratio
@@ -33,15 +35,25 @@ def _at_zero(state: State) -> Weighing:
 
 
 def _drop(state: State, label: str, lower: Working) -> Working:
-    peak = likelihood.log_likelihood(ratio.at_fit(state), "log likelihood at the peak")
-    if not state.analysis.fit().converged:
-        peak = Working("log likelihood in the limit", state.analysis.fit().log_likelihood)
+    peak = Working("log likelihood in the limit", state.analysis.fit().log_likelihood)
+    if state.analysis.fit().converged:
+        peak = likelihood.log_likelihood(ratio.at_fit(state), "log likelihood at the peak")
     return worked(label, Op.SUBTRACT, peak, lower)
 
 
-def likelihood_ratio(state: State) -> Working:
+def _tests(state: State) -> TermTests:
+    """A lone term's need no finite estimate."""
+    fit = state.analysis.fit()
+    if state.analysis.cohort.terms == 1:
+        return TermTests(fit.likelihood_ratio, fit.wald, fit.score)
     ratio.at_fit(state)
-    test = findings.term_tests(state.analysis, state.term).likelihood_ratio
+    return findings.term_tests(state.analysis, state.term)
+
+
+def likelihood_ratio(state: State) -> Working:
+    if unsupported := state.analysis.support.likelihood_tests:
+        raise Refusal(claims.withheld(Voice.of(state), unsupported, "likelihood-ratio tests").text)
+    test = _tests(state).likelihood_ratio
     value, label = _tested(state, test), "log likelihood at β = 0"
     if state.analysis.cohort.terms == 1:
         null = likelihood.log_likelihood(_at_zero(state), label)
@@ -54,14 +66,13 @@ def likelihood_ratio(state: State) -> Working:
 
 
 def wald(state: State) -> Working:
-    beta, test = ratio.at_fit(state).beta(state.term), state.analysis.fit().estimate(state.term).wald
+    beta, test = ratio.fitted_beta(state), state.analysis.fit().estimate(state.term).wald
     z = worked("standard errors from 0", Op.DIVIDE, beta, ratio.standard_error(state))
     return as_test(squared("Wald χ²", z, _tested(state, test)), test, _IF_NULL)
 
 
 def score(state: State) -> Working:
-    ratio.at_fit(state)
-    analysis, test = state.analysis, findings.term_tests(state.analysis, state.term).score
+    analysis, test = state.analysis, _tests(state).score
     value = _tested(state, test)
     if analysis.cohort.terms > 1 or analysis.support.robust:
         return as_test(Working("score χ², from the inverted matrix", value), test, _IF_NULL)

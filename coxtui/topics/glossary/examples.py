@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coxtui.analysis import curves
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
 from coxtui.document import numbers
@@ -139,15 +140,20 @@ def p(state: State) -> str:
     return "" if np.isnan(test.p) else f"{numbers.p_equals(test.p)}, for the idea that β is 0 for {voice.term_name}."
 
 
+def _is_plain(state: State) -> bool:
+    """Whether the observed curves can be quoted without conditions."""
+    return not curves.observed(state.analysis, state.term).conditions
+
+
 def kaplan_meier(state: State) -> str:
-    if state.analysis.support.competes:
+    if not _is_plain(state):
         return ""
     found = Seen.of(state, state.pair[0], state.horizon).survival(state.horizon)
     return f"the {found.label}, is {numbers.percent(found.value)}."
 
 
 def median(state: State) -> str:
-    return curve_words.medians(Voice.of(state), list(dict.fromkeys(state.pair)))
+    return curve_words.medians(Voice.of(state), list(dict.fromkeys(state.pair))) if _is_plain(state) else ""
 
 
 def log_rank(state: State) -> str:
@@ -163,6 +169,8 @@ def competing(state: State) -> str:
 
 
 def mean(state: State) -> str:
+    if not _is_plain(state):
+        return ""
     voice, group = Voice.of(state), state.pair[0]
     length = voice.length(Seen.of(state, group, state.horizon).mean(state.horizon).value)
     return (

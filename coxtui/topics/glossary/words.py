@@ -82,7 +82,7 @@ WORDS = [
     Word(
         "Weight",
         "weights?",
-        "exp(β·x): a case's hazard, as a multiple of that of a case whose x is 0. With several terms, "
+        "exp(β·x): a case's hazard, as a multiple of that of a case in its risk set whose x is 0. With several terms, "
         "their β·x are added first.",
         examples.weight,
     ),
@@ -142,11 +142,12 @@ WORDS = [
     ),
     Word(
         "Interval (95%)",
-        "intervals?|95%|bands?",
+        "intervals?|95%",
         "The values that match the data tolerably. Worked out this way on many ledgers, "
         "about 95% of intervals would hold the true value.",
         examples.interval,
     ),
+    Word("Band", "(95% )?bands?", "An interval at each point of a curve, drawn as an outline around it."),
     Word(
         "Profile",
         "profile",
@@ -255,7 +256,7 @@ WORDS = [
     Word(
         "Separation",
         "separation",
-        "Every event tops its risk set in some covariate, "
+        "Every event is the highest in its risk set, or every one the lowest, in some mix of the covariates, "
         "so the likelihood rises for ever and β has no finite estimate.",
     ),
     Word(

@@ -106,6 +106,10 @@ def _chart(state: State, is_model: bool) -> Chart:
             return np.where(times <= horizon, [charts.group_heights(curve, True)(times) for curve in pair], np.nan)
 
         layers.append(Area(lambda times: both(times).min(axis=0), lambda times: both(times).max(axis=0), Tone.DIM))
+    for group, curve in drawn:
+        share = curve.by(horizon).probability
+        is_lower = any(share < each.by(horizon).probability for each in pair)
+        layers.append(Label(horizon, share, numbers.percent(share), voice.tone(group), is_lower))
     layers.append(Label(horizon, 0.0, "horizon", Tone.KNOB))
     other = if_ready(partial(_seen, state) if is_model else lambda: _model(state) if _has_model(state) else ())
     subject = f"probability of {voice.counted_event}"
@@ -121,7 +125,7 @@ def _figures(state: State) -> Table:
         rows += _rows(voice, "model", Contrast.of(_model(state), state.horizon), state.horizon)
     comparable = not curves.observed(state.analysis, state.term).incomparable(state.pair)
     observed = _rows(voice, "observed", Contrast.of(_seen(state), state.horizon, comparable), state.horizon)
-    header = ["", *map(voice.label, state.pair), "difference", "ratio"]
+    header = [f"Share that {voice.words.happened}", *map(voice.label, state.pair), "difference", "ratio"]
     if state.groups.cut is not None:  # the model is asked about two values, and the observed curves split at one
         header[1:3] = f"higher {voice.name}", "lower"
     tones = [Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM, Tone.DIM]
@@ -135,9 +139,7 @@ def _rows(voice: Voice, source: str, found: Contrast, horizon: float) -> list[Ro
     means = [voice.length(each.restricted_mean) for each in both]
     lead = f"{capital(source)}:".ljust(10)
     return [
-        Row(
-            [f"{lead}{voice.words.happened} by {voice.time(horizon)}", *shares, points, numbers.ratio(found.log_ratio)]
-        ),
+        Row([f"{lead}by {voice.time(horizon)}", *shares, points, numbers.ratio(found.log_ratio)]),
         Row([f"{'':10}mean {voice.length_units}", *means, f"+{mean}" if found.mean_difference > 0 else mean, ""]),
     ]
 

@@ -23,7 +23,7 @@ def _move_case(state: State, by: int) -> State:
 def document(state: State) -> Document:
     analysis, voice, case = state.analysis, Voice.of(state), state.featured_case
     rows = Listing(len(analysis.risk), lambda shown: [_row(state, position) for position in shown], state.position)
-    table = Table([clip(voice.words.unit, 6), "", "weight", "sum", "chance"], rows, text_columns=2)
+    table = Table([clip(voice.time_heading, 6), "", "weight", "sum", "chance"], rows, text_columns=2)
     ending = follow_up.ending(analysis, analysis.last_row(case))
     words = said(
         follow_up.case_story(voice, case), weight_by_term(state, follow_up.standing(voice, case, state.step).row)

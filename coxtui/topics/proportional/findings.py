@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import proportional
 from coxtui.model.distributions import ChiSquared, chi_squared
 from coxtui.model.fit import Estimate
+from coxtui.topics.shared.ratio import Evidence
 
 UNTESTED = chi_squared(math.nan, 1)
 
@@ -28,11 +31,21 @@ def overall_test(analysis: Analysis) -> ChiSquared:
     return found.overall if found else UNTESTED
 
 
-@result("Smoothing the residuals", 2)
+def drifting_term(analysis: Analysis) -> int | None:
+    """The one with the clearest drift, if the test of all together finds any."""
+    found = proportionality(analysis)
+    if not found or Evidence.of(found.overall) is not Evidence.FOUND:
+        return None
+    return max(found.terms, key=lambda term: np.nan_to_num(found.terms[term].statistic))
+
+
+@result("Smoothing the residuals", 8)
 def residual_trend(analysis: Analysis, term: int) -> proportional.Trend:
     found = proportionality(analysis)
     assert found
-    return found.trend(term)
+    peak = analysis.fit().peak
+    assert peak
+    return found.trend(peak, term)
 
 
 @result("Finding the middle event", 2)

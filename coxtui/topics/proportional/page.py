@@ -78,8 +78,8 @@ def _verdict(voice: Voice) -> list[str]:
         case Evidence.FOUND:
             return [
                 f"The test finds evidence of {change} ({numbers.p_equals(test.p)}), so one HR is only an average.",
-                f"No one {voice.words.case}'s ratio need have changed: as those most prone to the event leave, "
-                "the groups that remain are no longer alike.",
+                f"That can happen with no change for any one {voice.words.case}: those most prone to the event leave "
+                "first, so the groups that remain are no longer alike.",
             ]
 
 
@@ -101,7 +101,10 @@ def _along(at: Floats, values: Floats) -> Heights:
 
 def _heights(votes: Floats, lows: Floats, highs: Floats, beta: float) -> tuple[float, float]:
     """Room for the band, and for the votes too unless they would flatten the trend."""
-    low, high = min(float(lows.min()), beta), max(float(highs.max()), beta)
+    usual = (
+        highs - lows < 4 * np.median(highs - lows) + 1e-300
+    )  # a stretch that tells next to nothing runs off the plot
+    low, high = float(lows[usual].min(initial=beta)), float(highs[usual].max(initial=beta))
     if np.ptp([*votes, low, high]) < 2 * (high - low):
         return min(low, float(votes.min())), max(high, float(votes.max()))
     return low - (high - low) / 5, high + (high - low) / 5
@@ -113,7 +116,7 @@ def _chart(state: State) -> Chart:
     residuals, estimate = found.residuals[state.term], state.analysis.fit().estimate(state.term)
     sample = slice(None, None, 1 + len(residuals) // 300)
     at, votes, trend = found.scale[sample], residuals[sample], findings.residual_trend(state.analysis, state.term)
-    margin = trend.margin(np.nan_to_num(estimate.se))
+    margin = trend.margin(np.nan_to_num(estimate.se, nan=float(np.std(votes))))
     low, high = _heights(votes, trend.mean - margin, trend.mean + margin, estimate.beta)
     last_early = max(0, int(np.searchsorted(found.time, split(state), side="right")) - 1)
     is_few = len(residuals) <= MOST_LARGE_DOTS
@@ -177,6 +180,11 @@ def _summary(state: State) -> Summary:
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
+        case Evidence.NOT_FOUND if (other := findings.drifting_term(state.analysis)) is not None:
+            name, overall = Voice(state.analysis, other).term_name, findings.overall_test(state.analysis)
+            return Summary(
+                Outcome.CAUTION, f"Another ratio, for {name}, changes ({numbers.p_equals(overall.p)} overall)"
+            )
         case Evidence.NOT_FOUND:
             return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")
         case Evidence.FOUND:
@@ -199,6 +207,6 @@ PAGE = Page(
     (opposites((LESS, MORE), controls.WHEN, "split", _move_split, Hint("+-", "split")), controls.TERM),
     short_title="Drift",
     view=ProportionalView,
-    figures={**refit_figures({"early": partial(_refit, True), "late": partial(_refit, False)}), "test": _test},
+    figures={"test": _test, **refit_figures({"early": partial(_refit, True), "late": partial(_refit, False)})},
     check=Check("Is the hazard ratio the same early and late, as the model assumes?", _summary),
 )

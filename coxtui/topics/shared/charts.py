@@ -30,7 +30,7 @@ from coxtui.model.incidence import Incidence, ObservedIncidence
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 
-SOLID, DOTTED = "⠒⠒", "⠂⠂"  # in a legend
+SOLID, DOTTED = "⠒⠒", "⠄⠄"  # in a legend
 
 
 def likelihood_chart(

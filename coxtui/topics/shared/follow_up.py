@@ -101,7 +101,7 @@ def _in_sums(voice: Voice, case: int) -> str:
     start, end = min(times[run[0]] for run in runs), max(times[run[-1]] for run in runs)
     return (
         f"is in {counted(count, 'sum')}, from {voice.time(start)} to "
-        f"{voice.time(end) if voice.analysis.clock.smaller_unit(start) else voice.moment(end)}"
+        f"{voice.time(end) if voice.analysis.clock.mixes_units else voice.moment(end)}"
     )
 
 

@@ -10,6 +10,7 @@ from coxtui.document.working import Working
 from coxtui.files.bundled import DEFAULT
 from coxtui.render.blocks import ByHand
 from coxtui.session.commands import Control
+from coxtui.session.controls import BETA
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 
@@ -47,6 +48,10 @@ class Page:
     # What W and a click open, the main one first. One that raises Refusal is left out.
     figures: Mapping[str, Callable[[State], Working]] = field(default_factory=dict)
     check: Check | None = None
+
+    @property
+    def follows_slider(self) -> bool:
+        return any(control.commands == BETA.commands for control in self.controls)
 
 
 def not_applicable(state: State, title: str, words: Sequence[Sentence | Withheld], example: str = "") -> Document:

@@ -50,16 +50,24 @@ class Voice:
         return f"{self.words.case}{GLUE}{name}" if name.isdigit() else name
 
     def moment(self, time: float, digits: int = 6) -> str:
-        """Under a heading that names the ledger's unit: "3.5", or else "20 min"."""
+        """Under `time_heading`: "3.5", or where units are mixed, "3.5 d" and "20 min"."""
         clock = self.analysis.clock
         if smaller := clock.smaller_unit(time):
             return f"{numbers.plain(time * smaller[1], 3)}{GLUE}{smaller[0].sign}"
-        return numbers.plain(round(time, 2) if clock.needed else time, digits)
+        number = self._in_own_unit(time, digits)
+        return f"{number}{GLUE}{clock.sign}" if clock.mixes_units else number
+
+    def _in_own_unit(self, time: float, digits: int = 6) -> str:
+        return numbers.plain(round(time, 2) if self.analysis.clock.needed else time, digits)
+
+    @property
+    def time_heading(self) -> str:
+        return "time" if self.analysis.clock.mixes_units else self.words.unit
 
     def time(self, time: float) -> str:
         if self.analysis.clock.smaller_unit(time):
             return self.moment(time)
-        return f"{self.words.unit} {self.moment(time)}"
+        return f"{self.words.unit} {self._in_own_unit(time)}"
 
     def on(self, time: float) -> str:
         is_day = self.words.unit == "day" and not self.analysis.clock.smaller_unit(time)
@@ -71,7 +79,10 @@ class Voice:
         if any(map(self.analysis.clock.smaller_unit, times)):
             return f"at {and_list([self.time(time) for time in times])}"
         units = "times" if self.words.unit == "time" else self.words.units
-        return f"{'on' if self.words.unit == 'day' else 'at'} {units} {and_list([self.moment(time) for time in times])}"
+        return (
+            f"{'on' if self.words.unit == 'day' else 'at'} {units} "
+            f"{and_list([self._in_own_unit(time) for time in times])}"
+        )
 
     def length(self, length: float) -> str:
         """Under a heading that names `length_units`."""

@@ -97,7 +97,8 @@ def _summary(state: State) -> Summary:
     if not left_out.finite:
         return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate")
     text = f"{lead} HR {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"
-    return Summary(Outcome.CAUTION if findings.changes_side(whole, left_out, places) else Outcome.TOLD, text)
+    matters = findings.changes_side(whole, left_out, places) or abs(left_out.beta - whole.beta) > whole.se
+    return Summary(Outcome.CAUTION if matters else Outcome.TOLD, text)
 
 
 PAGE = Page(

@@ -12,7 +12,14 @@ KEYS = "W opens any number into its arithmetic, and / explains the words."
 
 def is_opening(state: State) -> bool:
     untouched = state.position == 0 and not state.slider_touched and state.case is None
-    return state.fresh and untouched and not state.bare and not state.edited and state.own(StepView) == StepView()
+    return (
+        state.fresh
+        and state.view.page == "step"
+        and untouched
+        and not state.bare
+        and not state.edited
+        and state.own(StepView) == StepView()
+    )
 
 
 def lines(voice: Voice) -> str:
@@ -20,13 +27,20 @@ def lines(voice: Voice) -> str:
     if support.endings_undeclared:
         censored = f"{CENSORED} is any other ending, counted as censored: outcome unknown."
     elif support.repeats:
-        censored = f"It can recur. {CENSORED} is censored: follow-up stops there."
+        censored = f"There can be several. {CENSORED} is censored: follow-up stops there."
     elif len(voice.analysis.censored_rows):
         censored = f"{CENSORED} is censored: last seen {words.at_risk}, outcome unknown."
     else:
         censored = "None is censored (last seen with its outcome unknown)."
     rival = f"{COMPETING} is {voice.rivals}, which rules it out." if support.competes else ""
-    return joined(f"Each line is {words.a_case}, timed from {words.origin}. {EVENT} is {words.event}.", rival, censored)
+    lead = f"Each line is {words.a_case}, timed from {words.origin}, and dotted from now on. {EVENT} is {words.event}."
+    return joined(lead, rival, censored, _who_counts(voice))
+
+
+def _who_counts(voice: Voice) -> str:
+    if (landmark := voice.ledger.settings.landmark) is not None:
+        return f"Only those that got past {voice.time(landmark)} are kept."
+    return "Some enter late, and count only from then." if voice.analysis.support.enters_late else ""
 
 
 def purpose(voice: Voice, in_brief: bool = False) -> str:

@@ -4,7 +4,8 @@ from functools import partial
 
 from coxtui.document import numbers
 from coxtui.document.text import Line, Tone
-from coxtui.render.blocks import Block, ByHand, beside, gap, paragraph, stack, when_ready
+from coxtui.render.blocks import Block, ByHand, beside, gap, paragraph, spaced, stack, when_ready
+from coxtui.render.terminal import READING_WIDTH
 from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.shared.page import Page
@@ -24,7 +25,7 @@ TALLEST_CURVE = 19
 
 
 def _draw(state: State, width: int, height: int) -> Block:
-    if opening.is_opening(state) and height < ROOMY:
+    if opening.is_opening(state):
         return _introduction(state, width, height)
     if width < 72:
         return _one_column(state, width, height)
@@ -55,6 +56,16 @@ def _draw(state: State, width: int, height: int) -> Block:
 def _introduction(state: State, width: int, height: int) -> Block:
     """The list, with words in place of the likelihood. What matters least gives way to the list."""
     voice, cases = Voice.of(state), state.analysis.cohort.cases.count
+    if height >= ROOMY:
+        texts = [
+            (opening.lines(voice), Tone.PLAIN),
+            (opening.purpose(voice), Tone.PLAIN),
+            (opening.COURSE, Tone.KEY),
+            (opening.KEYS, Tone.PLAIN),
+        ]
+        words = spaced([paragraph(text, min(width, READING_WIDTH), tone) for text, tone in texts])
+        below = spaced([block for block in (weights_strip(state, width), words) if block])
+        return spaced([risk_set(state, width, min(cases, height - len(below) - 5)), below])
     about = stack(paragraph(opening.lines(voice), width), paragraph(opening.purpose(voice, height < 18), width))
     course, roles = paragraph(opening.COURSE, width, Tone.KEY), paragraph(roles_line(voice), width, Tone.DIM)
     ways = (stack(course, paragraph(opening.KEYS, width), roles), stack(course, roles))
@@ -106,8 +117,6 @@ PAGE = Page(
     lists_cases=True,
     figures={
         "chance": likelihood.chance,
-        "weight": likelihood.weight,
-        "sum": likelihood.weight_sum,
         "draw": likelihood.draw,
         "product": likelihood.product,
         "running": likelihood.running,
@@ -117,5 +126,7 @@ PAGE = Page(
         "fitted": ratio.fitted_ratio,
         "interval": ratio.main_interval,
         **sides.for_pair("probability", sides.model_probability),
+        "weight": likelihood.weight,
+        "sum": likelihood.weight_sum,
     },
 )

@@ -127,7 +127,13 @@ def _listed(state: State, width: int, rows: int) -> Block:
 def _colours(voice: Voice) -> Line:
     groups = voice.analysis.groups(voice.term)
     shown = dict.fromkeys([*groups.pair(voice.term), *(range(len(groups)) if len(groups) <= 4 else ())])
-    return [(f" ━ {clip(voice.short_label(group), 14)} ", voice.tone(group)) for group in shown]
+
+    def key(group: int) -> str:
+        """A code stands for the colour where there is none."""
+        is_coded = voice.is_adjective(group) and not groups.covariate.levels
+        return f" {groups.labels[group] + ' ━' if is_coded else '━'} {clip(voice.short_label(group), 14)} "
+
+    return [(key(group), voice.tone(group)) for group in shown]
 
 
 def _legends(state: State, shown: range) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def running(state: State, width: int, height: int) -> Block:
 
 
 def _listing(state: State, width: int, lines: int) -> Block:
-    steps, risk, unit = state.steps, state.analysis.risk, clip(state.ledger.words.unit, 5)
+    steps, risk, unit = state.steps, state.analysis.risk, clip(Voice.of(state).time_heading, 5)
     shown = window(state.position, len(risk), lines, lines * 2 // 3)
     rows, voice = [], Voice.of(state)
     for position, total in zip(shown, steps.running_over(shown).tolist(), strict=True):

@@ -13,7 +13,6 @@ from coxtui.session.state import State
 from coxtui.topics.shared import claims, follow_up
 from coxtui.topics.shared.ratio_words import ASSOCIATION
 from coxtui.topics.shared.voice import Voice
-from coxtui.topics.step import opening
 
 Version = tuple[str, ...]
 
@@ -31,8 +30,6 @@ def censoring_panel(state: State) -> list[Version]:
     analysis, voice = state.analysis, Voice.of(state)
     words, times = voice.words, analysis.censored_times
     general = [follow_up.censoring_rule(voice), follow_up.censoring_assumption(voice)]
-    if opening.is_opening(state):
-        return growing(opening.lines(voice), *general)
     if state.case is not None:
         is_censored = analysis.cohort.censored[analysis.last_row(state.case)]
         return growing(follow_up.case_story(voice, state.case), *(general if is_censored else []))
@@ -66,8 +63,6 @@ def hazard_ratio_panel(state: State) -> tuple[list[Version], list[Version]]:
         f"A hazard ratio compares rates at one instant, among {words.cases} still {words.at_risk} equally long after "
         f"time zero. It is not a ratio of probabilities, nor a number of {words.units} gained or lost."
     )
-    if opening.is_opening(state):
-        return [], [(opening.purpose(voice), opening.COURSE, opening.KEYS)]
     if len(state.groups) == 1:
         return [], growing(
             f"Every {words.case} has the same {voice.name}, so β changes no chance and there is no ratio."

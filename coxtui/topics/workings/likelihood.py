@@ -47,7 +47,7 @@ def one_draw(weighing: Weighing, position: int, draw: int) -> Working:
     top, bottom = weighing.row_weight(row, origin), weighing.denominator(position, draw, origin)
     assert top.log is not None and bottom.log is not None
     label, log = f"draw {draw + 1:,}: {weighing.source.name(row)}", top.log - bottom.log
-    meaning = "The order of tied draws does not change their product."
+    meaning = "Efron's factor stands in for this draw's chance. It is an approximation, and can even exceed 1."
     return worked(label, Op.DIVIDE, top, bottom, value=exp(log), meaning=meaning)._replace(log=log)
 
 

@@ -25,7 +25,7 @@ def as_test(working: Working, test: ChiSquared, unless: str) -> Working:
         f"{numbers.p_equals(test.p)}."
     )
     written = (numbers.fixed(test.statistic, 2), numbers.p_value(test.p), numbers.percent(test.p))
-    return working._replace(meaning=meaning, written=written)
+    return working._replace(label=f"{working.label} ({numbers.p_equals(test.p)})", meaning=meaning, written=written)
 
 
 class _Tables:
@@ -117,4 +117,6 @@ def log_rank(state: State) -> Working:
 
     op, parts = (Op.DIVIDE, squared_over_variance) if test.df == 1 else (Op.ADD, by_group)
     found = Working("log-rank χ²", test.statistic, op, parts)
-    return as_test(found, test, "the groups' rates were the same")
+    voice = Voice.of(state)
+    within = f" {voice.each_stratum}" if state.analysis.support.stratified else ""
+    return as_test(found, test, f"the groups' rates of {voice.counted_event} were the same{within}")

@@ -8,6 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.analysis import curves
+from coxtui.document import numbers
+from coxtui.document.text import joined
 from coxtui.document.working import Op, Working
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.competing import TwoHazards
@@ -33,10 +35,12 @@ class Hazard:
         self._baseline = baseline
         self._scale = scale
 
-    def _origin(self, stratum: int) -> tuple[Origin, float]:
-        """And what to add to the log of the model's own baseline, which is kept for a typical case."""
-        centre = self._baseline.cohort.centre[:, stratum]
-        log_weight = float(self._baseline.beta @ centre)
+    def _origin(self, stratum: int, x: Floats | None) -> tuple[Origin, float]:
+        """For a case or for none; and what to add to the log of the model's baseline, which is a typical case's."""
+        beta, centre = self._baseline.beta, self._baseline.cohort.centre[:, stratum]
+        if x is not None and abs(lift := float(beta @ (x - centre))) > IN_RANGE:
+            return x, lift
+        log_weight = float(beta @ centre)
         return (centre, 0.0) if abs(log_weight) > IN_RANGE else (None, -log_weight)
 
     def _steps(self, stratum: int, time: float, before: bool = False) -> range:
@@ -46,9 +50,9 @@ class Hazard:
         passed = np.searchsorted(times, time) if before else np.searchsorted(times, time * (1 + SAME_TIME), "right")
         return range(first, first + passed)
 
-    def _rise(self, step: int) -> Working:
+    def _rise(self, step: int, x: Floats | None) -> Working:
         weighing, stratum = self._weighing, int(self._weighing.risk.step_stratum[step])
-        position, (origin, lift) = int(weighing.positions[step]), self._origin(stratum)
+        position, (origin, lift) = int(weighing.positions[step]), self._origin(stratum, x)
         value = exp(float(self._baseline.log_rises[step]) + lift)
         label, ending = f"rise, {weighing.when(position)}{weighing.whose}", weighing.risk.ending(step)
         meaning = "Events for each unit of weight at risk: the hazard, at this time, of a case whose weight is 1."
@@ -63,16 +67,21 @@ class Hazard:
         )
         return total(label, draws, value, meaning)
 
-    def baseline(self, stratum: int, time: float, before: bool = False) -> Working:
+    def baseline(self, stratum: int, time: float, before: bool = False, x: Floats | None = None) -> Working:
         weighing, voice, steps = self._weighing, self._weighing.voice, self._steps(stratum, time, before)
-        origin, lift = self._origin(stratum)
+        origin, lift = self._origin(stratum, x)
         rises = weighing.over_events(
             weighing.positions[steps.start : steps.stop],
             lambda: np.exp(np.minimum(self._baseline.log_rises[steps.start : steps.stop] + lift, 690)),
-            lambda position: self._rise(weighing.step(position)),
+            lambda position: self._rise(weighing.step(position), x),
         )
         where = f", {voice.stratum(stratum)}" if weighing.risk.strata > 1 else ""
-        whose = "a case whose every x is 0" if origin is None else "a typical case"
+        whose = "a case whose every x is 0"
+        if origin is not None:
+            whose = (
+                f"a case whose x is {', '.join(map(numbers.plain, origin[:6].tolist()))}, as at 0 it is out of range"
+            )
+            where += ", not at x = 0"
         return total(
             f"baseline {'before' if before else 'by'} {voice.time(time)}{where}{weighing.whose}",
             rises,
@@ -81,14 +90,14 @@ class Hazard:
         )
 
     def _for(self, subject: Subject, label: str, baseline: Working) -> Working:
-        parts = [baseline, self._weighing.weight(subject, self._origin(subject.stratum)[0])]
+        parts = [baseline, self._weighing.weight(subject, self._origin(subject.stratum, subject.x)[0])]
         if self._scale != 1:
             parts.append(Working("the baseline's multiplier", self._scale, meaning="A what-if, set with + and −."))
         meaning = "A case's hazard is the baseline's, times its weight."
         return worked(label + self._weighing.whose, Op.MULTIPLY, *parts, meaning=meaning)
 
     def so_far(self, subject: Subject, time: float, before: bool) -> Working:
-        return self._for(subject, "hazard added up", self.baseline(subject.stratum, time, before))
+        return self._for(subject, "hazard added up", self.baseline(subject.stratum, time, before, subject.x))
 
     def just_then(self, subject: Subject, time: float) -> Working:
         steps, earlier = self._steps(subject.stratum, time), self._steps(subject.stratum, time, before=True)
@@ -96,7 +105,7 @@ class Hazard:
             return Working(
                 f"hazard just then{self._weighing.whose}", 0.0, meaning="There is no such ending at this time."
             )
-        return self._for(subject, "hazard just then", self._rise(steps[-1]))
+        return self._for(subject, "hazard just then", self._rise(steps[-1], subject.x))
 
 
 def _escaping(label: str, hazard: Working) -> Working:
@@ -226,7 +235,7 @@ class Population:
     def waiting(self, time: float) -> Working:
         prediction = self._prediction
         values = np.prod([1 - each.probabilities(self._x, self._strata, time) for each in prediction.baselines], axis=0)
-        label = f"its height, after {prediction.voice.time(time)}"
+        label = f"its height, past {prediction.voice.time(time)}"
         return self._averaged(label, values, lambda who, name, _: prediction.waiting(who, time)._replace(label=name))
 
 
@@ -241,7 +250,9 @@ def baseline(state: State, time: float) -> Working:
 def probability(state: State, group: int, horizon: float, scale: float = 1.0) -> Working:
     prediction = Prediction(state, horizon, scale)
     label = f"model by {prediction.voice.time(horizon)}, {prediction.voice.model_label(group)}"
-    return Population.set_to(prediction, state, group).probability(label, horizon)
+    found = Population.set_to(prediction, state, group).probability(label, horizon)
+    conditions = claims.conditions(prediction.voice, state.analysis.support.probability_conditions)
+    return found._replace(meaning=joined(found.meaning, *conditions))
 
 
 def case_probability(state: State, case: int) -> Working:

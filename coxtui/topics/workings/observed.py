@@ -9,6 +9,7 @@ import numpy as np
 from coxtui.analysis import curves
 from coxtui.analysis.curves import SupportedCurve
 from coxtui.document import numbers
+from coxtui.document.text import joined
 from coxtui.document.working import Op, Working
 from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.curve import Curve
@@ -50,14 +51,28 @@ def area(voice: Voice, label: str, curve: Curve, horizon: float, time: EndsAt, h
     meaning = (
         f"The area under the curve, strip by strip: the mean {voice.words.units} {voice.waiting}, up to the horizon."
     )
-    found = total(label, Series(steps + 1, strips, strip, name), curve.area(horizon), meaning)
+    value, wide = curve.area(horizon), np.flatnonzero(np.diff(edges))
+    if voice.length_units != voice.words.units:
+        meaning += f" That is {voice.length(value)} {voice.length_units}."
+    if voice.ledger.settings.landmark is not None or voice.analysis.support.enters_late:
+        meaning += " It still counts from time zero."
+    series = Series(
+        len(wide),
+        lambda: strips()[wide],
+        lambda place: strip(int(wide[place])),
+        lambda first, last: name(wide[first], wide[last]),
+    )
+    found = total(label, series, value, meaning)
     return found._replace(written=(voice.length(found.value),))
 
 
 class Seen:
     """One observed curve. `among` marks the cohort's rows that it was made from."""
 
-    def __init__(self, source: Source, incidence: ObservedIncidence, among: Callable[[], Bools], whose: str) -> None:
+    def __init__(
+        self, source: Source, incidence: ObservedIncidence, among: Callable[[], Bools], whose: str, conditions: str = ""
+    ) -> None:
+        self._conditions = conditions
         self._source = source
         self._voice = source.voice
         self._incidence = incidence
@@ -70,7 +85,12 @@ class Seen:
     def of(cls, state: State, group: int, time: float) -> "Seen":
         voice, groups = Voice.of(state), state.groups
         incidence = supported(voice, curves.observed(state.analysis, state.term).curves[group], time)
-        return cls(Source(voice), incidence, lambda: groups.of_row == group, voice.label(group))
+        seen = curves.observed(state.analysis, state.term)
+        conditions = joined(*claims.conditions(voice, seen.conditions, [("", seen.curves[group].reach.span)]))
+        return cls(Source(voice), incidence, lambda: groups.of_row == group, voice.label(group), conditions)
+
+    def _qualified(self, working: Working) -> Working:
+        return working._replace(meaning=joined(working.meaning, self._conditions))
 
     @cached_property
     def _cohort_rows(self) -> Ints:
@@ -121,7 +141,9 @@ class Seen:
         )
 
     def survival(self, time: float) -> Working:
-        return as_share(self._waiting(int(self._incidence.waiting.steps_by(time)), f"after {self._voice.time(time)}"))
+        return self._qualified(
+            as_share(self._waiting(int(self._incidence.waiting.steps_by(time)), f"past {self._voice.time(time)}"))
+        )
 
     def _rise(self, step: int) -> Working:
         def rows() -> Ints:
@@ -134,6 +156,9 @@ class Seen:
         return worked(self._when(step), Op.MULTIPLY, self._waiting(step, "until then"), share, meaning=meaning)
 
     def probability(self, time: float) -> Working:
+        return self._qualified(self._probability(time))
+
+    def _probability(self, time: float) -> Working:
         voice, value = self._voice, self._incidence.probability(time)
         label = f"observed by {voice.time(time)}, {self._whose}"
         if not self._competes:
@@ -155,14 +180,20 @@ class Seen:
             self._incidence.waiting,
             horizon,
             self.time,
-            lambda step: self._waiting(step + 1, f"after {self._when(step)}"),
+            lambda step: self._waiting(step + 1, f"past {self._when(step)}"),
         )
-        return found._replace(rows=lambda: self._lit(range(len(self._risk.time))))
+        return self._qualified(found)._replace(rows=lambda: self._lit(range(len(self._risk.time))))
 
     def median(self) -> Working:
+        return self._qualified(self._median())
+
+    def _median(self) -> Working:
         value, times = self._incidence.median, self._risk.step_time
-        step, label = int(np.searchsorted(times, value, side="right")) - 1, f"median, {self._whose}"
-        written = (self._voice.moment(value, 4),)
+        step, label = (
+            int(np.searchsorted(times, value, side="right")) - 1,
+            f"median {self._voice.words.units}, {self._whose}",
+        )
+        written = (self._voice.moment(value, 4).split()[0],)
         if times[step] == value:
             meaning = "The first event time at which the curve reaches half."
             return self.time(step)._replace(label=label, meaning=meaning, written=written)

@@ -1,6 +1,7 @@
 """The hazard ratio, its standard error and its intervals."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -16,13 +17,13 @@ from coxtui.topics.shared import claims, ratio_words
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings.arithmetic import ONE, Series, numbered, squared, total, worked
-from coxtui.topics.workings.slope import EventTime, information_at
+from coxtui.topics.workings.slope import EventTime, information_at, slope
 from coxtui.topics.workings.weights import Weighing
 
 Z = Working(
     "standard errors each way", Z95, meaning="95% of a bell curve lies within 1.96 standard errors of its middle."
 )
-WIDTH = "An interval has two ends, which are its parts. The upper over the lower says how wide it is."
+WIDTH = "The hazard ratios that match the data tolerably. Each end has its own working."
 
 
 def at_fit(state: State) -> Weighing:
@@ -38,18 +39,25 @@ def exp_of(voice: Voice, label: str, log: Working, meaning: str = "") -> Working
     return found._replace(log=log.value, written=tuple(written))
 
 
-def _hazard_ratio(weighing: Weighing, label: str) -> Working:
-    voice, beta = weighing.voice, weighing.beta(weighing.voice.term)
-    beta = beta._replace(written=(voice.fitted(beta.value),))
+def fitted_beta(state: State) -> Working:
+    weighing = at_fit(state)
+    beta = weighing.beta(state.term)
+    evidence = partial(slope, state.at_fit()) if state.analysis.fit().converged else None
+    return beta._replace(written=(weighing.voice.fitted(beta.value),), evidence=evidence)
+
+
+def _hazard_ratio(voice: Voice, label: str, beta: Working) -> Working:
     return exp_of(voice, label, beta, f"At this β, {voice.hazard_ratio(beta.value)}.")
 
 
 def hazard_ratio(state: State) -> Working:
-    return _hazard_ratio(Weighing.of(state), "fitted hazard ratio" if state.shows_fit else "hazard ratio at the slider")
+    if state.shows_fit:
+        return fitted_ratio(state)
+    return _hazard_ratio(Voice.of(state), "hazard ratio at the β being tried", Weighing.of(state).beta(state.term))
 
 
 def fitted_ratio(state: State) -> Working:
-    return _hazard_ratio(at_fit(state), "fitted hazard ratio")
+    return _hazard_ratio(Voice.of(state), "fitted hazard ratio", fitted_beta(state))
 
 
 def pair_ratio(state: State) -> Working:
@@ -149,7 +157,8 @@ def standard_error(state: State) -> Working:
 def _between(label: str, low: Working, high: Working) -> Working:
     assert low.log is not None and high.log is not None
     log = high.log - low.log
-    return worked(f"{label}: upper / lower", Op.DIVIDE, high, low, meaning=WIDTH)._replace(log=log)
+    ends = numbers.ratio_range((low.log, high.log), 3)
+    return worked(label, Op.DIVIDE, high, low, meaning=WIDTH)._replace(log=log, ends=ends)
 
 
 def _end(voice: Voice, side: str, beta: Working) -> Working:
@@ -168,7 +177,7 @@ def wald_interval(voice: Voice, label: str, beta: Working, se: Working) -> Worki
 def interval(state: State) -> Working:
     weighing = at_fit(state)
     label = f"95% {wald_method(state.analysis)} interval"
-    return wald_interval(weighing.voice, label, weighing.beta(state.term), standard_error(state))
+    return wald_interval(weighing.voice, label, fitted_beta(state), standard_error(state))
 
 
 def profile_interval(state: State) -> Working:

@@ -128,6 +128,8 @@ def slope_at(weighing: Weighing, gaps: Floats, label: str) -> Working:
     meaning = (
         "Each event's observed minus expected x, added up. Above 0 the curve climbs to the right; at the peak it is 0."
     )
+    if weighing.steps.cohort.terms > 1 and not weighing.voice.analysis.fit().converged:
+        meaning += " Here it is only near 0 there, as an infinite β is held at a finite value."
     found = total(label, series, meaning=meaning)
     return _as_on_peak(found)
 

@@ -17,7 +17,7 @@ from coxtui.topics.workings.arithmetic import ONE, Series, counted, numbered, to
 from coxtui.topics.workings.source import Source, Subject
 
 FITTED = "The fitted β: the value that gives the events that happened their highest chance. It is found by search."
-SUPPOSED = "The slider's β: a value that is being tried, not a finding. ← and → move it."
+SUPPOSED = "A value that is being tried, not a finding."
 HELD = "This term has no finite estimate, so its β stays where the search stopped."
 IN_RANGE = 200.0  # past this log weight, products of weights could overflow
 
@@ -43,7 +43,7 @@ class Weighing:
             if term == state.term and not state.shows_fit:
                 return SUPPOSED
             if state.analysis.supposed is not None:
-                return "A value that is being tried, not a finding."
+                return SUPPOSED
             return FITTED if state.analysis.fit().estimate(term).finite else HELD
 
         return cls(Voice.of(state), state.steps, beta_meaning)
@@ -115,8 +115,10 @@ class Weighing:
 
     def weight(self, subject: Subject, origin: Origin = None) -> Working:
         log = float(self._parts(subject, origin).sum())
+        beside = " in the same stratum" if self.risk.strata > 1 else ""
         meaning = (
-            f"A weight, exp(β·x), is the case's {self.voice.rate} as a multiple of that of a case whose every x is 0."
+            f"A weight, exp(β·x), is the case's {self.voice.rate} as a multiple "
+            f"of that of a case{beside} whose every x is 0."
         )
         if origin is not None or self.whose:
             meaning = "A weight is exp(β·x). Only its size beside other cases' weights matters."
