@@ -26,9 +26,12 @@ TOUR = [
     ("competing", "tab", "-", "+"),
     ("horizon", "4", "right", "right"),
     ("baseline", "tab", "right", "right"),
+    ("compare", "tab", "right", "left"),
+    ("report", "R", "-", "-"),
     ("checks", "5", "down", "up"),
     ("proportional", "tab", "right", "left"),
-    ("the next check", "tab", "right", "left"),
+    ("log-log", "tab", "x", "x"),
+    *((f"check {number}", "tab", "down", "up") for number in range(3, 8)),
     ("ledger", "6", "down", "down"),
 ]
 _WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")

@@ -1,11 +1,9 @@
-"""coxtui from a notebook: load a ledger, get its steps, and fit it."""
+"""coxtui from a notebook: load a ledger, fit it, and ask it questions."""
 
-from collections.abc import Sequence
 from os import PathLike, fspath
 from typing import Any
 
-import numpy as np
-
+from coxtui.analysis.at_betas import steps
 from coxtui.files.faults import LedgerError
 from coxtui.files.formats.typed import read_frame
 from coxtui.files.ledger import Ledger, Origin
@@ -14,12 +12,29 @@ from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
 from coxtui.model import fit as fitting
 from coxtui.model.fit import Fit
-from coxtui.model.grid import check_beta
 from coxtui.model.profile import profile_interval
 from coxtui.model.refusal import Refusal
-from coxtui.model.steps import Slice, Steps
+from coxtui.model.steps import Steps
+from coxtui.questions import baselines, by_group, difference, leave_out, log_minus_log, predict, report, shape
 
-__all__ = ["Fit", "Ledger", "LedgerError", "Steps", "fit", "load", "profile_interval", "steps"]
+__all__ = [
+    "Fit",
+    "Ledger",
+    "LedgerError",
+    "Steps",
+    "baselines",
+    "by_group",
+    "difference",
+    "fit",
+    "leave_out",
+    "load",
+    "log_minus_log",
+    "predict",
+    "profile_interval",
+    "report",
+    "shape",
+    "steps",
+]
 
 
 def load(ledger: str | PathLike[str] | Any, **settings: Any) -> Ledger:
@@ -30,17 +45,6 @@ def load(ledger: str | PathLike[str] | Any, **settings: Any) -> Ledger:
     if not hasattr(type(ledger), "shape"):
         raise Refusal(f"give a path, a bundled ledger's name or a data frame, not a {type(ledger).__name__}")
     return Draft(Origin("data-frame", None, False, given), read_frame(ledger), given, About()).build()
-
-
-def steps(ledger: Ledger, beta: float | Sequence[float] | None = None) -> Steps:
-    """Each event time's part in the likelihood, at one β for each term; by default, all 0."""
-    cohort, names = ledger.cohort, ledger.term_names
-    values = np.zeros(cohort.terms) if beta is None else np.atleast_1d(np.asarray(beta, dtype=float))
-    if len(values) != cohort.terms:
-        raise Refusal(f"β needs one value for each term ({', '.join(names)}): {len(names)}, not {len(values)}")
-    for term, value in enumerate(values):
-        check_beta(cohort, term, value)
-    return Slice(cohort, values, 0).steps(values[0])
 
 
 def fit(ledger: Ledger) -> Fit:

@@ -21,6 +21,7 @@ from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Estimate, Fit, estimate, fit
 from coxtui.model.grid import Grid, Scan, scan_running
 from coxtui.model.steps import Slice, Steps
+from coxtui.model.terms import Variable
 
 
 def fit_passes(count: float) -> Callable[..., float]:
@@ -43,7 +44,12 @@ class Analysis:
     def prepared(self, term: int = 0) -> Analysis:
         """Does now the one-off work that the first keys would otherwise wait for."""
         _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying, self.clock
-        _ = self.support.probability_conditions, self.support.ratio_conditions, self.support.probabilities
+        _ = (
+            self.support.probability_conditions,
+            self.support.ratio_conditions,
+            self.support.probabilities,
+            self.support.hand_made,
+        )
         _ = (
             self.default_grid(term),
             self.groups(term),
@@ -129,12 +135,19 @@ class Analysis:
         values = few_values(self.cohort.x[term], 2)
         return values is not None and bool(values[-1] - values[0] == 1)
 
+    def pair_contrast(self, term: int) -> Floats | None:
+        """How far apart the term's two groups are in every term; None if no one hazard ratio lies between them."""
+        groups = self.groups(term)
+        if self.support.is_hand_made(groups.variable):
+            return None
+        return self.ledger.formula.contrast(*map(groups.setting, groups.pair(term)))
+
     def groups(self, term: int) -> Groups:
-        return self._groups(self.ledger.covariate_of(term).terms.start)
+        return self._groups(self.ledger.covariate_of(term).factors[0].variable)
 
     @result("", 0, keep=4)
-    def _groups(self, first_term: int) -> Groups:
-        return groups_of(self.cohort, self.ledger.covariate_of(first_term))
+    def _groups(self, variable: Variable) -> Groups:
+        return groups_of(self.ledger, variable)
 
     @result("Fitting", fit_passes(1))
     def fit(self) -> Fit:

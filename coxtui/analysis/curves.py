@@ -9,6 +9,7 @@ import numpy as np
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.analysis.support import Condition, Reach, Reason, Support, Unsupported, different_starts
+from coxtui.analysis.supposing import Supposed, cases_if
 from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.cohort import Cohort
 from coxtui.model.competing import TwoHazards
@@ -17,6 +18,7 @@ from coxtui.model.fit import fit
 from coxtui.model.incidence import Incidence, ObservedIncidence, observe
 from coxtui.model.kaplan_meier import LogRank
 from coxtui.model.prediction import Baseline
+from coxtui.model.uncertainty import Ending
 
 Kind = TypeVar("Kind", bound=Incidence, covariant=True)
 
@@ -111,52 +113,69 @@ def baseline(analysis: Analysis, term: int, beta: float | None) -> Baseline:
 
 
 @result("Fitting the competing events", fit_passes(1))
-def _rival(analysis: Analysis) -> Baseline | None:
+def _rival(analysis: Analysis) -> Ending | None:
     """The same terms, fitted to all that rules the event out; None if that has no finite estimate."""
     cohort = analysis.cohort.altered(event=analysis.cohort.competing)
     fitted = fit(cohort)
-    return Baseline.of(cohort, fitted.held) if fitted.converged else None
+    return Ending(Baseline.of(cohort, fitted.held), fitted) if fitted.converged else None
 
 
-@result("Finding how far the model reaches", 5)
-def _reach_by_shape(analysis: Analysis) -> Reach:
-    return analysis.support.model_reach()
+@result("Finding how far the model reaches", 5, keep=4)
+def _reach_by_shape(analysis: Analysis, stratum: int | None) -> Reach:
+    return analysis.support.model_reach(None if stratum is None else np.array([stratum]))
 
 
 def model_reach(analysis: Analysis, term: int | None, beta: float | None) -> Reach:
-    """`term` is None if no covariate is set, and the cases are taken as they are."""
-    reach = _reach_by_shape(analysis)
+    """Of the curves for a term's groups. `term` is None if nothing is set, and the cases are taken as they are."""
+    return supposed_reach(analysis, Supposed() if term is None else Supposed.of(analysis.groups(term).setting(0)), beta)
+
+
+def supposed_reach(analysis: Analysis, supposed: Supposed, beta: float | None) -> Reach:
+    reach = _reach_by_shape(analysis, supposed.stratum)
     if reach.withheld:
         return reach
+    if supposed.values and analysis.support.hand_made:
+        return Reach(reach.span, Unsupported(Reason.HAND_MADE))
     needs_fit = beta is None or analysis.cohort.terms > 1
-    if needs_fit and not _is_fitted(analysis, term):
+    if needs_fit and (not analysis.fit().converged or is_aliased(analysis, supposed)):
         return Reach(reach.span, Unsupported(Reason.NO_FIT))
     if analysis.support.competes and _rival(analysis) is None:
         return Reach(reach.span, Unsupported(Reason.NO_COMPETING_FIT))
     return reach
 
 
-def _is_fitted(analysis: Analysis, term: int | None) -> bool:
-    fitted = analysis.fit()
-    own = () if term is None else analysis.ledger.covariate_of(term).terms
-    return fitted.converged and not set(own) & set(fitted.aliased)
+def is_aliased(analysis: Analysis, supposed: Supposed) -> bool:
+    """Whether a column that is set is in a term that the data could not give a β, or in one that took its part."""
+    fitted, ledger = analysis.fit(), analysis.ledger
+    lost = [*fitted.aliased, *(term for others in fitted.absorbed.values() for term in others)]
+    in_stratum = () if supposed.stratum is None else ledger.settings.strata or ()
+    moved = [variable for variable in supposed.settings if variable.name not in in_stratum]
+    return not all(ledger.covariate_of(term).variables.isdisjoint(moved) for term in lost)
 
 
-def rival_beta(analysis: Analysis, term: int) -> float:
+def rival_beta(analysis: Analysis) -> Floats:
     """For all that rules the event out. The model's probabilities must not be withheld."""
     rival = _rival(analysis)
     assert rival
-    return float(rival.beta[term])
+    return rival.baseline.beta
+
+
+@result("Finding the baseline hazard", 3, bulky=True)
+def endings(analysis: Analysis) -> list[Ending]:
+    """At the fit: the event's, and that of all that competes with it. The probabilities must not be withheld."""
+    own = Ending(baseline(analysis, 0, None), analysis.fit())
+    rival = _rival(analysis) if analysis.support.competes else None
+    return [own, rival] if rival else [own]
 
 
 def hazards(analysis: Analysis, term: int, beta: float | None) -> Baseline | TwoHazards:
     """All that the model's probabilities need. They must not be withheld."""
-    own = baseline(analysis, term, beta)
+    own = baseline(analysis, 0 if beta is None else term, beta)
     if not analysis.support.competes:
         return own
     rival = _rival(analysis)
     assert rival
-    return TwoHazards(own, rival)
+    return TwoHazards(own, rival.baseline)
 
 
 def competing_passes(analysis: Analysis) -> float:
@@ -167,24 +186,37 @@ def competing_passes(analysis: Analysis) -> float:
 
 
 def _averaging_passes(analysis: Analysis, *_: object) -> float:
-    if analysis.cohort.terms == 1 and analysis.risk.strata == 1:
+    if len(analysis.ledger.formula.variables) == 1 and analysis.risk.strata == 1:
         return 3
     return 20 + 2 * analysis.risk.strata + competing_passes(analysis)
 
 
 @result("Working out the model's curves", _averaging_passes, keep=4, bulky=True)
+def supposed_curves(
+    analysis: Analysis, term: int, beta: float | None, sides: tuple[Supposed, ...], scale: float
+) -> list[SupportedCurve[Incidence]]:
+    """With the event's baseline hazard multiplied by `scale`."""
+    found: dict[Supposed, SupportedCurve[Incidence]] = {}
+    for supposed in dict.fromkeys(sides):
+        reach, curve = supposed_reach(analysis, supposed, beta), None
+        if not reach.withheld:
+            curve = (
+                hazards(analysis, term, beta).scaled(scale).average_incidence(*cases_if(analysis.ledger, supposed)[:2])
+            )
+            curve.restricted_mean(0)  # cached while off the keys' path
+        found[supposed] = SupportedCurve(curve, reach)
+    return [found[supposed] for supposed in sides]
+
+
+def as_supposed(analysis: Analysis, term: int, groups: tuple[int, ...]) -> tuple[Supposed, ...]:
+    return tuple(Supposed.of(analysis.groups(term).setting(group)) for group in groups)
+
+
 def modelled(
     analysis: Analysis, term: int, beta: float | None, groups: tuple[int, ...], scale: float = 1.0
 ) -> list[SupportedCurve[Incidence]]:
-    """The model's curve for some groups, with the event's baseline hazard multiplied by `scale`."""
-    reach = model_reach(analysis, term, beta)
-    if reach.withheld:
-        return [SupportedCurve(None, reach) for _ in groups]
-    model, grouping = hazards(analysis, term, beta).scaled(scale), analysis.groups(term)
-    curves = [model.average_incidence(grouping.covariate.terms, grouping.values[group]) for group in groups]
-    for curve in curves:
-        curve.restricted_mean(0)  # cached while off the keys' path
-    return [SupportedCurve(curve, reach) for curve in curves]
+    """The model's curve for some of a term's groups."""
+    return supposed_curves(analysis, 0 if beta is None else term, beta, as_supposed(analysis, term, groups), scale)
 
 
 @result("Working out the model's probabilities", lambda analysis, *_: 5 + competing_passes(analysis))
@@ -192,5 +224,5 @@ def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: floa
     """The same as the pair's `modelled` curves give at the horizon, for less work."""
     if withheld := model_reach(analysis, term, beta).at(horizon):
         return withheld
-    model, groups = hazards(analysis, term, beta), analysis.groups(term)
-    return [model.average_probability(groups.covariate.terms, groups.values[g], horizon) for g in groups.pair(term)]
+    model, pair = hazards(analysis, term, beta), as_supposed(analysis, term, analysis.groups(term).pair(term))
+    return [float(model.probabilities(*cases_if(analysis.ledger, each)[:2], horizon).mean()) for each in pair]

@@ -4,45 +4,80 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coxtui.files.ledger import Covariate
+from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
+from coxtui.model.terms import Covariate, Factor, Form, Variable
 
 MOST_VALUES = 8  # a number with more is continuous
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """A continuous covariate is split at `cut`, its median; the model is then asked about its quartiles."""
+    """By one variable. A continuous one is split at `cut`, its median; the model is then asked about its quartiles."""
 
-    covariate: Covariate
+    variable: Variable
     labels: list[str]
-    values: Floats  # for each group, the covariate's terms
+    values: Floats  # for each group, the variable's
     of_row: Ints
     cut: float | None = None
+    condition: Factor | None = None  # if that is all that the model knows of the variable: then the second meets it
+    covariates: tuple[Covariate, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return () if self.condition else self.variable.levels
+
     def pair(self, term: int) -> tuple[int, int]:
         """The group that this term's hazard ratio is about, and the one that it is compared with."""
-        if self.covariate.levels:
-            return self.covariate.level_of(term), self.covariate.reference
-        return len(self) - 1, 0
+        if not self.levels:
+            return len(self) - 1, 0
+        covariate, base = next(each for each in self.covariates if term in each.terms), self.variable.reference
+        factor = covariate.factors[0]
+        if factor.has_levels:
+            return covariate.level_of(term), base
+        meets = factor.lines(self.values)[0] > 0
+        return int(meets.argmax()), int(meets.argmin())
 
-    def gap(self, term: int) -> float:
-        """How far apart that pair is in the term."""
-        group, base = self.pair(term)
-        return float((self.values[group] - self.values[base])[term - self.covariate.terms.start])
+    def setting(self, group: int) -> dict[Variable, float]:
+        return {self.variable: float(self.values[group])}
 
 
-def groups_of(cohort: Cohort, covariate: Covariate) -> Groups:
-    if covariate.levels:
-        coding = covariate.coding(np.arange(len(covariate.levels))).T
-        return Groups(covariate, list(covariate.levels), coding, covariate.codes(cohort.x))
-    x = cohort.x[covariate.terms.start]
+def groups_of(ledger: Ledger, variable: Variable) -> Groups:
+    values, covariates = ledger.values_of(variable), tuple(ledger.formula.using(variable))
+    factors = {factor for each in covariates for factor in each.factors if factor.variable == variable}
+    if len(factors) == 1 and (only := factors.pop()).form is Form.CONDITION:
+        return _by_condition(only, values)
+    if variable.levels:
+        codes = np.arange(len(variable.levels), dtype=float)
+        return Groups(variable, list(variable.levels), codes, values.astype(np.intp), covariates=covariates)
+    return numbers_grouped(ledger.cohort, variable, values)
+
+
+def _by_condition(factor: Factor, values: Floats) -> Groups:
+    meets = factor.lines(values)[0] > 0
+    sides = [side for side in (False, True) if (meets == side).any()]
+    _, sign, after = (
+        factor.name[len(factor.variable.name) :].partition(factor.sign)
+        if factor.variable.name != factor.name
+        else ("", "", "")
+    )
+    labels = {
+        True: factor.name,
+        False: f"{factor.variable.name}{_OPPOSITES[sign]}{after}" if sign else f"not {factor.name}",
+    }
+    typical = np.array([np.sort(values[meets == side])[np.count_nonzero(meets == side) // 2] for side in sides])
+    of_row = meets.astype(np.intp) * (len(sides) - 1)
+    return Groups(factor.variable, [labels[side] for side in sides], typical, of_row, condition=factor)
+
+
+def numbers_grouped(cohort: Cohort, variable: Variable, x: Floats) -> Groups:
     if (values := few_values(x, MOST_VALUES)) is not None:
-        return Groups(covariate, [f"{value + 0:.15g}" for value in values], values[:, None], np.searchsorted(values, x))
+        return Groups(variable, [f"{value + 0:.15g}" for value in values], values, np.searchsorted(values, x))
     # A case with several rows counts once, unless its value changes.
     each = x if cohort.owner is None or cohort.changes(x) else x[cohort.cases.first_rows]
     # The quartiles. np.quantile would import numpy.ma, which takes longer than a small fit.
@@ -52,4 +87,4 @@ def groups_of(cohort: Cohort, covariate: Covariate) -> Groups:
     if low == high:
         low, high = np.median(each[each <= cut]), np.median(each[each > cut])
     labels = [f"up to {cut:.10g}", f"above {cut:.10g}"]
-    return Groups(covariate, labels, np.array([[low], [high]]), (x > cut).astype(np.intp), float(cut))
+    return Groups(variable, labels, np.array([low, high]), (x > cut).astype(np.intp), float(cut))

@@ -10,8 +10,10 @@ from coxtui.files.cells.markers import fold
 from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Bools, Ints
+from coxtui.model.hand_made import HandMade, find_hand_made
 from coxtui.model.incidence import Span, first_entries, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
+from coxtui.model.terms import Form, Variable
 
 ENOUGH_CLUSTERS = 20
 ENOUGH_AT_RISK = 5
@@ -26,6 +28,7 @@ class Reason(StrEnum):
     UNNAMED_CASES = auto()
     REPEATED_EVENTS = auto()
     CHANGING_COVARIATE = auto()
+    HAND_MADE = auto()
     NO_FIT = auto()
     NO_COMPETING_FIT = auto()
     THIN_START = auto()
@@ -35,6 +38,8 @@ class Reason(StrEnum):
     NOBODY_FOLLOWED = auto()
     OTHER_START = auto()
     NEW_ENDING = auto()
+    NO_ONE_RATIO = auto()
+    OTHER_STRATUM = auto()
 
 
 class Condition(StrEnum):
@@ -141,7 +146,29 @@ class Support:
         same = np.diff(cluster[order]) == 0
         return bool(same.any() and (risk.entry[order[1:]] >= risk.time[order[:-1]])[same].all())
 
+    @cached_property
+    def hand_made(self) -> HandMade | None:
+        """A column that is a square, log or product of others, by their terms."""
+        formula = self._ledger.formula
+        simple = [each for each in formula.covariates if each.form in (Form.PLAIN, Form.PER_UNIT, Form.CONDITION)]
+        terms = [term for each in simple for term in each.terms]
+        columns = [formula.variables.index(each.factors[0].variable) for each in simple for _ in each.terms]
+        numbers = [terms.index(each.start) for each in simple if each.form is not Form.CONDITION and not each.levels]
+        found = find_hand_made([self._cohort.x[term] for term in terms], numbers, columns)
+        return found and found._replace(made=terms[found.made], sources=tuple(terms[line] for line in found.sources))
+
+    def is_hand_made(self, variable: Variable) -> bool:
+        """Whether it is that column, or one of those that it is made from."""
+        found = self.hand_made
+        terms = (found.made, *found.sources) if found else ()
+        return any(variable in self._ledger.covariate_of(term).variables for term in terms)
+
     # Ratios and tests
+
+    def has_one_ratio(self, term: int) -> bool:
+        """Whether exp(β) is a hazard ratio for a column, and not just one part in it."""
+        covariate = self._ledger.covariate_of(term)
+        return self._ledger.formula.stands_alone(covariate) and not self.is_hand_made(covariate.factors[0].variable)
 
     @cached_property
     def ratio_conditions(self) -> tuple[Condition, ...]:
@@ -205,7 +232,7 @@ class Support:
 
     @property
     def model_conditions(self) -> tuple[Condition, ...]:
-        averaged = self.stratified or len(self._ledger.covariates) > 1
+        averaged = self.stratified or len(self._ledger.formula.variables) > 1
         return _holding({Condition.AVERAGED: averaged}) + self.probability_conditions
 
     def observed_reach(self, risk: RiskSets, arrivals: Bools) -> Reach:

@@ -4,10 +4,10 @@ import click
 
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.support import Unsupported
-from coxtui.cli.claims import claims_json, require_answers
+from coxtui.cli.claims import claims_json
 from coxtui.cli.options import described, horizon_option, json_option, later_option, term_option, with_ledger
 from coxtui.cli.output import say, write_json
-from coxtui.cli.report import print_report
+from coxtui.cli.printing import print_parts
 from coxtui.document.parts import Document, Part, Sentence
 from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import exp
@@ -16,26 +16,38 @@ from coxtui.session.opening import find_later, study
 from coxtui.session.state import State
 from coxtui.topics.assignment import findings as assignment
 from coxtui.topics.assignment import page as assignment_page
+from coxtui.topics.by_group import findings as by_group
+from coxtui.topics.by_group import page as by_group_page
 from coxtui.topics.later import findings as later_cases
 from coxtui.topics.later import page as later_page
+from coxtui.topics.leave_out import findings as leave_out
+from coxtui.topics.leave_out import page as leave_out_page
+from coxtui.topics.log_log import page as log_log_page
 from coxtui.topics.mix import findings as mix
 from coxtui.topics.mix import page as mix_page
 from coxtui.topics.proportional import findings as proportional
 from coxtui.topics.proportional import page as proportional_page
+from coxtui.topics.shape import findings as shape
+from coxtui.topics.shape import page as shape_page
+from coxtui.topics.shared.claims import require_answers
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.stability import findings as stability
 from coxtui.topics.stability import page as stability_page
+from coxtui.topics.strata import page as strata_page
 
 MOST_INFLUENTIAL = 10
 
 
 @click.command("check")
+@click.option("--by", metavar="COL", help="Compare the ratio across the groups of this column.")
 @later_option
 @horizon_option
 @term_option
 @json_option
 @with_ledger
-def command(ledger: Ledger, later: str | None, horizon: float | None, term: str | None, as_json: bool) -> None:
+def command(
+    ledger: Ledger, by: str | None, later: str | None, horizon: float | None, term: str | None, as_json: bool
+) -> None:
     """Check the model's assumptions, stability and predictions."""
     later_ledger = find_later(ledger, later)
     state = study(ledger, term, horizon, later_ledger)
@@ -45,10 +57,13 @@ def command(ledger: Ledger, later: str | None, horizon: float | None, term: str 
     if later and later_ledger:
         require_answers(Voice.of(state))
         require_answers(Voice(Analysis(later_ledger), state.term))
+    found = None
+    if by is not None:
+        found = by_group.by_group(state.analysis, state.term, by_group.column_named(state.analysis, state.term, by))
     if as_json:
-        write_json(_as_json(state))
+        write_json(_as_json(state) | ({"by_group": _by_group(found)} if found else {}))
     else:
-        print_report(ledger, *_parts(state))
+        print_parts(ledger, *([by_group_page.document_for(Voice.of(state), found)] if found else []), *_parts(state))
 
 
 def _parts(state: State) -> list[Part | Document]:
@@ -56,6 +71,9 @@ def _parts(state: State) -> list[Part | Document]:
     parts: list[Part | Document] = [proportional_page.document(state)]
     if analysis.fit().estimate(state.term).finite:
         parts += [proportional_page.tests_table(voice), stability_page.document(state)]
+    parts += [each.document(state) for each in (log_log_page, strata_page) if each.PAGE.applies(state)]
+    parts.append(leave_out_page.bars(voice))
+    parts += [shape_page.document_for(Voice(analysis, each.start)) for each in shape.straight_lines(analysis)]
     if state.ledger.assigned is None:
         parts.append(Sentence("Late assignment: not checked; it needs --assigned COL. Try heart-waiting."))
     else:
@@ -82,8 +100,10 @@ def _as_json(state: State) -> dict[str, object]:
         "concordance": later_cases.own_concordance(analysis),
         "proportional_hazards": _proportional(state),
         "stability": _stability(analysis, state.term) if fit.estimate(state.term).finite else None,
+        "leave_out": leave_out.left_out(analysis),
+        "shape": [{"name": each.name, "test": each.test} for each in shape.shapes(analysis)],
     }
-    if mix.can_adjust(analysis):
+    if mix_page.PAGE.applies(state):
         found = mix.adjustment(analysis, state.term)
         result["case_mix"] = {"crude": _ratio(found.crude.estimate), "adjusted": _ratio(found.adjusted.estimate)}
     if ledger.assigned is not None:
@@ -92,6 +112,11 @@ def _as_json(state: State) -> dict[str, object]:
     if analysis.later:
         result["calibration"], withheld = _calibration(analysis, state.horizon)
     return result | claims_json(Voice.of(state), analysis.support.ratio_conditions, withheld)
+
+
+def _by_group(found: by_group.ByGroup) -> dict[str, object]:
+    groups = [{"label": each.label, "events": each.events, **_ratio(each.estimate)} for each in found.groups]
+    return {"column": found.column, "groups": groups, "together": _ratio(found.together), "test": found.test}
 
 
 def _proportional(state: State) -> dict[str, object]:

@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
+from coxtui.analysis.intervals import ByHorizon
 from coxtui.analysis.support import Condition, Unsupported
 from coxtui.document.text import GLUE
-from coxtui.model.refusal import Refusal
+from coxtui.model.uncertainty import Measured
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.voice import Voice
-
-
-def require_answers(voice: Voice) -> None:
-    """A command that is about probabilities stops if they wait for the user to say something."""
-    if unsupported := voice.analysis.support.probabilities:
-        raise Refusal(claims.withheld(voice, unsupported).text)
 
 
 def claims_json(
@@ -25,3 +20,10 @@ def claims_json(
             message = claims.withheld(voice, unsupported, "these figures").text.replace(GLUE, " ")
             entries.append({"figure": figure, "reason": unsupported.reason, "message": message})
     return {"conditions": list(dict.fromkeys(conditions)), "withheld": entries}
+
+
+def difference_json(found: ByHorizon) -> dict[str, object]:
+    def figure(each: Measured) -> dict[str, object]:
+        return {"estimate": each.estimate, "se": each.se, "interval": list(each.interval) if each.se > 0 else None}
+
+    return {"probability": figure(found.probability), "restricted_mean": figure(found.restricted_mean)}

@@ -2,12 +2,12 @@
 
 import click
 
-from coxtui.analysis import curves
+from coxtui.analysis import curves, intervals
 from coxtui.analysis.support import Unsupported
-from coxtui.cli.claims import claims_json, require_answers
+from coxtui.cli.claims import claims_json, difference_json
 from coxtui.cli.options import described, horizon_option, json_option, term_option, with_ledger
 from coxtui.cli.output import records, write_json
-from coxtui.cli.report import print_report
+from coxtui.cli.printing import print_parts
 from coxtui.document import numbers
 from coxtui.document.parts import Part, Sentence
 from coxtui.files.ledger import Ledger
@@ -20,6 +20,7 @@ from coxtui.topics.horizon.summary import summary
 from coxtui.topics.mistakes import page as mistakes
 from coxtui.topics.mistakes.findings import Treatment, treatments
 from coxtui.topics.shared import claims
+from coxtui.topics.shared.claims import require_answers
 from coxtui.topics.shared.voice import Voice
 
 
@@ -36,7 +37,7 @@ def command(ledger: Ledger, horizon: float | None, term: str | None, as_json: bo
     if as_json:
         write_json(_as_json(state))
     else:
-        print_report(ledger, *_parts(state))
+        print_parts(ledger, *_parts(state))
 
 
 def _parts(state: State) -> list[Part]:
@@ -73,14 +74,17 @@ def _as_json(state: State) -> dict[str, object]:
             "steps": curve.incidence and _steps(curve.incidence, analysis.support.competes),
         }
         if grouping.cut is not None:
-            group["model_at"] = float(grouping.values[index, 0])
+            group["model_at"] = float(grouping.values[index])
         groups.append(group)
+    difference = intervals.observed(analysis, state.term, (1, 0), horizon).difference if len(groups) > 1 else None
+    withheld["difference"] = difference.withheld if difference else None
     holding = seen.conditions if modelled[0].reach.withheld else seen.conditions + analysis.support.model_conditions
     return {
         **described(state.ledger),
-        "covariate": grouping.covariate.name,
+        "covariate": grouping.variable.name,
         "horizon": horizon,
         "groups": groups,
+        "difference": difference and difference_json(difference),
         "log_rank": None if no_test else seen.log_rank,
         "censoring": {
             name: {"beta": each.beta, "hr": each.hr} for name, each in treatments(analysis, state.term).items()

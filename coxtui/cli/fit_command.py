@@ -6,7 +6,7 @@ from coxtui.analysis.analysis import Analysis
 from coxtui.cli.claims import claims_json
 from coxtui.cli.options import described, json_option, with_ledger
 from coxtui.cli.output import write_json
-from coxtui.cli.report import print_report
+from coxtui.cli.printing import print_parts
 from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import exp
 from coxtui.topics.fit.summary import summary
@@ -22,7 +22,7 @@ def command(ledger: Ledger, as_json: bool) -> None:
     if as_json:
         write_json(_as_json(Analysis(ledger)))
     else:
-        print_report(ledger, *summary(Analysis(ledger)))
+        print_parts(ledger, *summary(Analysis(ledger)))
 
 
 def _as_json(analysis: Analysis) -> dict[str, object]:
@@ -55,6 +55,7 @@ def _term(analysis: Analysis, term: int) -> dict[str, object]:
     return {
         "name": analysis.ledger.term_names[term],
         "column": analysis.ledger.covariate_of(term).name,
+        "one_ratio": analysis.support.has_one_ratio(term),
         "beta": estimate.beta,
         "se": estimate.se,
         "hr": estimate.hr,

@@ -42,7 +42,11 @@ LEDGER_OPTIONS = [
     _valued("--competing", "V", "A value that rules the event out. Repeat for more; '' for none."),
     _switch("--empty-censored", "An empty cell in the event column means censored."),
     _valued("--id", "COL", "The case's name."),
-    _valued("-x", "COL", "A covariate. Repeat for more."),
+    _valued(
+        "-x",
+        "TERM",
+        "A covariate: a column, or age/10, log(age), age^2, spline(age,3), age>65, a:b, a*b. Repeat for more.",
+    ),
     _valued("--reference", "COL=LEVEL", "The level to compare with.", _LEVELS),
     _valued("--order", "COL=A|B", "A column's first levels, in order.", _LEVELS),
     _valued("--entry", "COL", "The time after which the row is at risk."),

@@ -4,7 +4,7 @@ import click
 
 from coxtui.cli.options import ascii_option, json_option
 from coxtui.cli.output import write, write_json
-from coxtui.cli.report import report_width
+from coxtui.cli.printing import printed_width
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.reading import bundled_ledger
 from coxtui.render.blocks import beside, gap, paragraph, stack
@@ -29,7 +29,7 @@ def command(as_json: bool) -> None:
     if as_json:
         write_json({"ledgers": entries})
         return
-    width, blocks = report_width() - 21, []
+    width, blocks = printed_width() - 21, []
     for entry in entries:
         texts = ("{title}: {cases} cases, {events} events.", "{description}", "Source: {source}")
         about = stack(*(paragraph(text.format_map(entry), width) for text in texts))

@@ -8,7 +8,21 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("open", "learn", "steps", "why", "scan", "fit", "curves", "check", "worksheet", "code", "ledgers")
+COMMANDS = (
+    "open",
+    "learn",
+    "steps",
+    "why",
+    "scan",
+    "fit",
+    "curves",
+    "predict",
+    "check",
+    "report",
+    "worksheet",
+    "code",
+    "ledgers",
+)
 
 
 class Commands(click.Group):

@@ -4,7 +4,7 @@ import click
 
 from coxtui.cli.options import described, grid_option, json_option, term_option, with_ledger
 from coxtui.cli.output import write_json
-from coxtui.cli.report import print_report
+from coxtui.cli.printing import print_parts
 from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import exp
 from coxtui.model.grid import Grid
@@ -29,7 +29,7 @@ def command(ledger: Ledger, grid: Grid | None, term: str | None, as_json: bool) 
         state = moves.set_grid(state, grid)
     scan = state.analysis.scan(state.term, state.grid)
     if not as_json:
-        print_report(ledger, *scan_summary(Voice.of(state), scan))
+        print_parts(ledger, *scan_summary(Voice.of(state), scan))
         return
     best = {
         "beta": scan.best,

@@ -8,11 +8,11 @@ from typing import Any
 import click
 import numpy as np
 
-from coxtui import api
+from coxtui.analysis import at_betas
 from coxtui.analysis.analysis import Analysis
 from coxtui.cli.options import described, json_option, with_ledger
 from coxtui.cli.output import batches, records, write, write_json, write_utf8
-from coxtui.cli.report import print_report
+from coxtui.cli.printing import print_parts
 from coxtui.cli.values import NUMBERS
 from coxtui.document import numbers
 from coxtui.document.parts import Row, Sentence
@@ -39,7 +39,7 @@ def command(ledger: Ledger, beta: list[float] | None, cases: bool, as_csv: bool,
     """Print each event time's risk set and part in the likelihood."""
     if as_csv and as_json:
         raise LedgerError("--csv", "choose either --csv or --json")
-    steps = api.steps(ledger, beta)
+    steps = at_betas.steps(ledger, beta)
     if as_json:
         listing = ([step] for step in _with_cases(ledger, steps)) if cases else records(_columns(ledger, steps))
         head = {"terms": ledger.term_names, "beta": steps.beta.tolist(), "log_likelihood": steps.log_likelihood}
@@ -121,7 +121,7 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
         f"{numbers.plain(beta)} for {name}" for name, beta in zip(ledger.term_names, steps.beta, strict=True)
     )
     ties = f", with ties by {ledger.cohort.ties.title()}'s method" if ledger.cohort.risk.tied else ""
-    print_report(ledger, Sentence(f"At β = {at}{ties}:"))
+    print_parts(ledger, Sentence(f"At β = {at}{ties}:"))
     header = [clip(ledger.words.unit, 9), "at risk", "events", "weight sum", "chance", "log", "running"]
     total = max(9, len(numbers.fixed(steps.log_likelihood)))
     widths = [9, 9, 6, 12, 11, total, total]

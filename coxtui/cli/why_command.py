@@ -6,11 +6,11 @@ from dataclasses import replace
 import click
 import numpy as np
 
-from coxtui import api
+from coxtui.analysis import at_betas
 from coxtui.analysis.analysis import Analysis
 from coxtui.cli.options import horizon_option, json_option, term_option, with_ledger
 from coxtui.cli.output import write, write_json
-from coxtui.cli.report import print_report, report_width
+from coxtui.cli.printing import print_parts, printed_width
 from coxtui.cli.values import NUMBERS, Parsed
 from coxtui.document.parts import said
 from coxtui.document.text import capital
@@ -81,7 +81,7 @@ def command(
     if as_json:
         write_json(whole.as_json())
         return
-    print_report(ledger, *said(working.meaning, f"{capital(charts.at_beta(state))}:" if follows_beta else ""))
+    print_parts(ledger, *said(working.meaning, f"{capital(charts.at_beta(state))}:" if follows_beta else ""))
     _print(whole)
 
 
@@ -93,7 +93,7 @@ def _at_beta(state: State, beta: list[float] | None) -> State:
     if beta is None:
         return state
     if len(beta) > 1:
-        analysis = Analysis(state.ledger, supposed=api.steps(state.ledger, beta).beta)
+        analysis = Analysis(state.ledger, supposed=at_betas.steps(state.ledger, beta).beta)
         return moves.set_beta(replace(state, analysis=analysis), beta[state.term])
     return moves.set_beta(state, beta[0])
 
@@ -117,5 +117,5 @@ def _group(state: State, name: str | None) -> int:
 
 
 def _print(whole: Unfolded) -> None:
-    width = report_width()
+    width = printed_width()
     write("\n" + Block([outline_line(line, width, whole=True) for line in whole.lines()]).text)

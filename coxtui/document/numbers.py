@@ -36,6 +36,12 @@ def plain(value: float, digits: int = 6) -> str:
     return _signed(f"{value + 0:.0f}" if 10**digits <= abs(value) < 1e12 else f"{value + 0:.{digits}g}")
 
 
+def rounded(value: float) -> str:
+    """To three figures, or to a whole number if it has more."""
+    places = max(0, 2 - math.floor(math.log10(abs(value)))) if 0 < abs(value) < math.inf else 0
+    return fixed(value) if abs(value) >= 1e11 or places > 7 else _signed(f"{value:z,.{places}f}")
+
+
 def from_log(log_value: float, small: float = 0.001) -> str:
     """exp(log_value) to three decimals, or to three figures if it is below `small` or too large for a float."""
     if math.log(small) <= log_value < 11.5:

@@ -93,6 +93,7 @@ class ForestRow(NamedTuple):
     chosen: bool = False
     absent: str = "no estimate"
     pick: Move | None = None
+    name: str = "HR"
 
 
 class Forest(NamedTuple):
@@ -183,6 +184,12 @@ class Later(NamedTuple):
     lines: int | None = None  # to keep for it meanwhile; None if it takes whatever room there is
 
 
+class Verbatim(NamedTuple):
+    """A command, to be copied as it is."""
+
+    text: str
+
+
 class Spare(NamedTuple):
     """A part that is made only where there is room to spare."""
 
@@ -191,6 +198,7 @@ class Spare(NamedTuple):
 
 Part = (
     Spare
+    | Verbatim
     | Sentence
     | Withheld
     | Figures

@@ -64,6 +64,10 @@ def clip(text: str, width: int) -> str:
     return set_cell_size(visible(text[: 4 * width]), width - 1) + "…" if width > 0 else ""
 
 
+def fullest(wording: Wording) -> str:
+    return wording if isinstance(wording, str) else wording[0]
+
+
 def capital(text: str) -> str:
     return text if text.startswith("β") else text[:1].upper() + text[1:]
 

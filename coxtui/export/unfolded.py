@@ -33,7 +33,7 @@ class Unfolded(NamedTuple):
 
     def as_json(self) -> dict[str, object]:
         working = self.working
-        label = f"{working.label}: upper end / lower end" if working.ends else working.label
+        label = f"{working.label}: upper end, against lower" if working.ends else working.label
         node: dict[str, object] = {"label": label.replace(GLUE, " "), "value": working.value}
         if self.parts:
             node |= {"op": working.op, "of": [part.as_json() for part in self.parts]}

@@ -83,7 +83,7 @@ def _questions(state: State, answers: bool) -> list[Line]:
 
 def _ledger_table(state: State) -> Table:
     ledger = state.ledger
-    names = list(dict.fromkeys(name for role, name in ledger.settings.columns if role != "id"))
+    names = list(dict.fromkeys(name for role, name in ledger.columns if role != "id"))
     rows = [
         Row([ledger.row_id(row), *(ledger.table[name][row] for name in names)])
         for row in np.unique(ledger.cohort.source).tolist()

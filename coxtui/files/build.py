@@ -6,6 +6,7 @@ from coxtui.files.cells.reader import CellReader
 from coxtui.files.checks import check_named_values, check_rows
 from coxtui.files.completeness import complete_rows
 from coxtui.files.contradictions import contradictions
+from coxtui.files.covariates import Covariates
 from coxtui.files.design import Design
 from coxtui.files.faults import Fault, Faults, LedgerError
 from coxtui.files.ledger import Ledger, Origin, Reading
@@ -16,8 +17,9 @@ from coxtui.files.sidecar import About
 from coxtui.files.table import Table
 from coxtui.files.values import Values
 from coxtui.model import progress
-from coxtui.model.arrays import taken
+from coxtui.model.arrays import Floats, Ints, taken
 from coxtui.model.cohort import Cohort
+from coxtui.model.terms import Variable
 
 
 def build(
@@ -47,12 +49,12 @@ def build(
         )
         raise LedgerError(table.file, Fault(problem, advice, column=settings.event or settings.closed))
     design = Design(table, settings, values, rows, like)
-    (covariates, x), strata = design.covariates(), design.strata()
+    covariates, strata = Covariates(design, as_given), design.strata()
     progress.report()
     recorded = Cohort.form(
         follow_up.time[rows],
         follow_up.event[rows],
-        x,
+        covariates.lines,
         entry=taken(follow_up.entry, rows),
         stratum=strata.codes if strata else None,
         owner=taken(values.owner, rows),
@@ -67,7 +69,8 @@ def build(
         whole,
         settings,
         about,
-        covariates,
+        covariates.formula,
+        _by_table_row(covariates, selection.rows[rows], len(whole)),
         tuple(strata.labels) if strata else (),
         recorded,
         None if assigned is None else np.nan_to_num(assigned, nan=np.inf),
@@ -79,6 +82,15 @@ def build(
     )
     _check_risk_sets(ledger)
     return ledger
+
+
+def _by_table_row(covariates: Covariates, rows: Ints, size: int) -> dict[Variable, Floats]:
+    found = {}
+    for variable, values in covariates.values.items():
+        if covariates.formula.plain_term(variable) is None:
+            found[variable] = np.full(size, np.nan)
+            found[variable][rows] = values
+    return found
 
 
 def _remarks(settings: Settings, recorded: Cohort) -> list[str]:

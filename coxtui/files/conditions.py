@@ -1,47 +1,16 @@
-"""Conditions on a column, such as site=north|south or day>=3. Nothing in one is run as code."""
-
-import operator
-import re
-from dataclasses import dataclass
+"""Which rows meet a condition."""
 
 import numpy as np
 
+from coxtui.files.cells.levels import Levels
 from coxtui.files.cells.numbers import parse_numbers
 from coxtui.files.cells.reader import CellReader
+from coxtui.files.condition_text import Condition, parse_condition
 from coxtui.files.faults import Fault, Faults, LedgerError, listed, quoted
-from coxtui.files.names import column_called
 from coxtui.files.settings import Setting
 from coxtui.files.table import Table
 from coxtui.model.arrays import Bools, Floats
-
-_SIGN = re.compile(r"!=|<=|>=|==|[=<>]")
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-
-
-@dataclass(frozen=True)
-class Condition:
-    column: str
-    sign: str
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.column}{self.sign}{self.value}"
-
-    @property
-    def is_ordering(self) -> bool:
-        return self.sign in _ORDERINGS
-
-
-def parse_condition(table: Table, text: str) -> Condition | None:
-    """A column's name may itself hold a sign, so an exact name is looked for first."""
-    splits = [
-        (text[: sign.start()].strip(), sign[0].replace("==", "="), text[sign.end() :].strip())
-        for sign in _SIGN.finditer(text)
-    ]
-    for name, sign, value in sorted(splits, key=lambda split: split[0] not in table.names):
-        if name and (column := column_called(table, name)):
-            return Condition(column, sign, value)
-    return None
+from coxtui.model.terms import ORDERINGS
 
 
 def rows_meeting(reader: CellReader, text: str, must_occur: bool = True) -> Bools:
@@ -52,11 +21,10 @@ def rows_meeting(reader: CellReader, text: str, must_occur: bool = True) -> Bool
         advice = f"write it like COL=A|B, COL!=A or COL>=3; the header has {listed(table.names, 30)}"
         raise _error(table, f"{quoted(text)} is not a condition on a column", advice)
     if condition.is_ordering:
-        return _ORDERINGS[condition.sign](*_both_sides(reader, condition))
+        return ORDERINGS[condition.sign](*both_sides(reader, condition))
     levels = reader.levels(condition.column)
-    values = [condition.value] if levels.find(condition.value) is not None else condition.value.split("|")
     codes = []
-    for value in map(str.strip, values):
+    for value in listed_values(condition, levels):
         if reader.markers.is_missing(value):
             codes.append(-1)
         elif (code := levels.find(value)) is not None:
@@ -68,14 +36,25 @@ def rows_meeting(reader: CellReader, text: str, must_occur: bool = True) -> Bool
     return np.isin(levels.codes, codes, invert=condition.sign == "!=")
 
 
-def _both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float]:
+def listed_values(condition: Condition, levels: Levels | None) -> list[str]:
+    """A level may itself hold a bar."""
+    if levels and levels.find(condition.value) is not None:
+        return [condition.value]
+    return [value.strip() for value in condition.value.split("|")]
+
+
+def limit_of(reader: CellReader, condition: Condition, setting: Setting = Setting.WHERE) -> float:
+    limit = parse_numbers([condition.value], "point" if "." in condition.value else reader.decimal(condition.column))[0]
+    if np.isnan(limit):
+        raise _error(reader.table, f"in {condition}, {quoted(condition.value)} is not a number", setting=setting)
+    return float(limit)
+
+
+def both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float]:
     table, name = reader.table, condition.column
     numbers, faults = reader.numbers(name), Faults(table.file, table.lines)
     if numbers.mostly_numbers:
-        limit = parse_numbers([condition.value], "point" if "." in condition.value else reader.decimal(name))[0]
-        if np.isnan(limit):
-            raise _error(table, f"in {condition}, {quoted(condition.value)} is not a number")
-        cells = table[name]
+        limit, cells = limit_of(reader, condition), table[name]
         faults.in_rows(
             numbers.words,
             name,
@@ -84,9 +63,10 @@ def _both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float
         )
         faults.check()
         return numbers.values, limit
+
     from coxtui.files.cells.instants import Instants  # dateutil is slow to import
 
-    if not re.fullmatch(r"\d{4}-\d\d-\d\d.*", condition.value):
+    if not condition.is_on_dates:
         raise _error(
             table,
             f"column {name} does not hold numbers",
@@ -96,5 +76,5 @@ def _both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float
     return dates.against(name, condition.value)
 
 
-def _error(table: Table, problem: str, advice: str = "") -> LedgerError:
-    return LedgerError(table.file, Fault(problem, advice, settled_by=(Setting.WHERE,)))
+def _error(table: Table, problem: str, advice: str = "", setting: Setting = Setting.WHERE) -> LedgerError:
+    return LedgerError(table.file, Fault(problem, advice, settled_by=(setting,)))

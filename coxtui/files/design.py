@@ -1,4 +1,4 @@
-"""Turns the values of covariates, strata and clusters into the model's arrays."""
+"""Codes the levels of covariates, strata and clusters for the model."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,11 @@ import numpy as np
 
 from coxtui.files.cells.levels import Levels
 from coxtui.files.faults import Fault, LedgerError, listed, quoted
-from coxtui.files.ledger import Covariate, Ledger
+from coxtui.files.ledger import Ledger
 from coxtui.files.settings import Setting, Settings
 from coxtui.files.table import Table
 from coxtui.files.values import Values
-from coxtui.model.arrays import Floats, Ints
-
-MAX_TERMS = 100
+from coxtui.model.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,29 +23,6 @@ class Design:
     rows: Ints
     like: Ledger | None
 
-    def covariates(self) -> tuple[tuple[Covariate, ...], list[Floats]]:
-        """And a line of values for each of their terms."""
-        settings = self.settings
-        if stray := [name for name in (*settings.reference, *settings.order) if name not in self.values.covariates]:
-            problem = f"levels are named for {quoted(stray[0])}, which is not a covariate"
-            raise self._error(Fault(problem, "add -x for it", settled_by=(Setting.COVARIATES,)))
-        covariates = [Covariate(settings.assigned, range(1))] if settings.assigned else []
-        lines: list[Floats] = []
-        for name, column in self.values.covariates.items():
-            start = covariates[-1].terms.stop if covariates else 0
-            model = self.like.covariates[len(covariates)] if self.like else None
-            if model and bool(model.levels) != isinstance(column, Levels):
-                raise self._error(Fault("it holds text in one ledger and numbers in the other", column=name))
-            if isinstance(column, Levels):
-                levels = self._as_known(name, column.among(self.rows), model.levels if model else None)
-                terms = self._checked_terms(name, range(start, start + max(1, len(levels.labels) - 1)))
-                covariates.append(Covariate(name, terms, tuple(levels.labels), self._reference(name, column, levels)))
-                lines.extend(covariates[-1].coding(levels.codes))
-            else:
-                covariates.append(Covariate(name, self._checked_terms(name, range(start, start + 1))))
-                lines.append(column if len(self.rows) == len(column) else column[self.rows])
-        return tuple(covariates), lines
-
     def strata(self) -> Levels | None:
         """One for each combination of the columns' levels that occurs."""
         if not self.values.strata:
@@ -58,7 +33,7 @@ class Design:
             pairs, codes = np.unique(combined.codes * size + levels.codes, return_inverse=True)
             labels = [f"{combined.labels[pair // size]}, {levels.labels[pair % size]}" for pair in pairs.tolist()]
             combined = Levels(labels, codes)
-        return self._as_known(
+        return self.as_known(
             " and ".join(self.settings.strata or ()), combined, self.like.strata if self.like else None
         )
 
@@ -80,14 +55,7 @@ class Design:
     def _error(self, fault: Fault) -> LedgerError:
         return LedgerError(self.table.file, fault)
 
-    def _checked_terms(self, name: str, terms: range) -> range:
-        if terms.stop > MAX_TERMS:
-            levels = f"its {len(terms) + 1:,} different texts make" if len(terms) > 1 else "it makes"
-            problem = f"{levels} {terms.stop:,} terms in all, and the limit is {MAX_TERMS} terms"
-            raise self._error(Fault(problem, "use fewer columns or levels", None, name, (Setting.COVARIATES,)))
-        return terms
-
-    def _as_known(self, name: str, levels: Levels, known: tuple[str, ...] | None) -> Levels:
+    def as_known(self, name: str, levels: Levels, known: tuple[str, ...] | None) -> Levels:
         if known is None:
             return levels
         place = [Levels(list(known), levels.codes).find(label) for label in levels.labels]
@@ -99,7 +67,7 @@ class Design:
             )
         return Levels(list(known), np.array(place)[levels.codes])
 
-    def _reference(self, name: str, every: Levels, used: Levels) -> int:
+    def reference(self, name: str, every: Levels, used: Levels) -> int:
         """The first level, unless another is named."""
         order = () if self.like else self.settings.order.get(name, ())
         wanted = self.settings.reference.get(name)

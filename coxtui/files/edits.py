@@ -31,7 +31,7 @@ def new_ledger() -> Ledger:
 
 def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
     settings, text = ledger.settings, text.strip().replace("\0", "").encode(errors="replace").decode()
-    used = column in {name for _, name in settings.columns}
+    used = column in {name for _, name in ledger.columns}
     may_be_empty = (settings.assigned, settings.closed, settings.last_seen, settings.empty_censored and settings.event)
     if (
         used
@@ -39,7 +39,9 @@ def set_cell(ledger: Ledger, row: int, column: str, text: str) -> Ledger:
         and Markers(settings.missing or (), settings.not_missing or ()).is_missing(text)
     ):
         raise Refusal(f"not changed: {column} needs a value")
-    if column in ledger.reading.decimals and not any(each.name == column and each.levels for each in ledger.covariates):
+    if column in ledger.reading.decimals and not any(
+        each.name == column and each.levels for each in ledger.formula.variables
+    ):
         text = _as_column_writes(text, MARKS[ledger.reading.decimals[column]][0])
     others = np.delete(np.arange(len(ledger.table)), row)
     return _rebuilt(ledger, ledger.table.with_cell(row, column, as_spreadsheet_text(text)), others, others)

@@ -15,7 +15,9 @@ def pinned(ledger: Ledger) -> Settings:
     settings, reading = ledger.settings, ledger.reading
     kinds = set(reading.decimals.values())
     decimal = "comma" if "comma" in kinds else "point"
-    order = {each.name: each.levels for each in ledger.covariates if each.levels and each.name not in settings.order}
+    order = {
+        each.name: each.levels for each in ledger.formula.variables if each.levels and each.name not in settings.order
+    }
     return replace(
         settings,
         decimal=settings.decimal or decimal,
@@ -40,10 +42,11 @@ def _meanings(ledger: Ledger, places: Ints, known: dict[str, int]) -> list[Float
         if each is not None
     ]
     shift = 0 if ledger.assigned is None else 1
-    x = np.vstack([np.zeros((shift, len(places))), recorded.x[:, places]])
-    for covariate in ledger.covariates[shift:]:
-        numbered = np.array([known.setdefault(fold(level), len(known)) + 0.5 for level in covariate.levels])
-        lines.append(numbered[covariate.codes(x)] if covariate.levels else x[covariate.terms.start])
+    for variable in ledger.formula.variables[shift:]:
+        term = ledger.formula.plain_term(variable)
+        values = ledger.values[variable][recorded.source[places]] if term is None else recorded.x[term - shift, places]
+        numbered = np.array([known.setdefault(fold(level), len(known)) + 0.5 for level in variable.levels])
+        lines.append(numbered[values.astype(int)] if variable.levels else values)
     return [line.astype(float) for line in lines]
 
 

@@ -6,48 +6,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from coxtui.files.follow_up import Notation
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
 from coxtui.files.stamp import Stamp
 from coxtui.files.table import Table
+from coxtui.files.term_text import used_columns
 from coxtui.files.words import Words
 from coxtui.model import assignment
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.cohort import Cohort, Ties
-
-
-@dataclass(frozen=True)
-class Covariate:
-    """A column of the model. Text has `levels`, and a term for each but the reference."""
-
-    name: str
-    terms: range
-    levels: tuple[str, ...] = ()
-    reference: int = 0
-
-    def level_of(self, term: int) -> int:
-        place = term - self.terms.start
-        return min(place + (place >= self.reference), len(self.levels) - 1)
-
-    def term_name(self, term: int) -> str:
-        return f"{self.name}={self.levels[self.level_of(term)]}" if len(self.levels) > 1 else self.name
-
-    def coding(self, codes: Ints) -> Floats:
-        """The values of its terms for cases at these levels."""
-        return np.array(
-            [(codes == self.level_of(term)) & (codes != self.reference) for term in self.terms], dtype=float
-        )
-
-    def codes(self, x: Floats) -> Ints:
-        """The level of each case, from the values of all terms."""
-        codes = np.full(x.shape[1], self.reference)
-        for term in self.terms:
-            codes[x[term] > 0] = self.level_of(term)
-        return codes
+from coxtui.model.terms import Covariate, Formula, Variable
 
 
 @dataclass(frozen=True)
@@ -80,7 +50,8 @@ class Ledger:
     table: Table
     settings: Settings
     about: About
-    covariates: tuple[Covariate, ...]  # an assigned column comes first
+    formula: Formula  # an assigned column comes first
+    values: dict[Variable, Floats]  # for each table row, of the variables that no term holds as they are
     strata: tuple[str, ...]
     recorded: Cohort  # the rows as the file has them, without the assigned term
     assigned: Floats | None  # for each row of `recorded`; inf for never
@@ -95,6 +66,20 @@ class Ledger:
         if self.settings.landmark is None:
             return assignment.time_varying(self.recorded, self.assigned)
         return assignment.at_landmark(self.recorded, self.assigned, self.settings.landmark)
+
+    @property
+    def covariates(self) -> tuple[Covariate, ...]:
+        return self.formula.covariates
+
+    def values_of(self, variable: Variable, rows: Ints | slice = slice(None)) -> Floats:
+        """In some rows of the cohort."""
+        term = self.formula.plain_term(variable)
+        return self.values[variable][self.cohort.source[rows]] if term is None else self.cohort.x[term, rows]
+
+    @cached_property
+    def columns(self) -> list[tuple[str, str]]:
+        """Each role in use, with its column."""
+        return used_columns(self.table, self.settings)
 
     @property
     def title(self) -> str:

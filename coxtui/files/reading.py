@@ -32,6 +32,12 @@ class Draft:
     def of(cls, ledger: Ledger) -> "Draft":
         return cls(ledger.origin, ledger.table, ledger.settings, ledger.about)
 
+    def with_settings(self, settings: Settings) -> "Draft":
+        """The origin is told too, so that the command for this view gives the same model."""
+        return replace(
+            self, settings=settings, origin=replace(self.origin, given=settings.overruling(self.origin.stored))
+        )
+
     def build(self, like: Ledger | None = None, edited: bool = False) -> Ledger:
         try:
             return build(self.origin, self.table, self.settings, self.about, like, edited)

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from coxtui.files.cells.markers import Markers
 from coxtui.files.cells.numbers import read_numbers
-from coxtui.files.conditions import parse_condition
+from coxtui.files.condition_text import parse_condition
 from coxtui.files.faults import Fault, LedgerError, listed, quoted
 from coxtui.files.names import column_called, is_named, plain_name
 from coxtui.files.settings import SINGLE_ROLES, Setting, Settings
 from coxtui.files.table import Column, Table
+from coxtui.files.term_text import covariate_factors, respelled, used_columns
 
 _UNIT = r"(second|minute|hour|day|week|month)s?|years"
 _USUAL = {
@@ -39,13 +40,13 @@ _MAY_SHARE_A_COLUMN = (
 
 
 def unused_columns(table: Table, settings: Settings) -> list[str]:
-    used = {name for _, name in settings.columns}
+    used = {name for _, name in used_columns(table, settings)}
     used |= {condition.column for text in settings.where or () if (condition := parse_condition(table, text))}
     return [name for name in table.names if is_named(name) and name not in used]
 
 
 def _suggested(table: Table, settings: Settings, pattern: str) -> list[str]:
-    used = {name for _, name in settings.columns}
+    used = {name for _, name in used_columns(table, settings)}
     return [name for name in table.names if name not in used and re.fullmatch(pattern, plain_name(name))]
 
 
@@ -156,9 +157,12 @@ def _setting_for(role: str) -> Setting:
 def _given_twice(table: Table, settings: Settings) -> Iterator[Fault]:
     names = table.names
     seen: dict[str, str] = {}
-    for role, name in settings.columns:
+    as_they_are = {factor.column for factor in covariate_factors(table, settings) if not factor.condition}
+    for role, name in used_columns(table, settings):
         if names.count(name) > 1:
             yield Fault(f"two columns are called {quoted(name)}", "rename one", settled_by=(_setting_for(role),))
+        elif role == "covariate" and seen.get(name) == "opened" and name not in as_they_are:
+            continue  # a condition on when a case opened is known at time zero
         elif name in seen and {role, seen[name]} not in _MAY_SHARE_A_COLUMN:
             problem = f"column {quoted(name)} is given twice, as {seen[name]} and as {role}"
             yield Fault(problem, "give it one role", settled_by=(_setting_for(role), _setting_for(seen[name])))
@@ -177,12 +181,20 @@ def match_names(table: Table, settings: Settings) -> Settings:
         faults.append(Fault(problem, f"the header has {listed(table.names, 30)}", settled_by=(setting,)))
         return name
 
+    def term(text: str) -> str:
+        try:
+            return respelled(table, text)
+        except LedgerError as error:
+            faults.extend(error.faults)
+            return text
+
     changes: dict[str, object] = {
         role: find(name, Setting(role)) for role in SINGLE_ROLES if (name := getattr(settings, role))
     }
-    for setting in (Setting.COVARIATES, Setting.STRATA):
-        if names := getattr(settings, setting):
-            changes[setting] = tuple(find(name, setting) for name in names)
+    if settings.strata:
+        changes["strata"] = tuple(find(name, Setting.STRATA) for name in settings.strata)
+    if settings.covariates:
+        changes["covariates"] = tuple(map(term, settings.covariates))
     for setting in (Setting.REFERENCE, Setting.ORDER):
         changes[setting] = {find(name, Setting.ORDER): value for name, value in getattr(settings, setting).items()}
     if faults:

@@ -13,6 +13,7 @@ from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.settings import Setting, Settings
 from coxtui.files.table import Table
+from coxtui.files.term_text import covariate_columns, used_columns
 from coxtui.model.arrays import Ints
 
 _SUMMARY = re.compile(
@@ -73,8 +74,8 @@ def _is_labelled_summary(table: Table, settings: Settings, row: int) -> bool:
         return False
     if sum(fold(cell) == fold(column[row]) for cell in column.raw() if _SUMMARY.fullmatch(cell.strip())) > 1:
         return False
-    roles = {role for role, name in settings.columns if name == column.name}
-    if roles & {"covariate", "strata", "event"} and all(table[name][row] for _, name in settings.columns):
+    roles = {role for role, name in used_columns(table, settings) if name == column.name}
+    if roles & {"covariate", "strata", "event"} and all(table[name][row] for _, name in used_columns(table, settings)):
         problem = f"{quoted(column[row])} could be a case's value, or start a row of totals"
         advice = "delete the row if it is totals, or else move it up among the cases"
         raise LedgerError(table.file, Fault(problem, advice, int(table.lines[row]), column.name))
@@ -111,7 +112,7 @@ def _one_per_case(table: Table, settings: Settings) -> Ints:
 def _check_last_rows(reader: CellReader, last: Ints) -> None:
     table, settings = reader.table, reader.settings
     faults, ids = Faults(table.file, table.lines), table[settings.id or ""]
-    for name in settings.covariates or ():
+    for name in covariate_columns(table, settings):
         codes, cells = reader.levels(name).codes, table[name]
         faults.in_rows(
             (codes != codes[last]) & (codes >= 0) & (codes[last] >= 0),

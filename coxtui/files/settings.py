@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum, auto
@@ -144,12 +145,16 @@ class Settings:
 
     def for_covariates(self, covariates: tuple[str, ...]) -> Settings:
         """With these covariates, and nothing about the levels of others."""
-        kept = _folded(covariates)
+
+        def is_kept(column: str) -> bool:
+            named = re.compile(rf"(^|[*:(])\s*{re.escape(column)}\s*($|[*:)/^,<>=!])", re.IGNORECASE)
+            return any(map(named.search, covariates))
+
         return replace(
             self,
             covariates=covariates,
-            reference={column: level for column, level in self.reference.items() if column.casefold() in kept},
-            order={column: levels for column, levels in self.order.items() if column.casefold() in kept},
+            reference={column: level for column, level in self.reference.items() if is_kept(column)},
+            order={column: levels for column, levels in self.order.items() if is_kept(column)},
         )
 
     def overruling(self, stored: Settings) -> Settings:
@@ -158,11 +163,11 @@ class Settings:
         return self.changed(**{name: type(value)() for name, value in unsaid.items() if name != "landmark"})
 
     @property
-    def columns(self) -> list[tuple[str, str]]:
-        """Each role in use, with its column."""
+    def other_columns(self) -> list[tuple[str, str]]:
+        """Each role in use, with its column, but for the covariates, which it takes a header to read."""
         single = [(role, getattr(self, role)) for role in SINGLE_ROLES if getattr(self, role)]
         strata = [("strata", name) for name in self.strata or ()]
-        return single + strata + [("covariate", name) for name in self.covariates or ()]
+        return single + strata
 
     def flags(self) -> list[str]:
         """The command-line flags that say the same."""

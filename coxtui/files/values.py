@@ -10,12 +10,16 @@ from coxtui.files.cells.levels import Levels
 from coxtui.files.cells.markers import fold
 from coxtui.files.cells.numbers import Numbers, parse_numbers
 from coxtui.files.cells.reader import CellReader
+from coxtui.files.condition_text import Condition
+from coxtui.files.conditions import both_sides
 from coxtui.files.faults import Fault, Faults, listed, quoted
 from coxtui.files.follow_up import Notation, read_follow_up
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.settings import Setting
+from coxtui.files.term_text import covariate_factors
 from coxtui.files.times import check_numbers
 from coxtui.model.arrays import Bools, Floats, Ints
+from coxtui.model.terms import ORDERINGS
 
 _NO_ANSWER = (
     r"unknown|missing|refus|declin|do(n.t| not) know|no (answer|response|data)|not \w+(ed|able|known|done)|n/?a$"
@@ -27,12 +31,17 @@ class Values:
     """Every array has a place for each of the table's rows."""
 
     def __init__(self, reader: CellReader, faults: Faults) -> None:
-        self._reader = reader
+        self.reader = reader
         self._faults = faults
         settings = reader.settings
         self.follow_up = read_follow_up(reader, faults)
         self.missing, self.notes = self.follow_up.missing, self.follow_up.notes
-        self.covariates = {name: self._covariate(name) for name in settings.covariates or ()}
+        self.covariates: dict[str, Floats | Levels] = {}  # by column; for a condition on dates, by its text
+        for factor in covariate_factors(reader.table, settings):
+            if factor.condition and factor.condition.is_on_dates:
+                self.covariates[str(factor)] = self._on_dates(factor.condition)
+            elif factor.column not in self.covariates:
+                self.covariates[factor.column] = self._covariate(factor.column)
         self.strata = [self._levels(name).by_number() for name in settings.strata or ()]
         self.cluster = self._levels(settings.cluster) if settings.cluster else None
         self.owner: Ints | None = None  # for each row, the first with its id; None if no id repeats
@@ -45,29 +54,34 @@ class Values:
         """The rows that miss a value in any used column."""
         return np.logical_or.reduce(list(self.missing.values()))
 
+    def _on_dates(self, condition: Condition) -> Floats:
+        dates, limit = both_sides(self.reader, condition)
+        self.missing[condition.column] = np.isnan(dates)
+        return ORDERINGS[condition.sign](dates, limit).astype(float)
+
     def _covariate(self, name: str) -> Floats | Levels:
-        settings = self._reader.settings
-        labels = self._reader.table[name].labels
+        settings = self.reader.settings
+        labels = self.reader.table[name].labels
         is_categorical = len(labels) > 2 and list(labels) == list(labels.values())  # in a data frame
         if name in settings.reference or name in settings.order or is_categorical:
             return self._levels(name).starting_with(settings.order.get(name, ()))
-        numbers = self._reader.numbers(name)
+        numbers = self.reader.numbers(name)
         if not numbers.mostly_numbers:
             levels = self._levels(name)
             if (amounts := self._amounts(name, levels)) is None:
                 return levels
             numbers = amounts
         advice = f"correct it, name it with --missing TEXT, or {_AS_CATEGORY}"
-        check_numbers(self._reader, name, numbers, self._faults, advice, Setting.MISSING, Setting.ORDER)
+        check_numbers(self.reader, name, numbers, self._faults, advice, Setting.MISSING, Setting.ORDER)
         self._check_labelled_codes(name, numbers)
         self.missing[name] = numbers.missing
         return numbers.values
 
     def _check_labelled_codes(self, name: str, numbers: Numbers) -> None:
         """An age of 999 that is labelled Unknown is no age."""
-        table = self._reader.table
+        table = self.reader.table
         for code, label in table[name].labels.items():
-            if re.match(_NO_ANSWER, label, re.IGNORECASE) and code not in (self._reader.settings.not_missing or ()):
+            if re.match(_NO_ANSWER, label, re.IGNORECASE) and code not in (self.reader.settings.not_missing or ()):
                 rows = np.flatnonzero(numbers.values == parse_numbers([code], "point")[0])
                 if len(rows) and code not in ("0", "1"):
                     advice = f"give --missing {code}, or --not-missing {code} if it is a real amount"
@@ -79,11 +93,11 @@ class Values:
         if split := split_amounts(levels.labels):
             self.follow_up.notations.add(Notation.AMOUNTS)
             self.notes.append(f"column {name} is read as numbers of {split[1]}")
-            values = np.append(parse_numbers(split[0], self._reader.decimal(name)), np.nan)
+            values = np.append(parse_numbers(split[0], self.reader.decimal(name)), np.nan)
             return Numbers(values[levels.codes], levels.codes < 0)
         dressed = dressed_numbers(levels.labels)
         if 2 * len(dressed) > len(levels.labels):
-            line = int(self._reader.table.lines[(levels.codes == levels.labels.index(dressed[0])).argmax()])
+            line = int(self.reader.table.lines[(levels.codes == levels.labels.index(dressed[0])).argmax()])
             advice = f"write them all with one sign or unit, check --decimal, or {_AS_CATEGORY}"
             self._faults.add(
                 Fault(
@@ -93,7 +107,7 @@ class Values:
         return None
 
     def _levels(self, name: str) -> Levels:
-        levels = self._reader.levels(name)
+        levels = self.reader.levels(name)
         self.missing[name] = levels.codes < 0
         merged = [
             f"{quoted(cell)} as {quoted(label)}" for cell, label in levels.merged.items() if not cell[:1].isdigit()
@@ -105,7 +119,7 @@ class Values:
 
     def _check_one_encoding(self, name: str, levels: Levels) -> None:
         """In a file pasted together from two, one word can be two levels."""
-        table, known = self._reader.table, None
+        table, known = self.reader.table, None
         for code, label in enumerate(levels.labels):
             if label.isascii():
                 continue

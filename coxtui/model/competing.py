@@ -47,19 +47,16 @@ class TwoHazards:
                 found[rows] = _final_shares(passed, eta)
         return found
 
-    def average_probability(self, terms: range, values: Floats, horizon: float) -> float:
-        return float(self.probabilities(*self.event.cases_set_to(terms, values), horizon).mean())
-
     def rises_for(self, x: Floats, stratum: int) -> Floats:
         """One case's rise in the probability, at each of its stratum's event times."""
         ((_, _, log_rises, eta),) = self._strata(x[:, None], np.array([stratum]))
         ((_, shares),) = _shares(log_rises, eta)
         return np.diff(shares[0, :, 0], prepend=0.0)[log_rises[0] > -np.inf]
 
-    def average_incidence(self, terms: range, values: Floats) -> Incidence:
-        """The mean over the cases, had they all had these values of these terms."""
-        x, stratum = self.event.cases_set_to(terms, values)
-        times, rises = [], []
+    def average_incidence(self, x: Floats, stratum: Ints) -> Incidence:
+        """The mean over some cases."""
+        times: list[Floats] = [np.zeros(0)]
+        rises: list[Floats] = [np.zeros((2, 0))]
         for _, time, log_rises, eta in self._strata(x, stratum):
             times.append(time)
             rises.append(np.diff(_total_shares(log_rises, eta), prepend=0.0))

@@ -145,6 +145,15 @@ class Fit:
     def estimate(self, term: int) -> Estimate:
         return Estimate(float(self.beta[term]), float(self.se[term]), int(self.heading[term]))
 
+    def combined(self, weights: Floats) -> Estimate:
+        """The sum of each β times a weight. An aliased term counts for nothing."""
+        used = [term for term in np.flatnonzero(weights).tolist() if term not in self.aliased]
+        if self.peak is None or np.isnan(self.beta[used]).any():
+            return NO_ESTIMATE
+        scaled = weights[self.peak.terms] / self.peak.spread
+        se = np.nan if np.isnan(self.se[used]).any() else np.sqrt(np.abs(scaled @ self.peak.variance @ scaled))
+        return Estimate(float(weights[used] @ self.beta[used]), float(se))
+
 
 NO_ESTIMATE = Estimate(np.nan, np.nan)
 

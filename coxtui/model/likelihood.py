@@ -103,15 +103,34 @@ class Likelihood:
         return self._share_out(self.draws * self._uncertain, self._forgone)
 
     @cached_property
-    def _surplus(self) -> Floats:
+    def surplus(self) -> Floats:
         """Observed minus expected events for each row: its martingale residual."""
         surplus = self._risk.event - self.expected
         surplus[self._risk.step_row[self._uncertain == 0]] -= 1  # such a step has one event
         return surplus
 
+    def _weighted_surplus(self, step_weight: Floats) -> Floats:
+        surplus = -self._share_out(self.draws * step_weight, self._forgone * step_weight)
+        surplus[self._risk.event_rows] += step_weight[self._risk.event_step]
+        return surplus
+
+    # These three are of a figure that moves by `slopes` with the log of the baseline's rise at each step.
+
+    def rise_variance(self, slopes: Floats) -> float:
+        return float((slopes / self.draws) ** 2 @ self._slot_sum(0, 2))
+
+    def rise_influence(self, slopes: Floats) -> Floats:
+        """How much higher each row makes it, with β held."""
+        return self._weighted_surplus(slopes / self._risk.events)
+
+    def rises_by_beta(self, slopes: Floats, x: Floats) -> Floats:
+        """How it moves with each β, through the rises."""
+        per_draw = slopes / self.draws
+        return -x @ self._share_out(per_draw * self._slot_sum(0, 2), per_draw * self._slot_sum(1, 2))
+
     def score(self, x: Floats) -> Floats:
         """The log likelihood's slope along each term."""
-        return x @ self._surplus
+        return x @ self.surplus
 
     def moments(self, x: Floats) -> Moments:
         everyone = np.array([self.weights.mean(line) for line in x]).reshape(len(x), len(self._risk))
@@ -177,11 +196,10 @@ class Likelihood:
     def score_residuals(self, x: Floats, step_weight: Floats | None = None) -> Floats:
         """Each row's part in the score, for each term."""
         risk, moments = self._risk, self.moments(x)
-        weight, surplus = self._uncertain, self._surplus
+        weight, surplus = self._uncertain, self.surplus
         if step_weight is not None:
             weight = weight * step_weight
-            surplus = -self._share_out(self.draws * weight, self._forgone * weight)
-            surplus[risk.event_rows] += weight[risk.event_step]
+            surplus = self._weighted_surplus(weight)
         to_all, to_ending = self._second_order(moments)
         average = self.expected_x(moments) * weight / risk.events
         residuals = x * surplus

@@ -70,32 +70,19 @@ class Baseline:
         hazard = np.exp(np.minimum(log_hazard + self.log_weights(x[:, None], np.array([stratum])), 300))
         return np.diff(hazard, prepend=0.0) / np.diff(edges)
 
-    def cases_set_to(self, terms: range, values: Floats) -> tuple[Floats, Ints]:
-        """Each case's covariates and stratum, with these terms set; just one if that makes them all alike."""
-        cohort = self.cohort
-        alike = len(terms) == cohort.terms and cohort.risk.strata == 1
-        rows = np.arange(1) if alike else np.flatnonzero(cohort.last_rows)
-        x = cohort.x.take(rows, axis=1)
-        x[terms] = values[:, None]
-        return x, cohort.risk.stratum[rows]
-
-    def average_probability(self, terms: range, values: Floats, horizon: float) -> float:
-        return float(self.probabilities(*self.cases_set_to(terms, values), horizon).mean())
-
-    def average_incidence(self, terms: range, values: Floats) -> Incidence:
-        """The mean over the cases, had they all had these values of these terms."""
-        curve = self._average_curve(terms, values)
+    def average_incidence(self, x: Floats, strata: Ints) -> Incidence:
+        """The mean over some cases, which are in the order of their strata."""
+        curve = self._average_curve(x, strata)
         return Incidence(curve, curve)
 
-    def _average_curve(self, terms: range, values: Floats) -> Curve:
+    def _average_curve(self, x: Floats, strata: Ints) -> Curve:
         risk = self.cohort.risk
-        x, strata = self.cases_set_to(terms, values)
         eta = self.log_weights(x, strata)
         edges = np.searchsorted(strata, np.arange(risk.strata + 1))
         if risk.strata == 1:
             return Curve(risk.step_time, _total_survival(self.log_hazard, eta) / len(eta))
         drops = np.zeros(len(risk))
-        for stratum in np.flatnonzero(np.diff(risk.stratum_steps)).tolist():
+        for stratum in np.flatnonzero(np.diff(risk.stratum_steps) * np.diff(edges)).tolist():
             steps = self._steps_in(stratum)
             own = eta[edges[stratum] : edges[stratum + 1]]
             drops[steps] = np.diff(_total_survival(self.log_hazard[steps], own), prepend=len(own))

@@ -21,17 +21,21 @@ def draw_forest(forest: Forest, width: int, height: int) -> Block:
         rows.insert(0, forest.first)
     ratios = [numbers.ratio(row.estimate.beta, row.places) if row.estimate.finite else "" for row in rows]
     ranges = [f"({numbers.ratio_range(ends, row.places)})" if (ends := _interval(row)) else "" for row in rows]
+    name_width = max(len(row.name) for row in rows)
     ratio_width, range_width = max(map(width_of, ratios)), max(map(width_of, ranges))
     label_width = min(max(width_of(row.label) for row in rows), max(12, width - ratio_width - range_width - 17)) + 1
     plot = Plot(
-        max(8, width - label_width - ratio_width - range_width - 7), len(rows), _range(rows, forest.around), (0, 1)
+        max(8, width - label_width - ratio_width - range_width - name_width - 5),
+        len(rows),
+        _range(rows, forest.around),
+        (0, 1),
     )
     plot.vertical(forest.around)
     for line, row in enumerate(rows):
         _draw(plot, line, row)
     block = Block()
     for row, drawn, ratio, shown_range in zip(rows, plot.lines(), ratios, ranges, strict=True):
-        figures = f" HR {right(ratio, ratio_width)} {shown_range}" if ratio else ""
+        figures = f" {right(row.name, name_width)} {right(ratio, ratio_width)} {shown_range}" if ratio else ""
         mark, tone = ("▶", Tone.BOLD) if row.chosen else (" ", Tone.PLAIN)
         block.add([(mark + left(row.label, label_width), tone), *drawn, (figures, tone)], row.pick, width)
     axis = _axis(plot, label_width + 1)
@@ -39,7 +43,7 @@ def draw_forest(forest: Forest, width: int, height: int) -> Block:
         method = first_fitting(
             ratio_width + range_width + 3, (f"({forest.method} 95% intervals)", f"({forest.method} 95%)")
         )
-        axis = left(axis, label_width + 1 + plot.width) + right(method, ratio_width + range_width + 5)
+        axis = left(axis, label_width + 1 + plot.width) + right(method, ratio_width + range_width + name_width + 3)
     block.add([(axis, Tone.DIM)])
     return stack(title, block)
 

@@ -1,18 +1,20 @@
-"""Headings, sentences and tables as Markdown."""
+"""Headings, sentences, tables and charts as Markdown."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coxtui.document.parts import Heading, Listing, Sentence, Table
-from coxtui.document.text import GLUE, Line, Tone, visible
+from coxtui.document.chart import Chart
+from coxtui.document.parts import Heading, Listing, Sentence, Table, Verbatim
+from coxtui.document.text import GLUE, Line, Tone, fullest, visible
+from coxtui.render.charts import draw_chart
 
 
 class Numbered(NamedTuple):
     items: Sequence[Line]
 
 
-MarkdownPart = Heading | Sentence | Numbered | Table
+MarkdownPart = Heading | Sentence | Numbered | Table | Chart | Verbatim
 
 
 def markdown(parts: Sequence[MarkdownPart]) -> str:
@@ -22,14 +24,22 @@ def markdown(parts: Sequence[MarkdownPart]) -> str:
 def _part(part: MarkdownPart) -> str:
     match part:
         case Heading():
-            title = part.title if isinstance(part.title, str) else part.title[0]
-            return f"{'#' * part.level} {_text(title)}"
+            return f"{'#' * part.level} {_text(fullest(part.title))}"
         case Sentence():
             return _text(part.text)
         case Numbered():
             return "\n".join(f"{number}. {_spans(item)}" for number, item in enumerate(part.items, 1))
         case Table():
             return _table(part)
+        case Verbatim():
+            return _indented(visible(part.text))
+        case Chart():
+            return _indented(draw_chart(part, 78, 16).text.replace(GLUE, " "))
+
+
+def _indented(text: str) -> str:
+    """A block of code, which no text in it can close."""
+    return "\n".join(f"    {line}" for line in text.splitlines())
 
 
 def _text(text: str) -> str:

@@ -24,6 +24,7 @@ from coxtui.document.parts import (
     Sentence,
     Spare,
     Table,
+    Verbatim,
     Weight,
     Withheld,
 )
@@ -73,16 +74,16 @@ def page(document: Document, width: int, height: int, bare: bool = False) -> Blo
     )
 
 
-def printed(parts: Sequence[Part | Document], width: int) -> Block:
+def printed(parts: Sequence[Part | Document], width: int, picture_height: int = PRINTED_PICTURE) -> Block:
     """One after another, with every sentence but those about keys."""
     blocks = []
     for part in parts:
         if isinstance(part, Document):
-            blocks.append(column(part.picture or [Heading(part.title)], width, PRINTED_PICTURE))
+            blocks.append(column(part.picture or [Heading(part.title)], width, picture_height))
             words = [each for each in _words(part) if isinstance(each, Withheld) or each.weight is not Weight.KEYS]
             blocks += [paragraph(each.text, width) for each in words]
         else:
-            blocks.append(column([part], width, PRINTED_PICTURE))
+            blocks.append(column([part], width, picture_height))
     return spaced([block for block in blocks if block])
 
 
@@ -159,7 +160,7 @@ def _stretches(part: Part | _Waiting) -> bool:
 
 def _draw(part: Part | _Waiting, width: int, height: int) -> Block:
     match part:
-        case Sentence() | Withheld():
+        case Sentence() | Withheld() | Verbatim():
             return paragraph(part.text, width)
         case Heading():
             return heading(width, part.title)

@@ -95,7 +95,8 @@ def _status(state: State) -> str:
         if state.playing:
             return f"playing · {place}"
         return place if screen_of(state) is Screen.STEP else f"{voice.time(state.time)} · {place}"
-    return "" if state.supposed_beta is None else f"slider β {voice.beta(state.beta)}"
+    is_shown = state.supposed_beta is not None and page_of(state).follows_slider
+    return f"slider β {voice.beta(state.beta)}" if is_shown else ""
 
 
 def _flush_right(line: Line, text: str, width: int, tone: Tone = Tone.BOLD) -> Line:

@@ -48,7 +48,7 @@ def _chosen(used: Ints, total: int, most: int) -> list[int]:
 
 def _table(state: State, rows: list[int], used: Ints, cell: Cell | None, width: int) -> Block:
     table = state.ledger.table
-    names = list(dict.fromkeys(name for _, name in state.ledger.settings.columns))
+    names = list(dict.fromkeys(name for _, name in state.ledger.columns))
     columns = {
         name: [clip(text, WIDEST_CELL) for text in (name, *(table[name][row] for row in rows))] for name in names[:12]
     }

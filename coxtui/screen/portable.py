@@ -3,17 +3,15 @@
 import json
 import math
 import re
-import shlex
-import sys
 from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 from coxtui.files.ledger import Ledger
 from coxtui.model.grid import Grid
 from coxtui.model.refusal import Refusal
 from coxtui.screen import why
 from coxtui.session import moves
+from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.opening import with_term
 from coxtui.session.state import State
 from coxtui.session.view import Place
@@ -111,6 +109,10 @@ def _with_own(state: State, name: str, value: object) -> State:
     if name not in names:
         raise Refusal(f"the {state.view.page} page has no {name!r} to set; it has {', '.join(names) or 'nothing'}")
     hint = get_type_hints(page.view)[name]
+    if get_origin(hint) is tuple:
+        if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
+            raise Refusal(f'{name} must be a list of texts, such as ["age=70"]')
+        return state.with_own(page.view, **{name: tuple(value)})
     kinds = get_args(hint) or (hint,)
     if type(value) is int and float in kinds and abs(value) < 1e100:
         value = float(value)
@@ -120,30 +122,10 @@ def _with_own(state: State, name: str, value: object) -> State:
     return state.with_own(page.view, **{name: value})
 
 
-def _named(ledger: Ledger) -> str:
-    origin = ledger.origin
-    if origin.bundled or origin.path is None:
-        return origin.name
-    plain = origin.path.is_absolute() or (origin.path.suffix and not str(origin.path).startswith("-"))
-    return str(origin.path) if plain else f"./{Path(origin.path)}"
-
-
 def command_line(state: State) -> str:
-    ledger, later = state.ledger, state.analysis.later
-    if ledger.origin.path is None:
+    if state.ledger.origin.path is None:
         raise Refusal("this ledger has no file yet, so no command can reopen it")
-    words = ["coxtui", _named(ledger), *ledger.origin.given.flags()]
-    if later and Path(ledger.about.later).stem != later.origin.name:
-        words += ["--later", _named(later)]
+    words = ["coxtui", *ledger_words(state.ledger, state.analysis.later)]
     if state.unsaved:  # the file may lack this event and this case
         state = state.viewing(position=0, row=None)
-    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
-    return " ".join(map(quote, [*words, *PortableView.of(state).flags()]))
-
-
-def _quoted_for_windows(word: str) -> str:
-    """cmd.exe knows only double quotes, and acts on | < > & ^ outside them."""
-    if re.fullmatch(r"[\w.:/\\=-]+", word):
-        return word
-    backslashes_doubled = re.sub(r'\\+(?="|$)', lambda run: run[0] * 2, word)
-    return '"' + backslashes_doubled.replace('"', '""') + '"'
+    return shell_line([*words, *PortableView.of(state).flags()])

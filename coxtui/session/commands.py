@@ -24,7 +24,9 @@ class Flow(Enum):
     """Something that only the app can do."""
 
     ACCEPT_OFFER = auto()
+    ADD_TERM = auto()
     CHOOSE_LATER = auto()
+    DROP_TERM = auto()
     HELP = auto()
     LESSONS = auto()
     NEW_LEDGER = auto()
@@ -34,6 +36,7 @@ class Flow(Enum):
     QUIT = auto()
     SAVE = auto()
     SAVE_PICTURE = auto()
+    SAVE_REPORT = auto()
     SCROLL_DOWN = auto()
     SCROLL_UP = auto()
     SHOW_COMMAND = auto()

@@ -78,6 +78,8 @@ REDO = single(Command(("r", "ctrl+y"), "Redo", editing.redo, rebuilds=True), Hin
 
 OPEN = single(Command(("o",), "Open a ledger", Flow.OPEN), Hint("o", "open"))
 COLUMNS = single(Command(("m",), "Choose the model's columns", Flow.PICK_COLUMNS), Hint("m", "columns"))
+ADD_TERM = single(Command(("A",), "Add a term", Flow.ADD_TERM), Hint("A", "add"))
+DROP_TERM = single(Command(("D",), "Drop this term", Flow.DROP_TERM), Hint("D", "drop"))
 SAVE = single(Command(("w", "ctrl+s"), "Save the ledger", Flow.SAVE, uses_files=True), Hint("w", "save"))
 LEAVE_EXAMPLE = single(
     Command(("backspace",), "Back from an example", moves.leave_example),

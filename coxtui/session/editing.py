@@ -34,7 +34,7 @@ def cell_prompt(state: State, column: str) -> Prompt:
 
 
 def covariate_prompt(state: State) -> Prompt:
-    return cell_prompt(state, state.groups.covariate.name)
+    return cell_prompt(state, state.groups.variable.column)
 
 
 def time_prompt(state: State) -> Prompt:

@@ -118,9 +118,13 @@ def set_horizon(state: State, horizon: float) -> State:
 
 def moved_time(state: State, time: float, by: int, low: float, high: float) -> float:
     """The round time that many of the ledger's time steps away."""
-    step = state.analysis.time_step
-    index = math.floor(time / step + 1e-9) if by > 0 else math.ceil(time / step - 1e-9)
-    return float(min(max(float(f"{(index + by) * step:.12g}"), low), high))
+    return float(min(max(stepped(time, state.analysis.time_step, by), low), high))
+
+
+def stepped(value: float, step: float, by: int) -> float:
+    """The multiple of the step that many away."""
+    index = math.floor(value / step + 1e-9) if by > 0 else math.ceil(value / step - 1e-9)
+    return float(f"{(index + by) * step:.12g}")
 
 
 def move_horizon(state: State, by: int) -> State:

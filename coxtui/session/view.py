@@ -16,7 +16,7 @@ class Follow(Enum):
 
 @dataclass(frozen=True)
 class PageView:
-    """The base of a page's own part of the view. Its fields are numbers or truth values, and all have defaults."""
+    """The base of a page's own part of the view. Its fields are numbers, truth values or texts, with defaults."""
 
 
 class Place(NamedTuple):

@@ -30,13 +30,8 @@ def show_screen(state: State, screen: Screen) -> State:
 
 
 def pages_on_offer(state: State) -> list[str]:
-    """The current screen's, but for checks that do not apply."""
-
-    def applies(name: str) -> bool:
-        check = PAGES[name].page.check
-        return check is None or name == state.view.page or check.applies(state)
-
-    return list(filter(applies, PAGES_OF[screen_of(state)]))
+    """The current screen's, but for those that do not apply."""
+    return [name for name in PAGES_OF[screen_of(state)] if name == state.view.page or PAGES[name].page.applies(state)]
 
 
 def turn_page(state: State, by: int) -> State:

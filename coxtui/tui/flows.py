@@ -3,12 +3,24 @@
 from collections.abc import Callable
 
 from coxtui.session.commands import Flow
-from coxtui.tui import opening_flows, saving_flows, view_flows
+from coxtui.tui import opening_flows, saving_flows, term_flows, view_flows
 from coxtui.tui.asking import Asker
+
+
+def _save_report(ask: Asker) -> None:
+    """Unless the page is waiting for an answer."""
+    flow = (
+        opening_flows.accept_offer if ask.controller.state.analysis.support.probabilities else saving_flows.save_report
+    )
+    flow(ask)
+
 
 FLOWS: dict[Flow, Callable[[Asker], None]] = {
     Flow.ACCEPT_OFFER: opening_flows.accept_offer,
     Flow.CHOOSE_LATER: opening_flows.choose_later,
+    Flow.ADD_TERM: term_flows.add_term,
+    Flow.DROP_TERM: term_flows.drop_term,
+    Flow.SAVE_REPORT: _save_report,
     Flow.HELP: view_flows.show_help,
     Flow.NEW_LEDGER: opening_flows.new_ledger,
     Flow.OPEN: opening_flows.open_ledger,

@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from coxtui.document.text import and_list
+from coxtui.export import report
 from coxtui.files import saving
 from coxtui.files.atomic import write_files
 from coxtui.files.faults import LedgerError, os_reason
 from coxtui.files.ledger import Ledger
 from coxtui.model.refusal import Refusal
 from coxtui.session import editing
+from coxtui.topics.report.page import asked
 from coxtui.tui.asking import Asker
 
 
@@ -94,6 +96,24 @@ def save_picture(ask: Asker) -> None:
         _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
 
     ask.prompt("Save the screen as SVG", typed_path, chosen, f"{state.ledger.origin.name}-{state.view.page}.svg")
+
+
+def save_report(ask: Asker) -> None:
+    state = ask.controller.state
+
+    def write(path: Path) -> None:
+        ask.slowly(
+            "Writing the report",
+            lambda: report.save_report(state, asked(state), path),
+            lambda _: ask.controller.say(f"saved {path}"),
+            quick=ask.is_small,
+        )
+
+    def chosen(path: Path) -> None:
+        _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
+
+    name = f"{state.ledger.origin.name}-report.html"
+    ask.prompt("Save the report as .html or .md", lambda text: report.check_path(typed_path(text)), chosen, name)
 
 
 def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:

@@ -79,14 +79,14 @@ async def test_ascii_on_every_page_and_dialog():
         seen = set()
         for key in [
             "b",
-            *(f"{screen} W enter down escape tab tab tab tab" for screen in "123456"),
+            *(f"{screen} W enter down escape tab tab tab tab tab" for screen in "123456"),
             "? escape / escape o escape ctrl+p escape L enter",
         ]:
             for each in key.split():
                 await app.press(each)
                 seen.add(app.app.state.view.page)
                 assert app.app.text.isascii() and "???" not in app.app.text.replace("??????", ""), app.app.text
-        assert set(PAGES) - seen == {"assignment", "mix", "later"}
+        assert set(PAGES) - seen == {"assignment", "mix", "later", "strata", "shape", "groups"}
 
 
 touched = None

@@ -80,7 +80,8 @@ async def test_a_word_is_looked_up_where_it_appears():
 def test_the_header_takes_two_lines_and_general_cautions_wait_behind_a_key():
     for page in PAGES:
         text = text_of(pressed(show_page(open_bundled("veterans"), page), "b" if page != "ledger" else ""))
-        assert "An association is not an effect" not in text and "q quit" in text.splitlines()[-1]
+        assert ("An association is not an effect" in text) == (page == "report")
+        assert "q quit" in text.splitlines()[-1]
         assert "x: karnofsky" not in "".join(text.splitlines()[:3])
 
 
@@ -114,9 +115,9 @@ def test_the_list_of_checks(ledger, line):
 
 async def test_a_check_that_does_not_apply_is_a_line_and_not_a_page():
     async with opened() as app:
-        await app.press("5 tab tab")
+        await app.press("5 tab tab tab")
         app.shows("[Stability]")
-        await app.press("tab enter")
+        await app.press("tab tab enter")
         app.shows("[Proportional]")
         await app.press("shift+tab down")
         app.shows("named with --assigned", "Press Enter to open heart-waiting")

@@ -39,7 +39,7 @@ from tests.support import DATA, opened, pressed
         (
             "support-queue",
             "b 4",
-            ["44% 29% +15 pts 1.52", "4.83 5.25 −0.42", "50% 25% +25 pts 2.00", "4.75 5.25 −0.50"],
+            ["44% (0 to 74) 29% (0 to 60) +15 pts", "a ratio of 1.52", "−0.42", "+25 pts (−40 to +90)", "−0.50"],
         ),
         ("support-queue", "b 4 + + + +", ["by day 9", "The horizon stops where follow-up does"]),
         ("support-queue", "b 4 tab + +", ["priority 44% 69%", "hazard ratio 1.70 1.70", "−7.258 −7.258"]),
@@ -50,8 +50,8 @@ from tests.support import DATA, opened, pressed
         ("support-queue", "5 down", ["--assigned", "Press Enter to open heart-waiting"]),
         ("support-queue", "5 down enter", ["HR 0.27", "HR 1.14", "landmark, day 30"]),
         ("support-queue", "5 down down enter", ["The direction reverses"]),
-        ("support-queue", "5 tab tab", ["Without P68 (censored on day 9), the HR is 0.71"]),
-        ("queue-severity", "5 tab tab tab", ["Each figure is a full refit", "the 40 cases"]),
+        ("support-queue", "5 tab tab tab", ["Without P68 (censored on day 9), the HR is 0.71"]),
+        ("queue-severity", "5 tab tab tab tab", ["Each figure is a full refit", "the 40 cases"]),
         (
             "support-queue",
             "5 down down down down enter",
@@ -74,5 +74,6 @@ def test_every_page_fits_and_says_nothing_forbidden(name, size):
             state = show_page(state, page)
             whole = frame(state, *size)
             text = draw_page(state, size[0] - 2, whole.page_height)[0].text
-            assert not whole.hidden and max(map(width_of, text.splitlines())) < size[0], text
+            assert page == "report" or not whole.hidden, text  # the report is a document, and scrolls
+            assert max(map(width_of, text.splitlines())) < size[0], text
             assert not re.search(r"\w…|\bnan\b|more likely|faster|times the risk", text), text

@@ -71,7 +71,7 @@ async def test_the_slider_moves_from_where_the_page_shows_it():
         await app.press("1")
         app.shows("β 0.00 begins the search")
         await app.press("4 →")
-        app.shows("probability of resolution, if β = 0.54")
+        app.shows("If β = 0.54", "Only the fitted β has intervals")
         await app.press("1")
         app.shows("If β = 0.54")
 
@@ -95,7 +95,7 @@ async def test_the_app_asks_what_competes_and_can_remember(cli):
         await app.pick("Yes: lost")
         app.shows("4 events · 3 competing · 2 censored")
         await app.pick("remember")
-        app.shows("Observed: by", "which rules the event out")
+        app.shows("Observed by time 5", "mean time 4.20", "which rules the event out")
     assert cli("curves", "cases.csv", "--json").json["roles"]["competing"] == ["lost"]
 
 

@@ -9,11 +9,12 @@ from pytest import approx
 from coxtui import api
 from coxtui.analysis import curves
 from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.intervals import Compared
+from coxtui.analysis.support import Reason, Unsupported
 from coxtui.topics.assignment import findings as assignment
 from coxtui.topics.assumption.findings import Story, stories
 from coxtui.topics.competing.findings import Whereabouts, comparison, whereabouts
 from coxtui.topics.fit import findings as fit
-from coxtui.topics.horizon.findings import Contrast
 from coxtui.topics.later import findings as later
 from coxtui.topics.mistakes.findings import Treatment, treatments
 from coxtui.topics.mix import findings as mix
@@ -105,23 +106,25 @@ def test_kaplan_meier_overstates_from_the_first_event_after_a_competing_one():
 
 
 def test_a_contrast():
-    contrast = Contrast(curves.Outcome(0.5, 4.0), curves.Outcome(0.2, 7.0))
-    assert (contrast.difference, np.exp(contrast.log_ratio), contrast.mean_difference) == approx((0.3, 2.5, -3))
+    outcomes = [curves.Outcome(0.5, 4.0), curves.Outcome(0.2, 7.0)]
+
+    def gaps(found):
+        gap = found.difference
+        return gap.probability.estimate, np.exp(found.log_ratio), gap.restricted_mean.estimate
+
+    assert gaps(Compared.of(outcomes, 9)) == approx((0.3, 2.5, -3))
     for own, base in ((0.0, 0.2), (0.2, 0.0)):
-        assert np.isnan(Contrast(curves.Outcome(own), curves.Outcome(base)).log_ratio)
-    apart = Contrast(contrast.own, contrast.base, comparable=False)
-    assert np.isnan([apart.difference, apart.log_ratio, apart.mean_difference]).all()
-    pair = curves.observed(analysed("support-queue"), 0).curves
-    assert Contrast.of(pair[::-1], 6).difference == approx(0.25)
+        assert np.isnan(Compared.of([curves.Outcome(own), curves.Outcome(base)], 9).log_ratio)
+    assert np.isnan(gaps(Compared.of(outcomes, 9, incomparable=Unsupported(Reason.OTHER_START)))).all()
 
 
 def test_curves_that_start_apart_are_not_subtracted():
     early = [(0, 1 + n, 1, 0) for n in range(12)]
     late = [(3, 4 + n, 1, 1) for n in range(9)]
     words = page_words(table("entry,time,event,x", *early, *late), "horizon")
-    assert "Observed differences are not given" in words and re.search(r"Observed: .* \d+% \d+% – –", words)
+    assert "Observed differences are not given" in words and re.search(r"Observed .* \d+% \([^)]*\) – mean", words)
     assert "are not given" not in page_words(table("entry,time,event,x", *early[3:], *late), "horizon")
-    assert re.search(r"Observed: .* \d+% \d+% – –", page_words("heart-waiting", "horizon"))
+    assert re.search(r"Observed .* \d+% \([^)]*\) – mean", page_words("heart-waiting", "horizon"))
 
 
 def test_the_censored_of_each_group_and_a_median_past_a_gap():

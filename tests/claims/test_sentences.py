@@ -21,11 +21,17 @@ LATE_WAITS = lines("id,entry,time,event,when", "A,2,9,1,5 B,4,8,1,1 C,0,7,1, D,0
     ("ledger", "page", "keys", "true", "false"),
     [
         ("bladder", "terms", "", ["0.37 to 1.06, includes 1"], ["0.42 to 0.93"]),
-        ("bladder", "horizon", "", ["thiotepa placebo", "51% 66%", "only to a first recurrence"], ["86%"]),
+        (
+            "bladder",
+            "horizon",
+            "",
+            ["thiotepa placebo", "51% (30 to 66) 66% (47 to 78)", "only to a first recurrence"],
+            ["86%"],
+        ),
         ("bladder", "ledger", "", ["85 patients: 112 events in 47 of them, 38 censored with none"], []),
         ("bladder", "mistakes", "", ["the 38 patients censored with no recurrence"], []),
         ((MIX_OF_ROWS, {"covariates": ["x", "z"]}), "mix", "", [" 6 ▶z ", " 4 "], []),
-        ("mgus", "horizon", "", ["male female", "10% 16%", "its own hazard ratio, 1.48"], ["48%"]),
+        ("mgus", "horizon", "", ["male female", "10% (7 to 13) 16% (9 to 22)", "its own hazard ratio, 1.48"], ["48%"]),
         ("mgus", "ledger", "", ["115 events, 860 competing, 409 censored"], []),
         ("mgus", "competing", "", ["is 13%, but 1 − Kaplan–Meier (KM) says 42%"], []),
         ((THREE_ENDINGS, LOST), "competing", "", ["█ 2 had the event ▒ 2 “lost” ░ 1 censored ┄ 4 followed"], []),
@@ -52,7 +58,7 @@ LATE_WAITS = lines("id,entry,time,event,when", "A,2,9,1,5 B,4,8,1,1 C,0,7,1, D,0
         ((LATE_WAITS, {"assigned": "when"}), "assignment", "", ["those 9.00 time units, in 2 cases"], []),
         ("veterans", "assignment", "x x", ["if cell was not known"], ["karnofsky"]),
         ((DATA / "rare.csv", {"covariates": "rare"}), "terms", "", ["rare = 1 had only 2"], ["proves nothing"]),
-        ("support-queue", "horizon", "", ["+15 pts 1.52", "−0.43"], [" 0 pts"]),
+        ("support-queue", "horizon", "", ["+15 pts", "a ratio of 1.52", "−0.43"], [" 0 pts"]),
     ],
 )
 def test_a_page(ledger, page, keys, true, false):
@@ -69,7 +75,7 @@ def test_a_page(ledger, page, keys, true, false):
         ("curves heart-intervals", ["use only what was known at time zero"]),
         ("curves bladder", ["probability of a first recurrence by month 30", "mean months before a first recurrence"]),
         ("curves mgus", ["mean months until progression or “died”", "not the probabilities"]),
-        ("curves queue-march", ["averaged over all the cases"]),
+        ("curves queue-march", ["averages over this ledger", "If every case had"]),
         ("fit bladder", ["robust se", "Robust score test χ² = 11.06", "likelihood-ratio tests are not given"]),
     ],
 )

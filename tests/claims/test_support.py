@@ -121,10 +121,10 @@ MODEL, FIRST, SECOND = "groups[].model_probability", "groups[0].probability", "g
 )
 def test_what_curves_gives_and_withholds(ledger, flags, conditions, withheld, cli):
     found = run(cli, "curves", ledger, flags).json
-    assert (found["conditions"], {each["figure"]: each["reason"] for each in found["withheld"]}) == (
-        conditions,
-        withheld,
-    )
+    reasons = {each["figure"]: each["reason"] for each in found["withheld"]}
+    incomparable = FIRST in withheld or SECOND in withheld or "moving_groups" in conditions
+    assert (reasons.pop("difference", None) is not None) == incomparable
+    assert (found["conditions"], reasons) == (conditions, withheld)
     assert (found["log_rank"] is None) == ("log_rank" in withheld)
     for index, group in enumerate(found["groups"]):
         own = withheld.get(f"groups[{index}].probability")

@@ -1,8 +1,10 @@
 """The script for lifelines."""
 
 from coxtui.export.scripts.recipe import Recipe, Variable
+from coxtui.export.scripts.terms import python_term
 from coxtui.model.refusal import Refusal
 from coxtui.model.risk import SAME_TIME
+from coxtui.model.terms import Form
 
 
 def _read(recipe: Recipe) -> str:
@@ -44,16 +46,16 @@ def _value(recipe: Recipe, variable: Variable) -> str:
 
 
 def _terms(recipe: Recipe) -> tuple[list[str], list[str]]:
-    """The lines that make a 0/1 column for each level, and the names of the terms that can be fitted."""
+    """The lines that make a column for each term that is not one already, and the names of those that can be fitted."""
     lines = []
     names = ["assigned"] if recipe.ledger.settings.assigned else []
-    for variable in recipe.covariates:
-        labels = list(variable.levels)
-        for code, label in enumerate(labels[1:], 1):
-            names.append(f"{variable.name}={label}")
-            lines.append(f"d[{names[-1]!a}] = (d[{variable.name!a}] == {code}).astype(float)")
-        if len(labels) < 2:
-            names.append(variable.name)
+    for covariate in recipe.covariates:
+        for term in covariate.terms:
+            if covariate.form is Form.PLAIN and not covariate.levels:
+                names.append(recipe.names[covariate.factors[0].variable])
+            else:
+                names.append(recipe.ledger.term_names[term])
+                lines.append(f"d[{names[-1]!a}] = {python_term(covariate, term, recipe.names)}")
     return lines, [name for term, name in enumerate(names) if term not in recipe.fit.aliased]
 
 
@@ -141,8 +143,10 @@ def lifelines_script(recipe: Recipe) -> str:
     _check(recipe, terms)
     fitter = "CoxPHFitter" if cohort.risk.entry is None else "CoxTimeVaryingFitter"
     columns = "".join(f"    {each.name!a}: {_value(recipe, each)},\n" for each in recipe.variables)
-    lines = [*recipe.comments, "import numpy as np", "import pandas as pd", f"from lifelines import {fitter}", ""]
-    lines += [_read(recipe), f"d = pd.DataFrame({{\n{columns}}})"]
+    lines = [*recipe.comments, "import numpy as np", "import pandas as pd", f"from lifelines import {fitter}"]
+    if any(factor.spline for each in recipe.covariates for factor in each.factors):
+        lines.append("from scipy.interpolate import PPoly  # a spline's cubic pieces")
+    lines += ["", _read(recipe), f"d = pd.DataFrame({{\n{columns}}})"]
     if settings.opened:
         lines += _from_dates(recipe)
     if settings.assigned:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from coxtui.export.scripts.recipe import Recipe, Variable
+from coxtui.export.scripts.terms import r_term
 from coxtui.model.refusal import Refusal
 
 _ENCODINGS = {"utf-8-sig": "UTF-8-BOM", "utf-16-le": "UTF-16LE", "utf-16-be": "UTF-16BE"}
@@ -123,13 +124,18 @@ def _assignment(recipe: Recipe) -> list[str]:
 
 def _fit(recipe: Recipe) -> str:
     settings, cohort = recipe.ledger.settings, recipe.ledger.cohort
-    terms = [each.name for each in recipe.covariates if len(each.levels) != 1]
+    terms = [
+        r_term(each, recipe.names, recipe.covariates)
+        for each in recipe.covariates
+        if all(len(variable.levels) != 1 for variable in each.variables)
+    ]
     if settings.assigned:
         terms.insert(0, "assigned")
     if settings.strata:
         terms.append(f"strata({', '.join(each.name for each in recipe.strata)})")
     outcome = "Surv(time, event)" if cohort.risk.entry is None else "Surv(start, time, event)"
-    arguments = [f"{outcome} ~ {' + '.join(terms) or '1'}", "data = d", f'ties = "{cohort.ties}"']
+    formula = f"{outcome} ~ {' + '.join(terms) or '1'}"
+    arguments = [formula, "data = d", f'ties = "{cohort.ties}"']
     if recipe.robust:
         arguments.append("cluster = cluster")
     # R merges times within 1.5e-8 of each other, where coxtui keeps them apart down to 1e-12.

@@ -11,17 +11,20 @@ import numpy as np
 
 from coxtui.export.scripts.date_formats import format_for, seconds
 from coxtui.export.scripts.limits import check_followable
+from coxtui.export.scripts.terms import Names
 from coxtui.files.cells.dates import read_moment
 from coxtui.files.cells.markers import fold
 from coxtui.files.cells.numbers import MARKS
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.conditions import parse_condition, rows_meeting
+from coxtui.files.condition_text import parse_condition
+from coxtui.files.conditions import rows_meeting
 from coxtui.files.events import event_levels
 from coxtui.files.ledger import Ledger
 from coxtui.files.table import tidy
 from coxtui.model.arrays import Floats
 from coxtui.model.fit import Fit, fit
 from coxtui.model.refusal import Refusal
+from coxtui.model.terms import Covariate
 
 _RESERVED = set("if else repeat while function for next break in true false null inf nan na".split())  # noqa: SIM905
 _OURS = {"time", "event", "start", "stratum", "cluster", "assigned", "opened", "closed", "stop", "case"}
@@ -46,7 +49,7 @@ class Recipe:
     ledger: Ledger
     path: Path
     variables: list[Variable]
-    covariates: list[Variable]
+    names: Names
     as_of: float | None  # in seconds since 1970, UTC
     strata: list[Variable]
     near_ties: bool  # some times differ by rounding alone
@@ -55,6 +58,11 @@ class Recipe:
     @property
     def skipped_lines(self) -> int:
         return int(self.ledger.table.lines[0]) - 1
+
+    @property
+    def covariates(self) -> tuple[Covariate, ...]:
+        """But for an assigned one."""
+        return self.ledger.covariates[bool(self.ledger.settings.assigned) :]
 
     @property
     def is_workbook(self) -> bool:
@@ -111,12 +119,14 @@ def recipe(ledger: Ledger) -> Recipe:
     variables += [*strata, *(_condition(ledger, place, text) for place, text in enumerate(settings.where or (), 1))]
     if ledger.cohort.cluster is not None:
         variables.append(_cluster(ledger))
-    covariates: list[Variable] = []
-    for covariate in ledger.covariates[bool(settings.assigned) :]:
-        name = _identifier(covariate.name, {each.name for each in variables + covariates})
-        labels = sorted(covariate.levels, key=lambda label: label != covariate.levels[covariate.reference])
-        covariates.append(
-            _category(ledger, name, covariate.name, labels) if labels else _number(ledger, name, covariate.name)
+    names: Names = {}
+    for variable in ledger.formula.variables[bool(settings.assigned) :]:
+        if variable.name != variable.column:
+            raise Refusal(f"a script cannot follow the condition {variable.name}; add a column of 0 and 1 for it")
+        name = names[variable] = _identifier(variable.name, {each.name for each in variables})
+        labels = sorted(variable.levels, key=lambda label: label != variable.levels[variable.reference])
+        variables.append(
+            _category(ledger, name, variable.name, labels) if labels else _number(ledger, name, variable.name)
         )
     near_ties = False
     if settings.time:
@@ -125,8 +135,8 @@ def recipe(ledger: Ledger) -> Recipe:
     return Recipe(
         ledger,
         ledger.origin.path.absolute(),
-        variables + covariates,
-        covariates,
+        variables,
+        names,
         _as_of(ledger),
         strata,
         near_ties,

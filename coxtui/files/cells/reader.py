@@ -5,6 +5,7 @@ from coxtui.files.cells.markers import Markers
 from coxtui.files.cells.numbers import Numbers, decimal_kind, read_numbers
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
+from coxtui.files.term_text import covariate_columns
 from coxtui.model import progress
 
 
@@ -24,7 +25,7 @@ class CellReader:
                 settings.entry,
                 settings.assigned,
                 settings.last_seen,
-                *(settings.covariates or ()),
+                *covariate_columns(self.table, settings),
             }
             others = [column for column in self.table.columns if column.name in helpers - {name}]
             self.decimals[name] = settings.decimal or decimal_kind(self.table, self.table[name], others)

@@ -186,7 +186,10 @@ PAGE = Page(
     short_title="Late",
     view=AssignmentView,
     figures=refit_figures({"copied-back": _copied_back, "time-varying": _time_varying, "landmark": _at_landmark}),
+    applies=_applies,
     check=Check(
-        "Was the attribute given after time zero, so that a case had to last long enough to get it?", _summary, _applies
+        "Was the attribute given after time zero, so that a case had to last long enough to get it?",
+        _summary,
+        cautions=False,
     ),
 )

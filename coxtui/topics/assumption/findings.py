@@ -58,12 +58,13 @@ class Stories:
 
 def _own_side(analysis: Analysis, term: int) -> tuple[Bools, float | None]:
     """Every row is on one side or the other, so that no censored case is left as it was."""
-    groups, x = analysis.groups(term), analysis.cohort.x[term]
-    if groups.covariate.levels:
+    groups = analysis.groups(term)
+    x = analysis.ledger.values_of(groups.variable)
+    if groups.levels or groups.condition:
         return groups.of_row == groups.pair(term)[0], None
     cut = groups.cut
     if cut is None:
-        cut = min(float(np.quantile(x, 0.5, method="lower")), float(groups.values[max(len(groups) - 2, 0), 0]))
+        cut = min(float(np.quantile(x, 0.5, method="lower")), float(groups.values[max(len(groups) - 2, 0)]))
     return x > cut, cut
 
 

@@ -95,7 +95,7 @@ def _name(voice: Voice, found: Stories, story: Story) -> str:
 def _reach(voice: Voice, found: Stories) -> str:
     if found.reach is Reach.NO_RATIO:
         return "These stories leave no ratio to estimate."
-    runs = f"In these four stories the HR runs from {voice.ratio_range((min(found.ends), max(found.ends)))}"
+    runs = f"In these four stories the {voice.hr} runs from {voice.ratio_range((min(found.ends), max(found.ends)))}"
     if found.reach is Reach.BOTH_SIDES:
         return f"{runs}, so the direction itself rests on the assumption."
     if found.reach is Reach.ONE_SIDE:

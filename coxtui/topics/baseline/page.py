@@ -7,6 +7,7 @@ import numpy as np
 
 from coxtui.analysis import curves
 from coxtui.analysis.curves import Outcome
+from coxtui.analysis.support import Reason, Unsupported
 from coxtui.document import numbers
 from coxtui.document.chart import Chart, Scale, Stairs
 from coxtui.document.parts import (
@@ -33,6 +34,7 @@ from coxtui.session.state import State
 from coxtui.topics.baseline.view import SCALE, STRETCH, BaselineView
 from coxtui.topics.shared import charts, claims, ratio_words
 from coxtui.topics.shared.page import Page
+from coxtui.topics.shared.typical import typical_row
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings import likelihood, modelled, ratio, sides
 
@@ -53,6 +55,8 @@ def document(state: State) -> Document:
         missing = missing or ratio_words.needs_estimate(voice, TITLE)
     if missing:
         return missing
+    if state.analysis.support.is_hand_made(voice.variable):
+        return claims.withheld_page(voice, TITLE, Unsupported(Reason.HAND_MADE))
     who = "Everyone in a risk set" if state.analysis.support.stratified else "Everyone at risk"
     return Document(
         [
@@ -90,14 +94,15 @@ def _hazards(state: State) -> Chart:
     end = float(times[int((len(times) - 1) * 0.85)]) or 1.0  # the last few events are too sparse to show a rate
     start = max(0.0, float(first_entries(risk)[stratum]))
     edges = np.linspace(start, end, min(8, max(2, round(math.sqrt(len(times)) * 1.8))) + 1)
-    rates = {}
+    rates, typical = {}, np.array([typical_row(analysis)])
     for group in reversed(state.pair):
-        x = analysis.cohort.centre[:, stratum].copy()
-        x[groups.covariate.terms] = groups.values[group]
+        x = state.ledger.formula.set_to(
+            analysis.cohort.x[:, typical], groups.setting(group), lambda each: state.ledger.values_of(each, typical)
+        )[:, 0]
         rates[group] = hazard.mean_rates(x, stratum, edges)
     factor = view.scale / view.stretch
     names = {
-        group: voice.label(group) if groups.cut is None else f"x = {numbers.plain(groups.values[group, 0], 4)}"
+        group: voice.label(group) if groups.cut is None else f"x = {numbers.plain(groups.values[group], 4)}"
         for group in rates
     }
 
@@ -117,7 +122,7 @@ def _hazards(state: State) -> Chart:
 
 def _hazards_title(voice: Voice, stratum: int) -> tuple[str, ...]:
     whose = f" in {voice.stratum(stratum)}" if voice.analysis.support.stratified else ""
-    if len(voice.ledger.covariates) > 1:
+    if len(voice.ledger.formula.variables) > 1:
         whose = f" of a typical {voice.words.case}{whose}"
     if whose:
         return f"Model hazard h₀(t)·exp(β·x){whose}", f"Model hazard{whose}", f"Hazard{whose}"
@@ -136,22 +141,17 @@ def _figures(state: State) -> Table:
         for group, *both in zip(state.pair, recorded, outcomes(state), strict=True):
             cells = [" " + clip(voice.model_label(group), 22), *(numbers.percent(each.probability) for each in both)]
             rows.append(Row(cells, voice.tone(group)))
-    hazard_ratio, log = (
-        numbers.ratio(state.beta * state.groups.gap(state.term)),
-        numbers.fixed(state.steps.log_likelihood),
-    )
-    rows += [
-        Row([_ratio_name(state), hazard_ratio, hazard_ratio], Tone.BOLD),
-        Row(["log likelihood", log, log], Tone.BOLD),
-    ]
+    if (log_ratio := ratio_words.pair_log_ratio(state)) is not None:
+        rows.append(Row([_ratio_name(state), *[numbers.ratio(log_ratio)] * 2], Tone.BOLD))
+    rows.append(Row(["log likelihood", *[numbers.fixed(state.steps.log_likelihood)] * 2], Tone.BOLD))
     return Table(["", "recorded", "now"], rows, "What moves, and what stays")
 
 
 def _ratio_name(state: State) -> str:
     """The slider's is for one unit, and this for the two values drawn."""
-    if Voice.of(state).compares_two:
+    if Voice.of(state).compares_two or state.groups.levels:
         return "hazard ratio"
-    own, base = (numbers.plain(state.groups.values[group, 0], 4) for group in state.pair)
+    own, base = (numbers.plain(state.groups.values[group], 4) for group in state.pair)
     return f"HR, {own} against {base}"
 
 

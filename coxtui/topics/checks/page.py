@@ -39,7 +39,7 @@ _SIGNS = {
     Outcome.TOLD: ("i", Tone.PLAIN),
     Outcome.NOT_MADE: ("–", Tone.DIM),
 }
-_NAMES = [name for name in PAGES_OF[Screen.CHECKS] if name != "checks"]
+_NAMES = [name for name in PAGES_OF[Screen.CHECKS] if name != "checks" and PAGES[name].page.check]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _check(name: str) -> Check:
 
 def _pick(state: State, index: int) -> State:
     state = _choose(state, index)
-    return show_page(state, _NAMES[index]) if _check(_NAMES[index]).applies(state) else state
+    return show_page(state, _NAMES[index]) if PAGES[_NAMES[index]].page.applies(state) else state
 
 
 def _item(state: State, index: int) -> MenuItem:
@@ -84,7 +84,7 @@ def _picture(state: State, name: str) -> Part:
 
 def _the_ratio(voice: Voice) -> list[Sentence]:
     ratio = fitted_ratio(voice.analysis, voice.term)
-    if not ratio.estimate.finite:
+    if not ratio.estimate.finite or not voice.has_one_ratio:
         return []
     lead = f"The ratio is {voice.ratio(ratio.estimate.beta)}, with {ratio_words.interval(voice, ratio)}."
     return said(joined(lead, ratio_words.few_events(voice)))
@@ -94,12 +94,12 @@ def document(state: State) -> Document:
     name, voice = _NAMES[_chosen(state)], Voice.of(state)
     words: list[Sentence | Withheld] = [*said(_check(name).asks)]
     offer: Offer | None = OpenPage(name)
-    if not _check(name).applies(state):
+    if not PAGES[name].page.applies(state):
         content = PAGES[name].page.content(state)
         assert isinstance(content, Document)
         words = [each for each in content.words if isinstance(each, Sentence) and each.weight is Weight.NEEDED]
         offer = content.offer._replace(page=name) if isinstance(content.offer, OpenExample) else None
-    second_view = [Spare(partial(_picture, state, name))] if _check(name).applies(state) else []
+    second_view = [Spare(partial(_picture, state, name))] if PAGES[name].page.applies(state) else []
     menu = Menu(
         (f"Can the ratio for {voice.term_name} be believed?", "Can the ratio be believed?"),
         [_item(state, index) for index in range(len(_NAMES))],

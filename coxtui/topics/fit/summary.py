@@ -24,7 +24,7 @@ def summary(analysis: Analysis) -> list[Part]:
         methods = [wald_method(analysis), "profile"][: len(rows[0].cells) - 1]
         parts.append(Table(["95% interval for exp(coef)", *methods], rows))
     parts.append(whole_model_tests(voices[0], ""))
-    parts += said(_status(voices[0]), *map(ratio_words.term_sentence, voices))
+    parts += said(_status(voices[0]), *dict.fromkeys(map(ratio_words.term_sentence, voices)))
     parts += said(*claims.conditions(voices[0], support.ratio_conditions))
     parts += said(*map(ratio_words.few_clusters, voices), claims.undeclared_note(voices[0]))
     if support.likelihood_tests:

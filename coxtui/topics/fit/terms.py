@@ -22,7 +22,9 @@ from coxtui.topics.workings import ratio
 def document(state: State) -> Document:
     analysis, voice, count = state.analysis, Voice.of(state), state.analysis.cohort.terms
     method = Method.ROBUST if analysis.support.robust else Method.PROFILE
-    title = f"Hazard ratios: term {state.term + 1} of {count}" if count > 8 else "Hazard ratios"
+    title = "Hazard ratios" if all(map(analysis.support.has_one_ratio, range(count))) else "Each term's exp(β)"
+    if count > 8:
+        title += f": term {state.term + 1} of {count}"
     # The sentence about the term says that it is within strata.
     holding = [each for each in analysis.support.ratio_conditions if each is not Condition.WITHIN_STRATA]
     choosing = "↑ ↓ choose the term that the slider moves on every screen."
@@ -36,7 +38,7 @@ def document(state: State) -> Document:
             *said(*claims.conditions(voice, holding)),
             LaterWords(lambda: said(ratio_words.few_clusters(voice))),
             *asides(f"{capital(ratio_words.status(voice))}."),
-            *about_keys(choosing if count > 1 else "Press m to add covariates, if the file has more."),
+            *about_keys(choosing if count > 1 else "Press A to add a term."),
             *asides(ratio_words.ASSOCIATION),
         ],
     )
@@ -56,6 +58,7 @@ def _rows(state: State, shown: range) -> list[ForestRow]:
             chosen=term == state.term,
             absent="aliased" if term in fit.aliased else "no estimate",
             pick=partial(moves.choose_term, term=term),
+            name=Voice(analysis, term).hr,
         )
         for term in shown
     ]
@@ -66,6 +69,8 @@ PAGE = Page(
     document,
     (
         opposites((UP, DOWN), controls.ORDER, "term", moves.move_term, Hint("↑↓", "term")),
+        controls.ADD_TERM,
+        controls.DROP_TERM,
         controls.TIES,
         controls.COLUMNS,
     ),

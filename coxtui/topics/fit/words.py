@@ -16,7 +16,7 @@ def headline(voice: Voice) -> str:
     error = "robust standard error" if voice.analysis.support.robust else "standard error"
     return (
         f"The maximum is at β {voice.fitted(estimate.beta)}, with {error} {voice.fitted(estimate.se)}: "
-        f"HR {voice.ratio(estimate.beta)}, {ratio_words.interval(voice, ratio)}."
+        f"{voice.hr} {voice.ratio(estimate.beta)}, {ratio_words.interval(voice, ratio)}."
     )
 
 

@@ -66,6 +66,8 @@ def hazard(state: State) -> str:
 
 
 def hazard_ratio(state: State) -> str:
+    if not Voice.of(state).has_one_ratio:
+        return ratio_words.no_one_ratio(Voice.of(state))
     return f"the model estimates that {Voice.of(state).hazard_ratio(_fitted_beta(state))}."
 
 
@@ -82,6 +84,8 @@ def exp_and_log(state: State) -> str:
 
 def beta(state: State) -> str:
     voice, value = Voice.of(state), _fitted_beta(state)
+    if not voice.has_one_ratio:
+        return f"it is {voice.fitted(value)} for the term {voice.term_name}."
     return f"the fitted hazard ratio is {voice.ratio(value)}, and its log, β, is {voice.fitted(value)}."
 
 

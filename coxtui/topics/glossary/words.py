@@ -218,7 +218,7 @@ WORDS = [
         "Proportional hazards",
         "proportional( hazards)?|Schoenfeld",
         "The assumption that the hazard ratio is the same at all times. Each event's own vote for β, "
-        "its scaled Schoenfeld residual, can show a drift.",
+        "named after Schoenfeld, can show a drift.",
     ),
     Word(
         "Strata",
@@ -271,4 +271,20 @@ WORDS = [
         "the share in which the one with the higher weight had the event first. A coin gets 0.5.",
     ),
     Word("Calibration", "calibration", "Whether predicted probabilities match what then happens."),
+    Word(
+        "Interaction",
+        "interactions?|products?",
+        "One covariate's hazard ratio differs with the value of another. A term such as a:b, their product, allows it.",
+    ),
+    Word(
+        "Spline",
+        "splines?",
+        "A smooth curve in place of a straight line, so that one unit more of a covariate "
+        "need not have the same hazard ratio everywhere.",
+    ),
+    Word(
+        "Residual",
+        "(martingale )?residuals?",
+        "What was seen, less what the model expected. A pattern in the residuals is something that the model misses.",
+    ),
 ]

@@ -1,6 +1,5 @@
 """The model's curves beside the observed ones, with their figures by the horizon."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,8 +11,19 @@ from coxtui.analysis.curves import SupportedCurve
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.chart import Area, Chart, Label, Layer, Upright
-from coxtui.document.parts import Beside, Document, Later, LaterWords, Part, Row, Table, about_keys, asides, said
-from coxtui.document.text import Tone, capital
+from coxtui.document.parts import (
+    Beside,
+    Document,
+    Later,
+    LaterWords,
+    Part,
+    Row,
+    Table,
+    about_keys,
+    asides,
+    said,
+)
+from coxtui.document.text import Tone
 from coxtui.model.arrays import Floats
 from coxtui.model.incidence import Incidence
 from coxtui.session import controls
@@ -21,11 +31,10 @@ from coxtui.session.commands import Command, Hint, single
 from coxtui.session.state import State
 from coxtui.topics.curves.words import method
 from coxtui.topics.horizon import words
-from coxtui.topics.horizon.findings import Contrast
-from coxtui.topics.shared import charts, claims, ratio_words, zoom
+from coxtui.topics.shared import charts, claims, interval_words, ratio_words, zoom
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
-from coxtui.topics.workings import modelled, ratio, sides
+from coxtui.topics.workings import margins, modelled, ratio, sides
 
 TITLE = "Against probability"
 
@@ -46,6 +55,8 @@ def _has_model(state: State) -> bool:
 
 
 def _model(state: State) -> Pair:
+    if not _has_model(state):
+        return ()
     return curves.modelled(state.analysis, state.term, state.supposed_beta, state.pair)
 
 
@@ -63,7 +74,7 @@ def document(state: State) -> Document:
     views: list[list[Part]] = [[Later(partial(_chart, state, is_model=True))]] if has_model else []
     if seen is None or any(curve.incidence for curve in seen):
         views.insert(0 if state.own(HorizonView).observed else 1, [Later(partial(_chart, state, is_model=False))])
-    picture: list[Part] = [Beside(views, first_suffices=True), Later(partial(_figures, state), 5)] if views else []
+    picture: list[Part] = [Beside(views, first_suffices=True), Later(partial(_figures, state), 6)] if views else []
     sentences = [LaterWords(partial(words.model_says, state)), LaterWords(partial(words.limits, state, state.pair))]
     mean = f"The mean counts {voice.length_units} {voice.waiting}, up to the horizon."
     if state.analysis.support.competes:
@@ -77,7 +88,9 @@ def document(state: State) -> Document:
         [
             *sentences,
             *means,
-            *asides(*words.why_they_differ(voice)),
+            *asides(
+                interval_words.what_must_hold(voice), "Brackets hold 95% intervals.", *words.why_they_differ(voice)
+            ),
             *about_keys("Move the horizon with + and −: the probabilities change, while the hazard ratio does not."),
         ],
         steady_lines=3,
@@ -85,10 +98,7 @@ def document(state: State) -> Document:
 
 
 def _shown_until(state: State) -> float:
-    """A long tail would squeeze the horizon against the axis, so the view grows in doublings."""
-    last, needed = state.analysis.risk.last_time, 1.3 * max(state.horizon, state.analysis.default_horizon)
-    usual = last / 2 ** max(0, math.floor(math.log2(last / needed))) if needed else last
-    return zoom.shown_until(state, HorizonView, usual)
+    return zoom.shown_until(state, HorizonView, charts.around_horizon(state))
 
 
 def _chart(state: State, is_model: bool) -> Chart:
@@ -111,37 +121,30 @@ def _chart(state: State, is_model: bool) -> Chart:
         is_lower = any(share < each.by(horizon).probability for each in pair)
         layers.append(Label(horizon, share, numbers.percent(share), voice.tone(group), is_lower))
     layers.append(Label(horizon, 0.0, "horizon", Tone.KNOB))
-    other = if_ready(partial(_seen, state) if is_model else lambda: _model(state) if _has_model(state) else ())
+    other = if_ready(partial(_seen if is_model else _model, state))
     subject = f"probability of {voice.counted_event}"
     titles = (f"Observed {subject} ({method(voice)})", f"Observed {subject}", "Observed")
     if is_model:
-        titles = (f"The model's {subject}, {charts.at_beta(state)}", f"Model, {charts.at_beta(state)}", "Model")
+        supposing = f"{interval_words.if_every(voice)} each value"
+        titles = (f"{supposing}: the model's {subject}", f"{supposing} (model)", "Model")
     return charts.share_chart(titles, voice, until, layers, charts.highest_probability([*pair, *(other or ())], until))
 
 
 def _figures(state: State) -> Table:
     voice, rows = Voice.of(state), []
+    header = ["Observed", *map(voice.short_label, state.pair), "difference"]
+    observed = interval_words.compared_rows(voice, words.observed_figures(state), state.horizon)
     if _has_model(state):
-        rows += _rows(voice, "model", Contrast.of(_model(state), state.horizon), state.horizon)
-    comparable = not curves.observed(state.analysis, state.term).incomparable(state.pair)
-    observed = _rows(voice, "observed", Contrast.of(_seen(state), state.horizon, comparable), state.horizon)
-    header = [f"Share that {voice.words.happened}", *map(voice.label, state.pair), "difference", "ratio"]
-    if state.groups.cut is not None:  # the model is asked about two values, and the observed curves split at one
-        header[1:3] = f"higher {voice.name}", "lower"
-    tones = [Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM, Tone.DIM]
-    return Table(header, rows + observed, header_tones=tones)
+        rows = interval_words.compared_rows(voice, words.model_figures(state), state.horizon)
+        rows.append(Row([*header[:3], ""] if state.groups.cut is not None else [header[0], "", "", ""], Tone.DIM))
+        header = ["Model", *map(voice.model_label, state.pair), "difference"]
+    return Table(header, rows + observed, header_tones=[Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM])
 
 
-def _rows(voice: Voice, source: str, found: Contrast, horizon: float) -> list[Row]:
-    points = "–" if math.isnan(found.difference) else f"{numbers.signed(100 * found.difference, 0)} pts"
-    mean, both = voice.length(found.mean_difference), (found.own, found.base)
-    shares = [numbers.percent(each.probability) for each in both]
-    means = [voice.length(each.restricted_mean) for each in both]
-    lead = f"{capital(source)}:".ljust(10)
-    return [
-        Row([f"{lead}by {voice.time(horizon)}", *shares, points, numbers.ratio(found.log_ratio)]),
-        Row([f"{'':10}mean {voice.length_units}", *means, f"+{mean}" if found.mean_difference > 0 else mean, ""]),
-    ]
+_SHARES = sides.with_difference("model: their difference", sides.model_probability, False)
+_MEANS = sides.with_difference("model: difference in means", modelled.mean, False)
+_SEEN_SHARES = sides.with_difference("observed: their difference", sides.observed_probability, True)
+_SEEN_MEANS = sides.with_difference("observed: difference in means", sides.observed_mean, True)
 
 
 PAGE = Page(
@@ -158,20 +161,13 @@ PAGE = Page(
     short_title="Probability",
     view=HorizonView,
     figures={
-        **sides.for_pair("probability", sides.model_probability),
-        "difference": partial(sides.difference, "model: their difference", sides.model_probability, False),
+        **dict(zip(("probability", "other-probability", "difference"), _SHARES, strict=True)),
         "ratio": partial(sides.ratio, "model: their ratio", sides.model_probability, False),
         "hr": ratio.pair_ratio,
-        **sides.for_pair("model-mean", modelled.mean),
-        "mean-difference": partial(sides.difference, "model: difference in means", modelled.mean, False),
-        **sides.for_pair("observed", sides.observed_probability),
-        "observed-difference": partial(
-            sides.difference, "observed: their difference", sides.observed_probability, True
-        ),
-        "observed-ratio": partial(sides.ratio, "observed: their ratio", sides.observed_probability, True),
-        **sides.for_pair("mean", sides.observed_mean),
-        "observed-mean-difference": partial(
-            sides.difference, "observed: difference in means", sides.observed_mean, True
-        ),
+        **dict(zip(("model-mean", "other-model-mean", "mean-difference"), _MEANS, strict=True)),
+        **dict(zip(("observed", "other-observed", "observed-difference"), _SEEN_SHARES, strict=True)),
+        **dict(zip(("mean", "other-mean", "observed-mean-difference"), _SEEN_MEANS, strict=True)),
+        **margins.interval_figures("interval", words.model_figures, _SHARES, _MEANS),
+        **margins.interval_figures("observed-interval", words.observed_figures, _SEEN_SHARES, _SEEN_MEANS),
     },
 )

@@ -6,7 +6,17 @@ from coxtui.document.parts import Part, Row, Table, said
 from coxtui.session.state import State
 from coxtui.topics.curves.words import median
 from coxtui.topics.horizon import words
+from coxtui.topics.shared import interval_words
 from coxtui.topics.shared.voice import Voice
+
+
+def _differences(state: State) -> Table:
+    voice, rows = Voice.of(state), []
+    for source, found in (("observed", words.observed_figures(state)), ("model", words.model_figures(state))):
+        shares, means = interval_words.compared_rows(voice, found, state.horizon)
+        rows.append(Row([source, shares.cells[-1], means.cells[-1]]))
+    own, base = map(voice.short_label, state.pair)
+    return Table([f"{own} less {base}", "probability (95%)", "mean (95%)"], rows)
 
 
 def summary(state: State) -> list[Part]:
@@ -33,8 +43,8 @@ def summary(state: State) -> list[Part]:
     )
     parts: list[Part] = [*said(lead), Table(["", "median", "observed", "model", "observed mean", "model mean"], rows)]
     if len(groups) > 1:
-        parts += words.model_says(state)
+        parts += [_differences(state), *words.model_says(state)]
     parts += words.limits(state, groups)
     if not modelled[0].reach.at(horizon):
-        parts += said(*words.why_they_differ(voice))
+        parts += said(*words.why_they_differ(voice), interval_words.what_must_hold(voice))
     return parts

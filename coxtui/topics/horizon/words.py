@@ -3,56 +3,65 @@
 import math
 from collections.abc import Sequence
 
-from coxtui.analysis import curves
+from coxtui.analysis import curves, intervals
+from coxtui.analysis.intervals import Compared
+from coxtui.analysis.jobs import if_ready
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.parts import Sentence, Withheld, said
-from coxtui.document.text import capital
+from coxtui.document.text import capital, joined
 from coxtui.session.state import State
-from coxtui.topics.horizon.findings import Contrast
-from coxtui.topics.shared import charts, claims
+from coxtui.topics.shared import charts, claims, ratio_words
+from coxtui.topics.shared.ratio import is_at_estimate
 from coxtui.topics.shared.voice import Voice
+
+
+def has_intervals(state: State) -> bool:
+    """They belong to the fit, so the slider must be there."""
+    return state.shows_fit or is_at_estimate(state.analysis.fit().estimate(state.term), state.beta, state.grid.step)
+
+
+def model_figures(state: State) -> Compared:
+    """At once; the intervals follow when they are ready."""
+    analysis, horizon = state.analysis, state.horizon
+    outcomes = [curve.by(horizon) for curve in curves.modelled(analysis, state.term, state.supposed_beta, state.pair)]
+    own, base = curves.as_supposed(analysis, state.term, state.pair)
+    fitted = if_ready(lambda: intervals.modelled(analysis, own, base, horizon)) if has_intervals(state) else None
+    return Compared.of(outcomes, horizon, None if fitted is None else fitted.errors)
+
+
+def observed_figures(state: State) -> Compared:
+    return intervals.observed(state.analysis, state.term, state.pair, state.horizon)
 
 
 def model_says(state: State) -> list[Sentence | Withheld]:
     analysis, voice, horizon = state.analysis, Voice.of(state), state.horizon
     if unsupported := curves.model_reach(analysis, state.term, state.supposed_beta).at(horizon):
-        estimate = analysis.fit().estimate(state.term)
-        fitted = (
-            f"The fitted hazard ratio for {voice.term_name} is {voice.ratio(estimate.beta)}." if estimate.finite else ""
-        )
+        estimate, fitted = analysis.fit().estimate(state.term), ""
+        if estimate.finite and voice.has_one_ratio:
+            fitted = f"The fitted hazard ratio for {voice.term_name} is {voice.ratio(estimate.beta)}."
         return [*said(fitted), claims.withheld(voice, unsupported, claims.MODEL)]
-    found = Contrast.of(curves.modelled(analysis, state.term, state.supposed_beta, state.pair), horizon)
-    between = "" if voice.compares_two else f" between {voice.model_pair('and')}"
-    ratio = numbers.ratio(state.beta * state.groups.gap(state.term))
-    hazard = (
-        f"{capital(charts.at_beta(state))}, the model's hazard ratio{between} "
-        f"is {ratio} at every instant{voice.held_fixed}."
-    )
+    found, log_ratio = model_figures(state), ratio_words.pair_log_ratio(state)
+    hazard = ratio_words.no_one_ratio(voice)
+    if log_ratio is not None:
+        between = "" if voice.compares_two else f" for {voice.model_pair('against')}"
+        hazard = (
+            f"{capital(charts.at_beta(state))}, "
+            f"the hazard ratio{between} is {numbers.ratio(log_ratio)} at every instant."
+        )
+    shares = f"By {voice.time(horizon)} the model's probabilities have a ratio of {numbers.ratio(found.log_ratio)}."
     if math.isnan(found.log_ratio):
-        return [Sentence(f"{hazard} By {voice.time(horizon)} its probabilities are too near 0 to compare.")]
-    own, base = numbers.percent(found.own.probability), numbers.percent(found.base.probability)
-    averaged = (
-        f", averaged over all the {voice.words.cases},"
-        if Condition.AVERAGED in analysis.support.model_conditions
-        else ""
-    )
-    return [
-        Sentence(
-            f"{hazard} Its probabilities of {voice.words.event} by {voice.time(horizon)}{averaged} "
-            f"are {own} and {base}: a ratio of {numbers.ratio(found.log_ratio)}."
-        ),
-        *said(_rival_part(state) if analysis.support.competes else ""),
-    ]
+        shares = f"By {voice.time(horizon)} the model's probabilities are too near 0 to compare."
+    away = "" if has_intervals(state) else "Only the fitted β has intervals."
+    return [*said(joined(hazard, shares, away), _rival_part(state) if analysis.support.competes else "")]
 
 
 def _rival_part(state: State) -> str:
-    voice = Voice.of(state)
-    ratio = numbers.ratio(curves.rival_beta(state.analysis, state.term) * state.groups.gap(state.term))
-    return (
-        f"They also depend on {voice.rivals}, which rules {voice.words.event} out and has its own hazard ratio, "
-        f"{ratio}."
-    )
+    voice, gap = Voice.of(state), state.analysis.pair_contrast(state.term)
+    lead = f"They also depend on {voice.rivals}, which rules {voice.words.event} out"
+    if gap is None:
+        return f"{lead}."
+    return f"{lead} and has its own hazard ratio, {numbers.ratio(float(gap @ curves.rival_beta(state.analysis)))}."
 
 
 def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:

@@ -42,6 +42,11 @@ class Agreement:
     predicted: float
     observed: float
 
+    @property
+    def is_off(self) -> bool:
+        """By over ten points, and by more than three standard errors of a share of that many cases."""
+        return abs(self.predicted - self.observed) > max(0.1, 1.5 / self.cases**0.5)
+
 
 @dataclass(frozen=True)
 class Calibration:

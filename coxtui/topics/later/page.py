@@ -145,7 +145,9 @@ def _summary(state: State) -> Summary:
     if isinstance(found, NoCalibration) or found.unobserved:
         return Summary(Outcome.TOLD, f"Concordance {numbers.fixed(findings.later_concordance(state.analysis))}")
     predicted, observed = numbers.percent(found.overall.predicted), numbers.percent(found.overall.observed)
-    return Summary(Outcome.TOLD, f"By {voice.time(state.horizon)}: {predicted} predicted, and {observed} observed")
+    text = f"By {voice.time(state.horizon)}: {predicted} predicted, and {observed} observed"
+    advice = f"That is for later {voice.words.cases}, so these shares and times may not carry over to new ones."
+    return Summary(Outcome.CAUTION if found.overall.is_off else Outcome.TOLD, text, advice)
 
 
 PAGE = Page(
@@ -164,9 +166,6 @@ PAGE = Page(
         "concordance": workings.later_concordance,
         "own-concordance": workings.own_concordance,
     },
-    check=Check(
-        "Do the model's predictions hold for cases that it was not fitted to?",
-        _summary,
-        lambda state: state.analysis.later is not None,
-    ),
+    applies=lambda state: state.analysis.later is not None,
+    check=Check("Do the model's predictions hold for cases that it was not fitted to?", _summary),
 )

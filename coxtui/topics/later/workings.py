@@ -5,6 +5,7 @@ import numpy as np
 from coxtui.analysis import curves
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.support import Support
+from coxtui.analysis.supposing import Supposed
 from coxtui.document.working import Op, Working
 from coxtui.model.cohort import Cohort
 from coxtui.model.concordance import comparable_pairs
@@ -63,7 +64,7 @@ def _calibrated(state: State) -> Source:
 def predicted(state: State) -> Working:
     source = _calibrated(state)
     cases = Population.as_they_are(
-        Prediction(state.at_fit(), state.horizon), source, np.flatnonzero(source.cohort.last_rows)
+        Prediction(state.at_fit(), state.horizon, Supposed()), source, np.flatnonzero(source.cohort.last_rows)
     )
     return cases.probability(f"predicted by {source.voice.time(state.horizon)}, later cases", state.horizon)
 

@@ -38,7 +38,7 @@ def _draw(state: State, width: int, height: int) -> Block:
 def _column(state: State, index: int, rows: list[int]) -> list[str]:
     """Its role, its name and its cells, all equally wide."""
     column = state.ledger.table.columns[index]
-    roles = {name: role for role, name in state.ledger.settings.columns}
+    roles = {name: role for role, name in state.ledger.columns}
     name = column.name
     if view.sorted_by(state) == index:
         name += " ↓" if state.own(view.LedgerView).descending else " ↑"

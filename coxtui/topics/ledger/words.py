@@ -26,7 +26,7 @@ def _ratio(voice: Voice, analysis: Analysis) -> str:
 
 
 def fitted(voice: Voice) -> str:
-    return f"Fitted HR for {voice.term_name}: {_ratio(voice, voice.analysis)}."
+    return f"Fitted {voice.hr} for {voice.term_name}: {_ratio(voice, voice.analysis)}."
 
 
 def change(state: State) -> str:
@@ -37,6 +37,6 @@ def change(state: State) -> str:
     if same_cells and not state.unsaved:
         lead = f"New model ({clip(', '.join(each.name for each in state.ledger.covariates), 30)})"
     if state.ledger.term_names[state.term] not in original.ledger.term_names:
-        return f"{lead}: fitted HR {now} for {voice.term_name}, a new term"
+        return f"{lead}: fitted {voice.hr} {now} for {voice.term_name}, a new term"
     before = _ratio(voice, original)
-    return "" if same_cells and before == now else f"{lead}: fitted HR {before} → {now}"
+    return "" if same_cells and before == now else f"{lead}: fitted {voice.hr} {before} → {now}"

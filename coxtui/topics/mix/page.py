@@ -23,8 +23,8 @@ from coxtui.document.parts import (
     said,
 )
 from coxtui.document.text import Tone, and_list, clip, joined
-from coxtui.files.ledger import Covariate
 from coxtui.model.refusal import Refusal
+from coxtui.model.terms import Covariate
 from coxtui.session import controls
 from coxtui.session.commands import DOWN, LESS, MORE, UP, Hint, opposites
 from coxtui.session.state import State
@@ -58,6 +58,8 @@ def document(state: State) -> Document:
     analysis, voice = state.analysis, Voice.of(state)
     if not findings.can_adjust(analysis):
         return _needs_another(state, voice)
+    if not voice.has_one_ratio:
+        return Document([], said(ratio_words.no_one_ratio(voice), "This check needs one."), TITLE)
     if missing := ratio_words.needs_groups(voice, TITLE):
         return missing
     aliased = set(analysis.fit().aliased)
@@ -153,7 +155,7 @@ def _bar(voice: Voice, term: int, mean: float, group: int, chosen: bool) -> Lane
 
 
 def _applies(state: State) -> bool:
-    return findings.can_adjust(state.analysis)
+    return findings.can_adjust(state.analysis) and state.analysis.support.has_one_ratio(state.term)
 
 
 def _refit(is_adjusted: bool, state: State) -> Refit:
@@ -170,7 +172,9 @@ def _refit(is_adjusted: bool, state: State) -> Refit:
 
 def _summary(state: State) -> Summary:
     if not _applies(state):
-        return Summary(Outcome.NOT_MADE, "Needs a second covariate")
+        return Summary(
+            Outcome.NOT_MADE, "Needs a second covariate" if Voice.of(state).has_one_ratio else "Needs one ratio"
+        )
     voice, found = Voice.of(state), findings.adjustment(state.analysis, state.term)
     if found.shift is Shift.NOT_COMPARABLE:
         return Summary(Outcome.NOT_MADE, "One of the two fits has no finite estimate")
@@ -178,7 +182,11 @@ def _summary(state: State) -> Summary:
         f"HR {voice.ratio(found.crude.estimate.beta)} alone, and {voice.ratio(found.adjusted.estimate.beta)} adjusted"
     )
     return (
-        Summary(Outcome.CAUTION, f"{both}: it reverses")
+        Summary(
+            Outcome.CAUTION,
+            f"{both}: it reverses",
+            "The groups differ in the other covariates, so the observed figures mislead.",
+        )
         if found.shift is Shift.REVERSES
         else Summary(Outcome.TOLD, both)
     )
@@ -194,9 +202,8 @@ PAGE = Page(
     ),
     view=MixView,
     figures=refit_figures({"crude": partial(_refit, False), "adjusted": partial(_refit, True)}),
+    applies=_applies,
     check=Check(
-        "Do the groups differ in something else that matters, which the ratio would take the credit for?",
-        _summary,
-        _applies,
+        "Do the groups differ in something else that matters, which the ratio would take the credit for?", _summary
     ),
 )

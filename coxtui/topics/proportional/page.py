@@ -183,12 +183,18 @@ def _summary(state: State) -> Summary:
         case Evidence.NOT_FOUND if (other := findings.drifting_term(state.analysis)) is not None:
             name, overall = Voice(state.analysis, other).term_name, findings.overall_test(state.analysis)
             return Summary(
-                Outcome.CAUTION, f"Another ratio, for {name}, changes ({numbers.p_equals(overall.p)} overall)"
+                Outcome.CAUTION,
+                f"Another ratio, for {name}, changes ({numbers.p_equals(overall.p)} overall)",
+                "The model takes it to be steady, so its own figures may be off.",
             )
         case Evidence.NOT_FOUND:
             return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")
         case Evidence.FOUND:
-            return Summary(Outcome.CAUTION, f"The ratio changes over time ({numbers.p_equals(test.p)})")
+            return Summary(
+                Outcome.CAUTION,
+                f"The ratio changes over time ({numbers.p_equals(test.p)})",
+                "One ratio is then only an average, and the observed shares and times say more than the model's.",
+            )
 
 
 def _early_and_late(state: State) -> Forest:

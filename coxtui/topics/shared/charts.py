@@ -1,5 +1,6 @@
 """The makings of the charts that several topics draw."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,6 +30,8 @@ from coxtui.model.grid import Scan
 from coxtui.model.incidence import Incidence, ObservedIncidence
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
+
+AnyCurve = SupportedCurve[Incidence]
 
 SOLID, DOTTED = "⠒⠒", "⠄⠄"  # in a legend
 
@@ -80,7 +83,7 @@ def lone_slider(state: State) -> Slider:
     """With its reading, for pages that have no likelihood curve."""
     voice = Voice.of(state)
     beta = f"fitted β {voice.fitted(state.beta)}" if state.shows_fit else f"β {voice.beta(state.beta)}"
-    return Slider((state.grid.low, state.grid.high), state.beta, f"{beta}, HR {voice.ratio(state.beta)}")
+    return Slider((state.grid.low, state.grid.high), state.beta, f"{beta}, {voice.hr} {voice.ratio(state.beta)}")
 
 
 def share_chart(
@@ -120,6 +123,12 @@ def group_heights(curve: SupportedCurve[Incidence], rising: bool) -> Heights:
     """The probability of the event if `rising`, and else the share without it. It must not be withheld."""
     assert curve.incidence
     return step_heights(curve.incidence.spared, curve.reach.span.since, drawn_until(curve), rising)
+
+
+def around_horizon(state: State) -> float:
+    """A long tail would squeeze the horizon against the axis, so the view grows in doublings."""
+    last, needed = state.analysis.risk.last_time, 1.3 * max(state.horizon, state.analysis.default_horizon)
+    return last / 2 ** max(0, math.floor(math.log2(last / needed))) if needed else last
 
 
 def stroke_of(tone: Tone) -> Stroke:

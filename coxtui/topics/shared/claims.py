@@ -6,6 +6,7 @@ from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
 from coxtui.model.incidence import Span, first_entries
+from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.voice import Voice
 
 MODEL = "the model's probabilities"
@@ -15,6 +16,12 @@ def withheld(voice: Voice, unsupported: Unsupported, figures: str = "probabiliti
     """`figures` names what is not given, in the plural."""
     why, way_forward = _why(voice, unsupported)
     return Withheld(f"{capital(figures)} are not given: {why}.", way_forward)
+
+
+def require_answers(voice: Voice) -> None:
+    """A command that is about probabilities stops if they wait for the user to say something."""
+    if unsupported := voice.analysis.support.probabilities:
+        raise Refusal(withheld(voice, unsupported).text)
 
 
 def withheld_page(voice: Voice, title: str, unsupported: Unsupported) -> Document:
@@ -56,6 +63,19 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
                 f"a covariate changes during follow-up, so {words.a_case}'s probability depends on when it does",
                 cure if _only_assignment_changes(voice) else "To get them, use only what was known at time zero.",
             )
+        case Reason.HAND_MADE:
+            made, term = voice.hand_made
+            return (
+                f"column {made} is made from others, and would not move when they are set",
+                f"Use the term {term} in its place.",
+            )
+        case Reason.NO_ONE_RATIO:
+            return (
+                "the ratio depends on a column that is not set in both",
+                "Set every column that it shares a term with.",
+            )
+        case Reason.OTHER_STRATUM:
+            return "each stratum has its own baseline, so their ratio changes over time", "Put both in one stratum."
         case Reason.NO_FIT:
             return "a term that they need has no estimate", "Leave that column out, or merge its rare values."
         case Reason.NO_COMPETING_FIT:

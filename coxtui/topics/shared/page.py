@@ -25,6 +25,7 @@ class Outcome(Enum):
 class Summary(NamedTuple):
     outcome: Outcome
     text: str
+    advice: str = ""  # what a caution means, for the report's reader
 
 
 class Check(NamedTuple):
@@ -32,7 +33,7 @@ class Check(NamedTuple):
 
     asks: str
     summary: Callable[[State], Summary]
-    applies: Callable[[State], bool] = lambda _: True  # if not, Tab passes the page by
+    cautions: bool = True  # it can raise one, so the report asks it
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Page:
     lists_cases: bool = False  # scrolling moves through them
     # What W and a click open, the main one first. One that raises Refusal is left out.
     figures: Mapping[str, Callable[[State], Working]] = field(default_factory=dict)
+    applies: Callable[[State], bool] = lambda _: True  # if not, Tab passes the page by
     check: Check | None = None
 
     @property

@@ -8,6 +8,8 @@ def question(voice: Voice) -> Wording:
     words, groups = voice.words, voice.analysis.groups(voice.term)
     does = f"{words.happen} at a higher rate" if words.happen else f"have a higher {voice.rate}"
     shortest = f"Is {voice.term_name} linked to the {voice.rate}?"
+    if not voice.has_one_ratio:
+        return f"How does the {voice.rate} differ with {voice.name}?", shortest
     if not voice.compares_two:
         return f"Do {words.cases} with higher {voice.name} {does}?", shortest
     group, base = groups.pair(voice.term)

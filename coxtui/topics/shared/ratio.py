@@ -12,6 +12,7 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import Estimate, Fit
 from coxtui.model.robust import fewest_clusters
+from coxtui.model.terms import Form
 
 SIGNIFICANT = 0.05
 
@@ -85,6 +86,8 @@ def fitted_ratio(analysis: Analysis, term: int) -> Ratio:
 def stand_in_reference(analysis: Analysis, term: int) -> int | None:
     """The level that a term is really compared with, if it shares no risk set with the reference."""
     covariate = analysis.ledger.covariate_of(term)
+    if not covariate.levels:
+        return None
     lost = (each for each, others in analysis.fit().absorbed.items() if term in others and each in covariate.terms)
     return next(map(covariate.level_of, lost), None)
 
@@ -121,7 +124,9 @@ class GroupEvents:
 def scarcer_group(analysis: Analysis, term: int) -> GroupEvents | None:
     """Of the two groups that the term compares, if it does, the one with fewer events."""
     groups = analysis.groups(term)
-    if not groups.covariate.levels and (len(groups) != 2 or groups.cut is not None):
+    if analysis.ledger.covariate_of(term).form not in (Form.PLAIN, Form.CONDITION):
+        return None
+    if not groups.levels and (len(groups) != 2 or groups.cut is not None):
         return None
     events = np.bincount(groups.of_row[analysis.risk.event_rows], minlength=len(groups))
     group = min(groups.pair(term), key=events.__getitem__)

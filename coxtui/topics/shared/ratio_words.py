@@ -5,6 +5,7 @@ from coxtui.document.parts import Document, ForestRow, Sentence, asides, said
 from coxtui.document.text import Tone, and_list, counted, joined
 from coxtui.model.fit import Estimate
 from coxtui.model.newton import MAX_ITERATIONS
+from coxtui.session.state import State
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.ratio import (
     Absence,
@@ -36,6 +37,8 @@ def verdict(voice: Voice, ratio: Ratio) -> str:
     match ratio.direction:
         case Direction.UNKNOWN:
             return "It has no interval or test, as it cannot be told from the effect of a single cluster."
+        case Direction.UNSETTLED if not voice.has_one_ratio:
+            return f"{named} includes 1: this term's β could be 0."
         case Direction.UNSETTLED:
             return f"{named} includes 1: both a lower and a higher {voice.rate} fit the data."
         case Direction.HIGHER | Direction.LOWER:
@@ -64,13 +67,30 @@ def few_clusters(voice: Voice) -> str:
     )
 
 
+def pair_log_ratio(state: State) -> float | None:
+    """Between the two groups that the curves are for, at the β that the page shows."""
+    gap = state.analysis.pair_contrast(state.term)
+    return None if gap is None else float(gap @ state.steps.beta)
+
+
+def no_one_ratio(voice: Voice) -> str:
+    cure = (
+        f" Use the term {voice.hand_made[1]} in its place."
+        if voice.analysis.support.is_hand_made(voice.variable)
+        else ""
+    )
+    return f"There is no one hazard ratio for {voice.name}: {voice.why_no_ratio}.{cure}"
+
+
 def term_sentence(voice: Voice) -> str:
     ratio = fitted_ratio(voice.analysis, voice.term)
     if not ratio.estimate.finite:
         return missing_estimate(voice)
+    if not voice.has_one_ratio:
+        return f"{no_one_ratio(voice)} Two cases, or coxtui predict, compares any two."
     if (level := stand_in_reference(voice.analysis, voice.term)) is not None:
         return (
-            f"The data cannot compare {voice.term_name} with {voice.group(voice.covariate.reference)}, "
+            f"The data cannot compare {voice.term_name} with {voice.group(voice.variable.reference)}, "
             "so its figures are "
             f"against {voice.group(level)}. Name that level with --reference."
         )
@@ -120,8 +140,8 @@ def missing_estimate(voice: Voice) -> str:
 
 def _separation(voice: Voice, extreme: str) -> str:
     groups = voice.analysis.groups(voice.term)
-    if not groups.covariate.levels:
-        return f"Every event fell to {voice.words.a_case} with the {extreme} {voice.name} in its risk set"
+    if not voice.covariate.levels:
+        return f"Every event fell to {voice.words.a_case} with the {extreme} {voice.term_name} in its risk set"
     own = voice.group(groups.pair(voice.term)[0])
     if voice.analysis.fit().estimate(voice.term).heading > 0:
         return f"While any {own} were at risk, every event fell to them"
@@ -165,4 +185,4 @@ def others_held(voice: Voice) -> str:
 
 def refit_row(voice: Voice, label: str, estimate: Estimate, tone: Tone = Tone.PLAIN, chosen: bool = False) -> ForestRow:
     """With Wald's interval."""
-    return ForestRow(label, estimate, estimate.interval, voice.places, tone, chosen)
+    return ForestRow(label, estimate, estimate.interval, voice.places, tone, chosen, name=voice.hr)

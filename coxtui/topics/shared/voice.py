@@ -10,6 +10,8 @@ from coxtui.document import numbers
 from coxtui.document.chart import Axis
 from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
 from coxtui.files.cells.markers import fold
+from coxtui.model.hand_made import Relation
+from coxtui.model.terms import Form
 from coxtui.session.state import State
 
 
@@ -23,7 +25,8 @@ class Voice:
         self._beta_decimals = beta_decimals
         self.words = ledger.words
         self.covariate = ledger.covariate_of(term)
-        self.name = clip(self.covariate.name, 30)
+        self.variable = self.covariate.factors[0].variable
+        self.name = clip(self.variable.name, 30)
         self.term_name = clip(ledger.term_names[term], 40)
 
     @classmethod
@@ -86,9 +89,12 @@ class Voice:
 
     def length(self, length: float) -> str:
         """Under a heading that names `length_units`."""
-        scale, smaller = self.analysis.default_horizon or 1.0, self._length_unit
-        factor = smaller[1] if smaller else 1.0
-        return numbers.fixed(length * factor, max(1, 2 - math.floor(math.log10(scale * factor))))
+        scale, factor = self.analysis.default_horizon or 1.0, self.per_length_unit
+        return numbers.fixed(length * factor, max(0, 2 - math.floor(math.log10(scale * factor))))
+
+    @property
+    def per_length_unit(self) -> float:
+        return self._length_unit[1] if self._length_unit else 1.0
 
     @property
     def _length_unit(self) -> tuple[Unit, float] | None:
@@ -164,9 +170,14 @@ class Voice:
     def ratio_range(self, interval: tuple[float, float]) -> str:
         return numbers.ratio_range(interval, self.places)
 
-    def _own_label(self, value: str) -> str | None:
+    def value_label(self, column: str, value: str) -> str:
+        return self._own_label(value, column) or clip(value, 24)
+
+    def _own_label(self, value: str, column: str = "") -> str | None:
         columns = self.ledger.about.labels
-        labels = next((labels for name, labels in columns.items() if fold(name) == fold(self.covariate.name)), {})
+        labels = next(
+            (labels for name, labels in columns.items() if fold(name) == fold(column or self.variable.name)), {}
+        )
         return next((clip(label, 24) for key, label in labels.items() if fold(key) == fold(value)), None)
 
     def label(self, group: int) -> str:
@@ -177,7 +188,7 @@ class Voice:
             return own
         if self._is_assigned:
             return "assigned" if value == "1" else "not assigned"
-        if self.covariate.levels:
+        if groups.levels or groups.condition:
             return value
         return f"{clip(self.name, 14)} = {value}" if groups.cut is None else f"{clip(self.name, 14)} {value}"
 
@@ -191,17 +202,19 @@ class Voice:
         groups = self.analysis.groups(self.term)
         if groups.cut is None:
             return self.label(group)
-        return f"{clip(self.name, 14)} = {numbers.plain(groups.values[group, 0], 4)}"
+        return f"{clip(self.name, 14)} = {numbers.plain(groups.values[group], 4)}"
 
     def model_pair(self, between: str) -> str:
         """The two values of a number that the model is asked about, as in "age = 70 and 55"."""
         groups = self.analysis.groups(self.term)
         group, base = groups.pair(self.term)
-        return f"{self.model_label(group)} {between} {numbers.plain(groups.values[base, 0], 4)}"
+        if groups.levels or groups.condition or self.is_adjective(base):
+            return f"{self.model_label(group)} {between} {self.model_label(base)}"
+        return f"{self.model_label(group)} {between} {numbers.plain(groups.values[base], 4)}"
 
     @property
     def _is_assigned(self) -> bool:
-        return self.covariate.name == self.ledger.settings.assigned
+        return self.variable.name == self.ledger.settings.assigned
 
     def is_adjective(self, group: int) -> bool:
         return self._is_assigned or bool(self._own_label(self.analysis.groups(self.term).labels[group]))
@@ -210,7 +223,9 @@ class Voice:
         """A group in a sentence: "priority cases", or "cases with x = 1"."""
         if self.is_adjective(group):
             return f"{self.label(group)} {noun or self.words.cases}"
-        condition = f"{self.name} = {self.label(group)}" if self.covariate.levels else self.label(group)
+        condition = (
+            f"{self.name} = {self.label(group)}" if self.analysis.groups(self.term).levels else self.label(group)
+        )
         return f"{noun or self.words.cases} with {condition}"
 
     def tone(self, group: int) -> Tone:
@@ -224,13 +239,47 @@ class Voice:
     @property
     def compares_two(self) -> bool:
         """Whether exp(β) itself is the hazard ratio between two groups."""
-        return self.analysis.is_indicator(self.term)
+        is_as_it_is = self.covariate.form in (Form.PLAIN, Form.CONDITION)
+        return is_as_it_is and self.has_one_ratio and self.analysis.is_indicator(self.term)
+
+    @property
+    def has_one_ratio(self) -> bool:
+        return self.analysis.support.has_one_ratio(self.term)
+
+    @property
+    def hr(self) -> str:
+        """What to call exp(β)."""
+        return "HR" if self.has_one_ratio else "exp(β)"
+
+    @property
+    def hand_made(self) -> tuple[str, str]:
+        """The column that is made from others, and the term that would do its work."""
+        found, ledger = self.analysis.support.hand_made, self.ledger
+        assert found
+        names = [ledger.covariate_of(term).factors[0] for term in found.sources]
+        first, last = (
+            each.name if each.form is Form.CONDITION else each.variable.name for each in (names[0], names[-1])
+        )
+        terms = {Relation.SQUARE: f"{first}^2", Relation.LOG: f"log({first})", Relation.PRODUCT: f"{first}:{last}"}
+        return ledger.covariate_of(found.made).factors[0].variable.name, terms[found.relation]
+
+    @property
+    def why_no_ratio(self) -> str:
+        """As a clause, for a column that has no one ratio."""
+        if self.analysis.support.is_hand_made(self.variable):
+            return f"column {self.hand_made[0]} is made from others, and they cannot move apart"
+        partners = dict.fromkeys(
+            factor.variable for each in self.ledger.formula.using(self.variable) for factor in each.factors
+        )
+        if names := [clip(each.name, 20) for each in partners if each != self.variable]:
+            return f"it depends on {and_list(names[:4])}"
+        return f"it depends on which two values of {self.name} are compared"
 
     @property
     def held_fixed(self) -> str:
         """The end of a sentence about a hazard ratio."""
         clause = ""
-        if len(self.ledger.covariates) > 1:
+        if len(self.ledger.formula.variables) > 1:
             clause += ", other covariates held fixed"
         if self.analysis.support.stratified:
             clause += f", {self.each_stratum}"
@@ -240,6 +289,8 @@ class Voice:
         """What exp(β) says, as a clause."""
         words, ratio = self.words, self.ratio(beta)
         still = f"still {words.at_risk}"
+        if not self.has_one_ratio:
+            return self._as_a_part(ratio)
         if not self.compares_two:
             return f"{self._per_unit(ratio)} among {words.cases} {still}{self.held_fixed}"
         group, base = self.analysis.groups(self.term).pair(self.term)
@@ -250,7 +301,7 @@ class Voice:
     def brief_hazard_ratio(self, beta: float) -> str:
         ratio = self.ratio(beta)
         if not self.compares_two:
-            return self._per_unit(ratio)
+            return self._per_unit(ratio) if self.has_one_ratio else self._as_a_part(ratio)
         group, base = self.analysis.groups(self.term).pair(self.term)
         if self.is_adjective(group) and self.is_adjective(base):
             return f"{self.group(group)} still {self.words.at_risk} have {ratio}× the {self.label(base)} rate"
@@ -258,4 +309,20 @@ class Voice:
         return f"{self.group(group)} have {ratio}× the {self.rate} of {rival}"
 
     def _per_unit(self, ratio: str) -> str:
-        return f"each extra unit of {self.name} multiplies the {self.rate} by {ratio}"
+        return f"{self.each_step} multiplies the {self.rate} by {ratio}"
+
+    @property
+    def each_step(self) -> str:
+        """What one more of the term is."""
+        factor = self.covariate.factors[0]
+        if factor.form is Form.PER_UNIT:
+            return f"each extra {numbers.plain(factor.amount)} of {self.name}"
+        if factor.form is Form.LOG:
+            return f"each 2.72-fold rise in {self.name}"
+        return f"each extra unit of {self.term_name}"
+
+    def _as_a_part(self, ratio: str) -> str:
+        return (
+            f"each unit of this term multiplies a weight by {ratio}. That is not the ratio for {self.name}: "
+            f"{self.why_no_ratio}"
+        )

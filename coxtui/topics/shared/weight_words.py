@@ -20,7 +20,8 @@ def weight_by_term(state: State, row: int) -> str:
     for covariate in covariates:
         name = clip(covariate.name, 16)
         if covariate.levels:
-            name += f"={clip(covariate.levels[covariate.codes(cohort.x[:, [row]])[0]], 12)}"
+            code = state.ledger.values_of(covariate.factors[0].variable, slice(row, row + 1))[0]
+            name += f"={clip(covariate.levels[int(code)], 12)}"
         parts[covariate] = (name, float(by_term[covariate.terms].sum()))
     by_size = sorted(covariates, key=lambda each: (each != voice.covariate, -abs(parts[each][1])))
     named = by_size if len(by_size) <= MOST_NAMED else by_size[: MOST_NAMED - 1]

@@ -16,6 +16,8 @@ from coxtui.topics.shared.voice import Voice
 from coxtui.topics.stability import findings
 from coxtui.topics.workings import ratio
 
+_ADVICE = "So the ratio leans on one row, which is worth checking for errors."
+
 
 def _featured(state: State) -> int:
     return int(findings.stability(state.analysis, state.term).cases[0]) if state.case is None else state.case
@@ -47,7 +49,9 @@ def document(state: State) -> Document:
     def row(each: int) -> ForestRow:
         label, estimate = f"without {clip(analysis.case_id(each), 14)}", findings.without(analysis, state.term, each)
         tone = Tone.FIRST if each == case else Tone.PLAIN
-        return ForestRow(label, estimate, None, places, tone, each == case, pick=partial(moves.select_case, case=each))
+        return ForestRow(
+            label, estimate, None, places, tone, each == case, pick=partial(moves.select_case, case=each), name=voice.hr
+        )
 
     forest = Forest(
         Listing(
@@ -59,7 +63,7 @@ def document(state: State) -> Document:
             f"The ratio for {voice.term_name} without one {words.case}, largest change first",
             "The ratio without one",
         ),
-        first=ForestRow(f"all {words.cases}", whole, None, places, Tone.SECOND),
+        first=ForestRow(f"all {words.cases}", whole, None, places, Tone.SECOND, name=voice.hr),
         around=whole.beta,
     )
     method = "Each figure is a full refit."
@@ -77,9 +81,9 @@ def _told(voice: Voice, case: int, places: int) -> str:
         return f"{lead} there is no finite estimate."
     now, before = numbers.ratio(left_out.beta, places), numbers.ratio(whole.beta, places)
     if now == before:
-        return f"{lead} the HR is still {now}."
+        return f"{lead} the {voice.hr} is still {now}."
     crossing = ", on the other side of 1" if findings.changes_side(whole, left_out, places) else ""
-    return f"{lead} the HR is {now}, not {before}{crossing}."
+    return f"{lead} the {voice.hr} is {now}, not {before}{crossing}."
 
 
 def _without(state: State) -> Working:
@@ -95,10 +99,10 @@ def _summary(state: State) -> Summary:
     case, places = int(findings.stability(state.analysis, state.term).cases[0]), _places(voice)
     left_out, lead = findings.without(state.analysis, state.term, case), f"Without {voice.case_inside(case)},"
     if not left_out.finite:
-        return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate")
-    text = f"{lead} HR {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"
+        return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate", _ADVICE)
+    text = f"{lead} {voice.hr} {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"
     matters = findings.changes_side(whole, left_out, places) or abs(left_out.beta - whole.beta) > whole.se
-    return Summary(Outcome.CAUTION if matters else Outcome.TOLD, text)
+    return Summary(Outcome.CAUTION if matters else Outcome.TOLD, text, _ADVICE)
 
 
 PAGE = Page(

@@ -91,7 +91,7 @@ def _place(state: State, scan: Scan) -> Wording:
 def _ratio(state: State) -> Wording:
     """The interval belongs to the fitted ratio, so it is put beside the slider's only when they are the same."""
     voice = Voice.of(state)
-    here = f"HR {voice.ratio(state.beta)}"
+    here = f"{voice.hr} {voice.ratio(state.beta)}"
     ratio = None if state.bare else if_ready(lambda: fitted_ratio(state.analysis, state.term))
     if ratio is None:
         return here

@@ -7,7 +7,7 @@ from coxtui.topics.shared.voice import Voice
 from coxtui.topics.step.view import StepView
 
 COURSE = "Press n to step through the events, or L for a course if this is new to you."
-KEYS = "W opens any number into its arithmetic, and / explains the words."
+KEYS = "R gives the answer on one page, W opens any number, and / explains a word."
 
 
 def is_opening(state: State) -> bool:
@@ -50,17 +50,17 @@ def purpose(voice: Voice, in_brief: bool = False) -> str:
     compared = (
         "one group's rate divided by the other's"
         if voice.compares_two
-        else f"what each unit of {voice.name} multiplies the rate by"
+        else f"what {voice.each_step} multiplies the rate by"
     )
+    if not voice.has_one_ratio:
+        compared = f"one rate divided by another. For {voice.name}, {voice.why_no_ratio}"
     answer = f"Cox regression answers with a hazard ratio: {compared}."
     if in_brief:
         return answer
     others = [each.name for each in voice.ledger.covariates if each != voice.covariate]
-    allowing = (
-        f" The weights already allow for {and_list(others) if len(others) < 4 else 'the other covariates'}."
-        if others
-        else ""
-    )
+    allowing = ""
+    if others:
+        allowing = f" The weights already allow for {and_list(others) if len(others) < 4 else 'the other covariates'}."
     return (
         f"{answer} It tries a number, β, that sets each "
         f"{words.case}'s weight, until the events that happened have their highest chance.{allowing}"

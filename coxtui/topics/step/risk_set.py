@@ -8,6 +8,7 @@ from coxtui.document import numbers
 from coxtui.document.parts import Row, Sign
 from coxtui.document.text import Line, Tone, clip, width_of
 from coxtui.model.grid import round_number
+from coxtui.model.terms import Form
 from coxtui.render.blocks import Block, heading, stack, window
 from coxtui.render.lanes import Ruler
 from coxtui.render.tables import grid
@@ -39,12 +40,18 @@ def risk_set(state: State, width: int, rows: int) -> Block:
     return stack(heading(width, titles), draw(state, width, rows).at_least(rows + 2))
 
 
+def _column_name(voice: Voice) -> str:
+    return voice.name if voice.covariate.levels else voice.term_name
+
+
 def _value_text(state: State, row: int) -> str:
     """A row's value of the slider's covariate."""
     groups = state.groups
-    if groups.covariate.levels:
+    if state.ledger.covariate_of(state.term).levels:
         return clip(groups.labels[groups.of_row[row]], 10)
-    return numbers.plain(state.analysis.cohort.x[state.term, row])
+    return numbers.plain(
+        state.analysis.cohort.x[state.term, row], 6 if state.ledger.covariate_of(state.term).form is Form.PLAIN else 4
+    )
 
 
 def _shown_cases(state: State, rows: int) -> range:
@@ -65,7 +72,7 @@ def _ruler(state: State, shown: range, width: int) -> Ruler:
 def _over_timelines(state: State, value_width: int, ruler: Ruler, weight_width: int) -> str:
     """The covariate's name and the weight's may run on over the timelines; the time gives way to them."""
     voice, width = Voice.of(state), value_width + ruler.width + weight_width + 2
-    name, place = clip(voice.name, value_width + min(14, ruler.width - 2)), value_width + 1 + ruler.now_column
+    name, place = clip(_column_name(voice), value_width + min(14, ruler.width - 2)), value_width + 1 + ruler.now_column
     weight = first_fitting(width - width_of(name) - 2, "weight" if is_opening(state) else ("weight exp(β·x)", "weight"))
     room = width - len(weight) - 1
     ways = (labelled_line(name, width, [(place, now)]) for now in (voice.time(state.time), "▼"))
@@ -87,7 +94,7 @@ def _listed(state: State, width: int, rows: int) -> Block:
     chance_width = max([6, *map(len, chances.values())])
     noun_width = min(7, width_of(voice.words.case)) if width > 60 else 0
     id_width = min(max(4, noun_width, *map(width_of, ids)), max(6, width // 6))
-    value_width = max(*map(width_of, values), min(width_of(voice.name), 3 if width < 70 else 16))
+    value_width = max(*map(width_of, values), min(width_of(_column_name(voice)), 3 if width < 70 else 16))
     spare = width - id_width - value_width - weight_width - chance_width - 6
     bar_width = min(spare // 4, 20) if spare >= 16 else 0
     ruler, now = _ruler(state, shown, max(4, spare - bar_width)), Sign(state.time, "┊", Tone.DIM)
@@ -130,7 +137,7 @@ def _colours(voice: Voice) -> Line:
 
     def key(group: int) -> str:
         """A code stands for the colour where there is none."""
-        is_coded = voice.is_adjective(group) and not groups.covariate.levels
+        is_coded = voice.is_adjective(group) and not groups.levels
         return f" {groups.labels[group] + ' ━' if is_coded else '━'} {clip(voice.short_label(group), 14)} "
 
     return [(key(group), voice.tone(group)) for group in shown]

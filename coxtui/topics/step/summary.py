@@ -25,7 +25,7 @@ def scan_summary(voice: Voice, scan: Scan) -> list[Part]:
     return [
         Sentence(f"{lead}."),
         charts.likelihood_chart("", Axis("β", charts.grid_range(scan)), scan.log_likelihood, layers),
-        Table(["β", "HR", "log likelihood", ""], [_row(voice, scan, index) for index in listed], text_columns=0),
+        Table(["β", voice.hr, "log likelihood", ""], [_row(voice, scan, index) for index in listed], text_columns=0),
         Sentence(_verdict(voice, scan)),
     ]
 
@@ -46,5 +46,5 @@ def _verdict(voice: Voice, scan: Scan) -> str:
         )
     return (
         f"The best of {len(scan.grid):,} grid points is β = {best}: "
-        f"HR {voice.ratio(scan.best)}, log likelihood {numbers.fixed(scan.log_likelihood[scan.best_index], 6)}."
+        f"{voice.hr} {voice.ratio(scan.best)}, log likelihood {numbers.fixed(scan.log_likelihood[scan.best_index], 6)}."
     )

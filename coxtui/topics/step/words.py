@@ -69,8 +69,10 @@ def hazard_ratio_panel(state: State) -> tuple[list[Version], list[Version]]:
         )
     if not state.slider_touched:
         start = f"The search begins at β = 0, a hazard ratio of 1, as if {voice.term_name} made no difference."
+        if not voice.has_one_ratio:
+            start = f"The search begins at β = 0, as if the term {voice.term_name} were left out."
         return [], growing(f"{start} Press → or ← to try another β, or b for the best.", meaning)
-    if state.beta == 0:
+    if state.beta == 0 and voice.has_one_ratio:
         no_difference = f"{voice.term_name} makes no difference to the {voice.rate}"
         return [], growing(f"If β = 0, the hazard ratio is 1: {no_difference}. Press → or ← to try another β.", meaning)
     supposing = f"If β = {voice.beta(state.beta)},"

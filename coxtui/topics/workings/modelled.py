@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.analysis import curves
+from coxtui.analysis.supposing import Cases, Supposed, cases_if
 from coxtui.document import numbers
 from coxtui.document.text import joined
 from coxtui.document.working import Op, Working
@@ -116,9 +117,9 @@ def _escaping(label: str, hazard: Working) -> Working:
 class Prediction:
     """The model at the β that the page shows. `scale` multiplies the event's baseline."""
 
-    def __init__(self, state: State, horizon: float, scale: float = 1.0) -> None:
+    def __init__(self, state: State, horizon: float, supposed: Supposed, scale: float = 1.0) -> None:
         analysis, self.voice = state.analysis, Voice.of(state)
-        if unsupported := curves.model_reach(analysis, state.term, state.supposed_beta).at(horizon):
+        if unsupported := curves.supposed_reach(analysis, supposed, state.supposed_beta).at(horizon):
             raise Refusal(claims.withheld(self.voice, unsupported, claims.MODEL).text)
         self._state = state
         self._scale = scale
@@ -178,40 +179,36 @@ class Prediction:
 class Population:
     """The cases over which a prediction is averaged: rows of a cohort, with one group's values or their own."""
 
-    def __init__(
-        self, prediction: Prediction, source: Source, rows: Ints, subject: Callable[[int], Subject], x: Floats
-    ) -> None:
+    def __init__(self, prediction: Prediction, source: Source, cases: Cases, subject: Callable[[int], Subject]) -> None:
+        """`subject` is told a place among the cases."""
         self._prediction = prediction
         self._source = source
-        self._rows = rows
+        self._x, self._strata, self._rows = cases
         self._subject = subject
-        self._x = x
-        self._strata = source.cohort.risk.stratum[rows]
 
     @classmethod
     def as_they_are(cls, prediction: Prediction, source: Source, rows: Ints) -> Population:
-        return cls(prediction, source, rows, source.subject, source.cohort.x[:, rows])
+        cases = Cases(source.cohort.x[:, rows], source.cohort.risk.stratum[rows], rows)
+        return cls(prediction, source, cases, lambda place: source.subject(int(rows[place])))
 
     @classmethod
-    def set_to(cls, prediction: Prediction, state: State, group: int) -> Population:
-        voice, source = prediction.voice, Source(prediction.voice)
-        terms, values = state.groups.covariate.terms, state.groups.values[group]
-        x, _ = prediction.baselines[0].cases_set_to(terms, values)
-        rows, label = np.flatnonzero(source.cohort.last_rows)[: x.shape[1]], voice.model_label(group)
+    def supposing(cls, prediction: Prediction, supposed: Supposed, label: str) -> Population:
+        source, cases = Source(prediction.voice), cases_if(prediction.voice.ledger, supposed)
 
-        def subject(row: int) -> Subject:
-            name = label if len(rows) == 1 else f"{source.name(row)} if {label}"
-            return source.supposed(row, name, terms, values)
+        def subject(place: int) -> Subject:
+            row = int(cases.rows[place])
+            name = label if len(cases.rows) == 1 else f"{source.name(row)} if {label}"
+            return source.supposed(row, name, supposed.settings, cases.x[:, place], int(cases.strata[place]))
 
-        return cls(prediction, source, rows, subject, x)
+        return cls(prediction, source, cases, subject)
 
     def _averaged(self, label: str, values: Floats, item: Callable[[Subject, str, float], Working]) -> Working:
         rows, source, words = self._rows, self._source, self._prediction.voice.words
         if len(rows) == 1:
-            return item(self._subject(int(rows[0])), label, float(values[0]))
+            return item(self._subject(0), label, float(values[0]))
 
         def each(place: int) -> Working:
-            subject = self._subject(int(rows[place]))
+            subject = self._subject(place)
             return item(subject, subject.name, float(values[place]))
 
         series = Series(
@@ -248,27 +245,40 @@ def baseline(state: State, time: float) -> Working:
 
 
 def probability(state: State, group: int, horizon: float, scale: float = 1.0) -> Working:
-    prediction = Prediction(state, horizon, scale)
-    label = f"model by {prediction.voice.time(horizon)}, {prediction.voice.model_label(group)}"
-    found = Population.set_to(prediction, state, group).probability(label, horizon)
+    supposed = Supposed.of(state.groups.setting(group))
+    return supposed_probability(state, supposed, Voice.of(state).model_label(group), horizon, scale)
+
+
+def supposed_probability(state: State, supposed: Supposed, name: str, horizon: float, scale: float = 1.0) -> Working:
+    prediction = Prediction(state, horizon, supposed, scale)
+    label = f"model by {prediction.voice.time(horizon)}, {name}"
+    found = Population.supposing(prediction, supposed, name).probability(label, horizon)
     conditions = claims.conditions(prediction.voice, state.analysis.support.probability_conditions)
     return found._replace(meaning=joined(found.meaning, *conditions))
 
 
 def case_probability(state: State, case: int) -> Working:
-    prediction, source = Prediction(state, state.horizon), Source(Voice.of(state))
+    prediction, source = Prediction(state, state.horizon, Supposed()), Source(Voice.of(state))
     row = state.analysis.last_row(case)
     label = f"model by {source.voice.time(state.horizon)}, {source.name(row)}"
     return Population.as_they_are(prediction, source, np.array([row])).probability(label, state.horizon)
 
 
 def mean(state: State, group: int) -> Working:
-    prediction = Prediction(state, state.horizon)
-    voice, cohort = prediction.voice, state.analysis.cohort
     groups = state.pair if group in state.pair else (group,)
-    incidence = curves.modelled(state.analysis, state.term, state.supposed_beta, groups)[groups.index(group)].incidence
+    sides = curves.as_supposed(state.analysis, state.term, groups)
+    return supposed_mean(state, sides, groups.index(group), Voice.of(state).model_label(group))
+
+
+def supposed_mean(state: State, sides: tuple[Supposed, ...], side: int, name: str) -> Working:
+    """The sides go together, as the page has their curves cached so."""
+    prediction, beta = Prediction(state, state.horizon, sides[side]), state.supposed_beta
+    voice, cohort = prediction.voice, state.analysis.cohort
+    incidence = curves.supposed_curves(state.analysis, 0 if beta is None else state.term, beta, sides, 1.0)[
+        side
+    ].incidence
     assert incidence
-    times, population = incidence.waiting.time, Population.set_to(prediction, state, group)
+    times, population = incidence.waiting.time, Population.supposing(prediction, sides[side], name)
 
     def time(step: int) -> Working:
         return Source(voice).time(int(np.flatnonzero(cohort.ended & (cohort.risk.time == times[step]))[0]))
@@ -276,5 +286,5 @@ def mean(state: State, group: int) -> Working:
     def height(step: int) -> Working:
         return population.waiting(float(times[step]))
 
-    label = f"model mean {voice.words.units}, {voice.model_label(group)}"
+    label = f"model mean {voice.words.units}, {name}"
     return area(voice, label, incidence.waiting, state.horizon, time, height)._replace(rows=lambda: cohort.source)

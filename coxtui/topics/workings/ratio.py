@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.document import numbers
 from coxtui.document.text import clip
 from coxtui.document.working import Op, Working
-from coxtui.model.arrays import Ints
+from coxtui.model.arrays import Floats, Ints
 from coxtui.model.distributions import PROFILE_DROP, Z95
 from coxtui.model.fit import Estimate
 from coxtui.model.refusal import Refusal
@@ -47,6 +47,7 @@ def fitted_beta(state: State) -> Working:
 
 
 def _hazard_ratio(voice: Voice, label: str, beta: Working) -> Working:
+    label = label if voice.has_one_ratio else label.replace("hazard ratio", "exp(β)")
     return exp_of(voice, label, beta, f"At this β, {voice.hazard_ratio(beta.value)}.")
 
 
@@ -60,18 +61,33 @@ def fitted_ratio(state: State) -> Working:
     return _hazard_ratio(Voice.of(state), "fitted hazard ratio", fitted_beta(state))
 
 
+def between(state: State, label: str, gap: Floats) -> Working:
+    """The hazard ratio between two cases whose terms are that far apart."""
+    weighing, names = Weighing.of(state), state.ledger.term_names
+    meaning = "How much higher this term is for the first than for the second, once each is made from its columns."
+    parts = [
+        worked(
+            clip(names[term], 36),
+            Op.MULTIPLY,
+            weighing.beta(term),
+            Working("their distance", float(gap[term]), meaning=meaning),
+        )
+        for term in np.flatnonzero(gap).tolist()
+    ]
+    log = parts[0] if len(parts) == 1 else worked("their distance in β·x", Op.ADD, *parts)
+    return exp_of(
+        weighing.voice, label, log, "One's weight over the other's. The terms in which they are alike cancel."
+    )
+
+
 def pair_ratio(state: State) -> Working:
     """Between the two values that the curves are for."""
-    voice = Voice.of(state)
-    if voice.compares_two:
+    if Voice.of(state).compares_two:
         return hazard_ratio(state)
-    own, base = (Working(voice.model_label(group), float(state.groups.values[group, 0])) for group in state.pair)
-    log = worked(
-        "β·x", Op.MULTIPLY, Weighing.of(state).beta(state.term), worked("their distance", Op.SUBTRACT, own, base)
-    )
-    return exp_of(
-        voice, "hazard ratio between the two", log, "Each unit of the distance multiplies the rate by exp(β)."
-    )
+    gap = state.analysis.pair_contrast(state.term)
+    if gap is None or not gap.any():
+        raise Refusal("no one ratio lies between the two")
+    return between(state, "hazard ratio between the two", gap)
 
 
 def information(state: State) -> Working:
@@ -154,7 +170,7 @@ def standard_error(state: State) -> Working:
     return found._replace(written=(voice.fitted(se),), recurs=True)
 
 
-def _between(label: str, low: Working, high: Working) -> Working:
+def _spanning(label: str, low: Working, high: Working) -> Working:
     assert low.log is not None and high.log is not None
     log = high.log - low.log
     ends = numbers.ratio_range((low.log, high.log), 3)
@@ -171,7 +187,7 @@ def _end(voice: Voice, side: str, beta: Working) -> Working:
 def wald_interval(voice: Voice, label: str, beta: Working, se: Working) -> Working:
     margin = worked("margin", Op.MULTIPLY, Z, se)
     low, high = (worked("β at that end", op, beta, margin) for op in (Op.SUBTRACT, Op.ADD))
-    return _between(label, _end(voice, "lower", low), _end(voice, "upper", high))
+    return _spanning(label, _end(voice, "lower", low), _end(voice, "upper", high))
 
 
 def interval(state: State) -> Working:
@@ -193,7 +209,7 @@ def found_by_search(voice: Voice, label: str, ends: tuple[float, float]) -> Work
     refitted = ", with any other terms refitted" if voice.analysis.cohort.terms > 1 else ""
     meaning = f"Found by search: at this β the log likelihood is {PROFILE_DROP:.2f} below its peak{refitted}."
     low, high = (Working("β at that end", end, meaning=meaning) for end in ends)
-    return _between(label, _end(voice, "lower", low), _end(voice, "upper", high))
+    return _spanning(label, _end(voice, "lower", low), _end(voice, "upper", high))
 
 
 def main_interval(state: State) -> Working:

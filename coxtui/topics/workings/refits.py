@@ -1,13 +1,18 @@
 """The ratios that a page gets by fitting the model again."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from coxtui.document.working import Working
+from coxtui.document.working import Op, Working
+from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import Estimate
+from coxtui.model.refusal import Refusal
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings import ratio
+from coxtui.topics.workings.arithmetic import TWO, worked
+from coxtui.topics.workings.log_rank import as_test
 
 
 class Refit(NamedTuple):
@@ -35,3 +40,13 @@ def refit_figures(refits: dict[str, Callable[[State], Refit]]) -> dict[str, Call
 
     ratios = {name: hazard_ratio(find) for name, find in refits.items()}
     return ratios | {f"{name}-interval": interval(find) for name, find in refits.items()}
+
+
+def nested_test(voice: Voice, label: str, test: ChiSquared, unless: str) -> Working:
+    if math.isnan(test.statistic):
+        raise Refusal("that test cannot be computed")
+    if voice.analysis.support.robust:
+        return as_test(Working(f"χ² {label}, from the inverted matrix", test.statistic), test, unless)
+    meaning = "The larger model's peak less the smaller's. Each is found by a search of its own."
+    gain = Working("gain in log likelihood", test.statistic / 2, meaning=meaning)
+    return as_test(worked(f"χ² {label}", Op.MULTIPLY, TWO, gain), test, unless)

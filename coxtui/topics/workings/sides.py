@@ -45,9 +45,18 @@ def _both(figure: OfGroup, is_observed: bool, state: State) -> tuple[Working, Wo
     return _of_side(figure, 0, state), _of_side(figure, 1, state)
 
 
-def difference(label: str, figure: OfGroup, is_observed: bool, state: State) -> Working:
-    found = worked(label, Op.SUBTRACT, *_both(figure, is_observed, state))
-    return found._replace(written=(numbers.fixed(100 * found.value, 0), Voice.of(state).length(found.value)))
+def differing(voice: Voice, label: str, own: Working, base: Working) -> Working:
+    found = worked(label, Op.SUBTRACT, own, base)
+    return found._replace(written=(numbers.fixed(100 * found.value, 0), voice.length(found.value)))
+
+
+def with_difference(label: str, figure: OfGroup, is_observed: bool) -> list[Maker]:
+    """For each side, and then for the first less the second."""
+
+    def difference(state: State) -> Working:
+        return differing(Voice.of(state), label, *_both(figure, is_observed, state))
+
+    return [partial(_of_side, figure, 0), partial(_of_side, figure, 1), difference]
 
 
 def ratio(label: str, figure: OfGroup, is_observed: bool, state: State) -> Working:

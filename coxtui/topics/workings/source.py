@@ -1,6 +1,6 @@
 """Where workings end: in a ledger's cells and rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ from coxtui.document.text import clip
 from coxtui.document.working import Cell, Working
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.cohort import Cohort
+from coxtui.model.terms import Variable
 from coxtui.topics.shared.voice import Voice
+from coxtui.topics.workings.terms import term_from
 
 
 class Subject(NamedTuple):
@@ -39,21 +41,20 @@ class Source:
         table, place = self.voice.ledger.table, int(self.cohort.source[row])
         return Cell(int(table.lines[place]), column, table[column][place], None if self._foreign else place)
 
-    def x(self, term: int, row: int) -> Working:
-        ledger, value = self.voice.ledger, float(self.cohort.x[term, row])
-        covariate = ledger.covariate_of(term)
-        cell, name = self._cell(row, covariate.name), clip(covariate.name, 24)
+    def _value(self, variable: Variable, row: int) -> Working:
+        ledger, name = self.voice.ledger, clip(variable.name, 24)
+        term = ledger.formula.plain_term(variable)
+        value = ledger.values[variable][self.cohort.source[row]] if term is None else self.cohort.x[term, row]
         label, meaning = f"{name} of {self.name(row)}", "A cell of the ledger."
-        if covariate.levels:
-            level = clip(covariate.levels[covariate.level_of(term)], 16)
-            label = f"is {name} {level}?"
-            meaning = f"The cell says “{clip(cell.text, 30)}”. The term is 1 for {level}, and 0 for any other level."
-        elif covariate.name == ledger.settings.assigned:
-            label = f"{self.voice.label(1)} by then?" if term == self.voice.term else f"{name} passed by then?"
+        if variable.name == ledger.settings.assigned:
+            label = f"{name} passed by then?"
             meaning = "The term is 0 up to the time in this cell, and 1 after it. An empty cell means never."
             if ledger.settings.landmark is not None:
                 meaning = "The term is 1 if the time in this cell is not after the landmark, and else 0."
-        return Working(label, value, cell=cell, meaning=meaning)
+        return Working(label, float(value), cell=self._cell(row, variable.column), meaning=meaning)
+
+    def x(self, term: int, row: int) -> Working:
+        return term_from(self.voice.ledger.covariate_of(term), term, lambda variable: self._value(variable, row))
 
     def time(self, row: int) -> Working:
         """Of a row that ends in an event."""
@@ -70,16 +71,13 @@ class Source:
         stratum = int(self.cohort.risk.stratum[row])
         return Subject(self.name(row), self.cohort.x[:, row], stratum, lambda term: self.x(term, row))
 
-    def supposed(self, row: int, name: str, terms: range, values: Floats) -> Subject:
-        """The row, had it had these values of these terms."""
-        real = self.subject(row)
-        x = real.x.copy()
-        x[terms] = values
+    def supposed(self, row: int, name: str, settings: Mapping[Variable, float], x: Floats, stratum: int) -> Subject:
+        """The row, had it had these values, which give it those terms."""
 
-        def value_of(term: int) -> Working:
-            if term not in terms:
-                return real.value_of(term)
-            label = f"{clip(self.voice.ledger.term_names[term], 30)}, as supposed"
-            return Working(label, float(x[term]), meaning="The value that the model is asked about, not a cell.")
+        def value(variable: Variable) -> Working:
+            if variable not in settings:
+                return self._value(variable, row)
+            meaning = "The value that the model is asked about, not a cell."
+            return Working(f"{clip(variable.name, 30)}, as supposed", settings[variable], meaning=meaning)
 
-        return Subject(name, x, real.stratum, value_of)
+        return Subject(name, x, stratum, lambda term: term_from(self.voice.ledger.covariate_of(term), term, value))

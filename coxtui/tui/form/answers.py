@@ -13,6 +13,7 @@ from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft
 from coxtui.files.roles import guess_roles, match_names
 from coxtui.files.settings import Settings
+from coxtui.files.term_text import used_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,10 @@ class Answers:
             return guess_roles(self.draft.table, match_names(self.draft.table, self.draft.settings))
         except LedgerError:
             return self.draft.settings
+
+    @property
+    def columns(self) -> list[tuple[str, str]]:
+        return used_columns(self.draft.table, self.settings)
 
     @cached_property
     def outcome(self) -> Ledger | LedgerError:
@@ -52,12 +57,10 @@ class Answers:
         return has_time and settings.event in self.draft.table.names and bool(settings.event) and not self.event_values
 
     def changed(self, **values: object) -> Answers:
-        """The origin is told too, so that the command for this view gives the same model."""
-        settings, origin = self.draft.settings.changed(**values), self.draft.origin
+        settings = self.draft.settings.changed(**values)
         if "covariates" in values:
             settings = settings.for_covariates(settings.covariates or ())
-        origin = replace(origin, given=settings.overruling(origin.stored))
-        return Answers(replace(self.draft, settings=settings, origin=origin))
+        return Answers(self.draft.with_settings(settings))
 
     def with_words(self, words: dict[str, str]) -> Answers:
         return Answers(replace(self.draft, about=replace(self.draft.about, words=words)))

@@ -11,6 +11,7 @@ from coxtui.files.cells.markers import fold
 from coxtui.files.ledger import Ledger
 from coxtui.files.names import is_named
 from coxtui.files.settings import SINGLE_ROLES, SWITCHES, Setting
+from coxtui.files.term_text import TYPE_A_TERM
 from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
 from coxtui.render.text import left
@@ -104,7 +105,7 @@ class Questions:
 
     def _column(self, setting: Setting) -> None:
         now, names = getattr(self._settings, setting), self._names
-        used = {name for _, name in self._settings.columns}
+        used = {name for _, name in self._answers.columns}
         start = next((place for place, name in enumerate(names) if name == now or not (now or name in used)), 0)
         none = "None: every closed case had the event" if setting is Setting.EVENT and self._settings.opened else "None"
         options = [(self._described(name), self._giving(setting, name)) for name in names]
@@ -162,7 +163,7 @@ class Questions:
     def _covariates(self) -> None:
         now = self._settings.covariates or ()
         others = {
-            name for role, name in self._settings.columns if role not in ("covariate", "strata", "entry", "cluster")
+            name for role, name in self._answers.columns if role not in ("covariate", "strata", "entry", "cluster")
         }
         options: list[tuple[str, Action]] = [
             (self._described(name), partial(self._when_known, name))
@@ -170,7 +171,12 @@ class Questions:
             if name not in others and name not in now
         ]
         options += [(f"Remove {name}", self._set(covariates=_toggled(now, name))) for name in now]
-        self._choose("Which column should cases be compared by?", options or [("No column is left", self._back)])
+        options.append(("Type a term, such as age/10, log(age) or sex*age…", self._typed_term))
+        self._choose("Which column should cases be compared by?", options)
+
+    def _typed_term(self) -> None:
+        now = self._settings.covariates or ()
+        self._prompt(TYPE_A_TERM, lambda text: self._set(covariates=(*now, text)) if text else self._back)
 
     def _when_known(self, name: str) -> None:
         settings = self._settings
@@ -222,8 +228,8 @@ class Questions:
         settings = self._settings
         options: list[tuple[str, Action]] = [
             (self._described(name), partial(self._next_level, name, ()))
-            for name in settings.covariates or ()
-            if name in self._names
+            for role, name in self._answers.columns
+            if role == "covariate"
         ]
         for name in dict.fromkeys([*settings.order, *settings.reference]):
             order = {column: levels for column, levels in settings.order.items() if column != name}

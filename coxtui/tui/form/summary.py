@@ -43,7 +43,7 @@ def _problem(error: LedgerError) -> str:
 
 def preview(answers: Answers, width: int, height: int) -> Block:
     """A column at fault comes first, and then those in use."""
-    table, used = answers.draft.table, {name for _, name in answers.settings.columns}
+    table, used = answers.draft.table, {name for _, name in answers.columns}
     faulty = answers.outcome.faults[0].column if isinstance(answers.outcome, LedgerError) else None
     columns = sorted(table.columns, key=lambda column: (column.name != faulty, column.name not in used))[:MOST_COLUMNS]
     rows = [Row([clip(column[row], 19) for column in columns]) for row in range(min(len(table), height))]

@@ -11,13 +11,13 @@ from coxtui.render.terminal import printed
 from coxtui.topics.shared.roles import role_phrases
 
 
-def report_width() -> int:
+def printed_width() -> int:
     return max(60, min(shutil.get_terminal_size((80, 24)).columns, 100)) - 1
 
 
-def print_report(ledger: Ledger, *parts: Part | Document) -> None:
+def print_parts(ledger: Ledger, *parts: Part | Document) -> None:
     """The ledger and its roles, then each part."""
-    cohort, words, width = ledger.cohort, ledger.words, report_width()
+    cohort, words, width = ledger.cohort, ledger.words, printed_width()
     size = f"{counted(cohort.cases.count, words.case, words.cases)}, {counted(len(cohort.risk.event_rows), 'event')}"
     top = stack(paragraph(f"{ledger.origin.name}: {size}", width), paragraph(" · ".join(role_phrases(ledger)), width))
     write(spaced([top, printed(parts, width)]).text)

@@ -1,0 +1,118 @@
+"""Probabilities and mean times with their intervals, for two sides and for their difference."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from coxtui.analysis import curves
+from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.curves import Outcome
+from coxtui.analysis.jobs import result
+from coxtui.analysis.support import Unsupported
+from coxtui.analysis.supposing import Supposed, cases_if
+from coxtui.model import observed_errors
+from coxtui.model.arrays import Floats
+from coxtui.model.uncertainty import Gradient, Measured, gradients, standard_error
+
+
+@dataclass(frozen=True)
+class ByHorizon:
+    probability: Measured = field(default_factory=Measured)
+    restricted_mean: Measured = field(default_factory=Measured)
+    withheld: Unsupported | None = None
+
+    @classmethod
+    def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float) -> "ByHorizon":
+        probability = Measured.probability(outcome.probability, errors[0])
+        return cls(probability, Measured.within(outcome.restricted_mean, errors[1], 0.0, horizon), outcome.withheld)
+
+
+@dataclass(frozen=True)
+class Compared:
+    own: ByHorizon
+    base: ByHorizon
+    difference: ByHorizon  # own less base
+
+    @classmethod
+    def of(
+        cls,
+        outcomes: list[Outcome],
+        horizon: float,
+        errors: list[tuple[float, float]] | None = None,
+        incomparable: Unsupported | None = None,
+    ) -> "Compared":
+        """`errors` has those of each side and of the difference. Without them there are no intervals."""
+        own, base = outcomes
+        errors = errors or [(math.nan, math.nan)] * 3
+        difference = ByHorizon(withheld=own.withheld or base.withheld or incomparable)
+        if not difference.withheld:
+            difference = ByHorizon(
+                Measured.within(own.probability - base.probability, errors[2][0], -1.0, 1.0),
+                Measured.within(own.restricted_mean - base.restricted_mean, errors[2][1], -horizon, horizon),
+            )
+        return cls(ByHorizon.of(own, errors[0], horizon), ByHorizon.of(base, errors[1], horizon), difference)
+
+    @property
+    def errors(self) -> list[tuple[float, float]]:
+        return [(each.probability.se, each.restricted_mean.se) for each in (self.own, self.base, self.difference)]
+
+    @property
+    def log_ratio(self) -> float:
+        """Of the probabilities; NaN unless both are above 0."""
+        own, base = self.own.probability.estimate, self.base.probability.estimate
+        return math.log(own) - math.log(base) if own > 0 and base > 0 and not self.difference.withheld else math.nan
+
+
+@result("Working out the intervals", 12, keep=8)
+def observed(analysis: Analysis, term: int, pair: tuple[int, int], horizon: float) -> Compared:
+    seen = curves.observed(analysis, term)
+    outcomes = [seen.curves[group].by(horizon) for group in pair]
+    own, base = (_observed_parts(analysis, term, group, horizon) for group in pair)
+    gap = own - base if analysis.support.observed_tests else np.hstack([own, base])
+    parts = [own, base, gap]
+    errors = [(float(np.linalg.norm(each[0])), float(np.linalg.norm(each[1]))) for each in parts]
+    return Compared.of(outcomes, horizon, errors, seen.incomparable(pair))
+
+
+def _observed_parts(analysis: Analysis, term: int, group: int, horizon: float) -> Floats:
+    """For each figure, independent parts whose squares add up to its variance: each cluster's, or else just one."""
+    cohort, curve = analysis.cohort, curves.observed(analysis, term).curves[group]
+    if curve.incidence is None or curve.reach.at(horizon):
+        return np.full((2, 1), np.nan)
+    figures = observed_errors.slopes(curve.incidence, horizon)
+    if not analysis.support.observed_tests:
+        return np.sqrt([[observed_errors.variance(curve.incidence, figure)] for figure in figures])
+    assert cohort.cluster is not None
+    rows = np.flatnonzero((analysis.groups(term).of_row == group) & cohort.until_first_event)
+    rows = rows[curve.incidence.waiting.risk.rows]
+    if np.count_nonzero(np.bincount(cohort.cluster[rows])) < 2:
+        return np.full((2, 1), np.nan)
+    by_row = (observed_errors.influence(curve.incidence, figure, cohort.risk.event[rows]) for figure in figures)
+    return np.array([np.bincount(cohort.cluster[rows], each, cohort.cluster.max() + 1) for each in by_row])
+
+
+def _passes(analysis: Analysis, *_: object) -> float:
+    return 50 * (1 + analysis.support.competes) + 8 * analysis.risk.strata + curves.competing_passes(analysis)
+
+
+@result("Working out the intervals", _passes, keep=8)
+def modelled(analysis: Analysis, one: Supposed, other: Supposed, horizon: float) -> Compared:
+    """At the fit."""
+    sides = (one, other)
+    outcomes = [curve.by(horizon) for curve in curves.supposed_curves(analysis, 0, None, sides, 1.0)]
+    if all(outcome.withheld for outcome in outcomes):
+        return Compared.of(outcomes, horizon)
+    cohort, endings = analysis.cohort, curves.endings(analysis)
+    own = gradients(endings, *cases_if(analysis.ledger, one)[:2], horizon)
+    base = own if other == one else gradients(endings, *cases_if(analysis.ledger, other)[:2], horizon)
+    clusters = None
+    if cohort.cluster is not None:
+        clusters = (np.cumsum(np.bincount(cohort.cluster) > 0) - 1)[cohort.cluster[cohort.last_rows]]
+
+    def errors(probability: Gradient, mean: Gradient) -> tuple[float, float]:
+        return standard_error(endings, probability, clusters), standard_error(endings, mean, clusters)
+
+    return Compared.of(
+        outcomes, horizon, [errors(*own), errors(*base), errors(own[0].less(base[0]), own[1].less(base[1]))]
+    )

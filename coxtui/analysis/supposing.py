@@ -1,0 +1,50 @@
+"""Cases that the model is asked about: some columns are set, and the rest are each of the ledger's cases' own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from coxtui.files.ledger import Ledger
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.terms import Variable
+
+
+class Supposed(NamedTuple):
+    values: tuple[tuple[Variable, float], ...] = ()
+    stratum: int | None = None
+
+    @classmethod
+    def of(cls, values: Mapping[Variable, float], stratum: int | None = None) -> Supposed:
+        return cls(tuple(sorted(values.items(), key=lambda each: each[0].name)), stratum)
+
+    @property
+    def settings(self) -> dict[Variable, float]:
+        return dict(self.values)
+
+    def is_whole(self, ledger: Ledger) -> bool:
+        """Whether it is one case, with nothing left to average over."""
+        return len(self.values) == len(ledger.formula.variables) and (
+            self.stratum is not None or len(ledger.strata) < 2
+        )
+
+
+class Cases(NamedTuple):
+    x: Floats
+    strata: Ints
+    rows: Ints  # of the cohort, whose other values they have
+
+
+def cases_if(ledger: Ledger, supposed: Supposed) -> Cases:
+    cohort = ledger.cohort
+    rows = np.arange(1) if supposed.is_whole(ledger) else np.flatnonzero(cohort.last_rows)
+    x = ledger.formula.set_to(cohort.x.take(rows, axis=1), supposed.settings, lambda each: ledger.values_of(each, rows))
+    strata = cohort.risk.stratum[rows] if supposed.stratum is None else np.full(len(rows), supposed.stratum)
+    return Cases(x, strata, rows)
+
+
+def contrast(ledger: Ledger, one: Supposed, other: Supposed) -> Floats | None:
+    """How far apart their terms are; None if no one hazard ratio lies between them."""
+    return ledger.formula.contrast(one.settings, other.settings) if one.stratum == other.stratum else None

@@ -1,0 +1,37 @@
+"""Tests whether a model does better than one that it contains."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from coxtui.model import robust
+from coxtui.model.arrays import Floats
+from coxtui.model.cohort import Cohort
+from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.fit import Fit, fit
+
+
+def with_terms(cohort: Cohort, *lines: Floats) -> Cohort:
+    return replace(cohort, x=np.vstack(lines))
+
+
+def leaving_out(cohort: Cohort, larger: Fit, terms: Collection[int], smaller: Fit | None = None) -> ChiSquared:
+    """Of leaving some terms out: by the likelihood ratio, or with clusters by Wald's test."""
+    if cohort.cluster is not None:
+        return _wald(larger, [term for term in terms if term not in larger.aliased])
+    kept = [term for term in range(cohort.terms) if term not in terms]
+    if not kept:
+        return larger.likelihood_ratio
+    smaller = smaller or fit(with_terms(cohort, cohort.x[kept]))
+    df = larger.likelihood_ratio.df - smaller.likelihood_ratio.df
+    return chi_squared(2 * (larger.log_likelihood - smaller.log_likelihood), df)
+
+
+def _wald(fitted: Fit, terms: list[int]) -> ChiSquared:
+    peak = fitted.peak
+    if peak is None or not terms or np.isnan(fitted.se[terms]).any():
+        return chi_squared(np.nan, len(terms))
+    lines = [peak.terms.index(term) for term in terms]
+    block = np.ix_(lines, lines)
+    return robust.quadratic_test(peak.top.beta[lines], peak.variance[block], peak.covariance[block])

@@ -1,0 +1,36 @@
+"""The words of a command that opens a ledger again."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from coxtui.files.ledger import Ledger
+
+
+def _named(ledger: Ledger, with_folder: bool) -> str:
+    origin = ledger.origin
+    if origin.bundled or origin.path is None:
+        return origin.name
+    path = origin.path if with_folder else Path(origin.path.name)
+    is_plain = path.is_absolute() or (path.suffix and not str(path).startswith("-"))
+    return str(path) if is_plain else f"./{path}"
+
+
+def ledger_words(ledger: Ledger, later: Ledger | None, with_folder: bool = True) -> list[str]:
+    words = [_named(ledger, with_folder), *ledger.origin.given.flags()]
+    if later and Path(ledger.about.later).stem != later.origin.name:
+        words += ["--later", _named(later, with_folder)]
+    return words
+
+
+def shell_line(words: list[str]) -> str:
+    return " ".join(map(_quoted_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """cmd.exe knows only double quotes, and acts on | < > & ^ outside them."""
+    if re.fullmatch(r"[\w.:/\\=-]+", word):
+        return word
+    backslashes_doubled = re.sub(r'\\+(?="|$)', lambda run: run[0] * 2, word)
+    return '"' + backslashes_doubled.replace('"', '""') + '"'

@@ -1,0 +1,1 @@
+"""Whether the ratio is the same in each group."""

@@ -1,0 +1,31 @@
+"""What the fit loses without each covariate."""
+
+from dataclasses import dataclass
+
+from coxtui.analysis.analysis import Analysis, fit_passes
+from coxtui.analysis.jobs import result
+from coxtui.model import progress
+from coxtui.model.distributions import ChiSquared
+from coxtui.model.nested import leaving_out
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    name: str
+    along_with: list[str]  # the squares and products that rest on it, and go with it
+    test: ChiSquared
+
+
+@result("Leaving out each covariate", lambda analysis: fit_passes(len(analysis.ledger.covariates))(analysis))
+def left_out(analysis: Analysis) -> list[LeftOut]:
+    covariates, found = analysis.ledger.covariates, list[LeftOut]()
+    for covariate in covariates:
+        resting = [each for each in covariates if each.rests_on(covariate)]
+        terms = {term for each in (covariate, *resting) for term in each.terms}
+        found.append(
+            LeftOut(
+                covariate.name, [each.name for each in resting], leaving_out(analysis.cohort, analysis.fit(), terms)
+            )
+        )
+        progress.report(len(found) / len(covariates))
+    return found

@@ -1,0 +1,1 @@
+"""Log-minus-log curves."""

@@ -1,0 +1,67 @@
+"""The report's first sentences."""
+
+import math
+
+from coxtui.document import numbers
+from coxtui.document.text import capital, joined
+from coxtui.topics.shared import ratio_words
+from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
+from coxtui.topics.shared.voice import Voice
+
+
+def _change(beta: float) -> str:
+    """As in "a rate that is …"."""
+    if beta > math.log(2):
+        return f"{numbers.ratio(beta, 1)} times as high"
+    change = abs(math.expm1(beta))
+    share = numbers.percent(change) if change >= 0.01 else f"{numbers.plain(100 * change, 2)}%"
+    return f"{share} {'higher' if beta > 0 else 'lower'}"
+
+
+def _has_ratio(voice: Voice) -> bool:
+    finite = voice.analysis.fit().estimate(voice.term).finite
+    return voice.has_one_ratio and finite and stand_in_reference(voice.analysis, voice.term) is None
+
+
+def in_a_sentence(voice: Voice) -> str:
+    if not _has_ratio(voice):
+        return ratio_words.no_one_ratio(voice) if not voice.has_one_ratio else ratio_words.term_sentence(voice)
+    ratio = fitted_ratio(voice.analysis, voice.term)
+    change = _change(ratio.estimate.beta)
+    if voice.compares_two:
+        own, base = voice.analysis.groups(voice.term).pair(voice.term)
+        finding = (
+            f"the {voice.rate} is {change} for {voice.group(own)} "
+            f"{'as' if change.endswith('high') else 'than'} for {voice.group(base)}"
+        )
+    else:
+        finding = f"with {voice.each_step}, the {voice.rate} is {change}"
+    finding += voice.held_fixed
+    low, high = ratio.interval
+    match ratio.direction:
+        case Direction.HIGHER:
+            return f"Yes: {finding}."
+        case Direction.LOWER:
+            return f"No, the reverse: {finding}."
+        case Direction.UNSETTLED:
+            return (
+                f"This ledger cannot say. In it, {finding}, "
+                f"but anything from {_change(low)} to {_change(high)} would match it."
+            )
+        case Direction.UNKNOWN:
+            return (
+                f"This ledger cannot say. In it, {finding}, but that rests on a single cluster, so it has no interval."
+            )
+
+
+def hazard_ratio(voice: Voice) -> str:
+    if not _has_ratio(voice):
+        return ""
+    ratio, words = fitted_ratio(voice.analysis, voice.term), voice.words
+    return joined(
+        f"That is a hazard ratio of {voice.ratio(ratio.estimate.beta)} ({ratio_words.interval(voice, ratio)}).",
+        f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} equally "
+        f"long after {words.origin}; 1 would mean no difference.",
+        f"It does not say how many {words.cases} are affected, or by how much time.",
+        capital(ratio_words.ASSOCIATION),
+    )

@@ -1,0 +1,238 @@
+"""The answer, for a reader who has never heard of a hazard. It is made from the same findings as the screens."""
+
+import math
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NamedTuple
+
+from coxtui.analysis import curves, intervals
+from coxtui.analysis.intervals import Compared
+from coxtui.analysis.support import Condition
+from coxtui.document import numbers
+from coxtui.document.chart import Chart, Layer, Upright
+from coxtui.document.parts import Heading, Row, Sentence, Table, Verbatim, said
+from coxtui.document.text import Tone, capital, clip, counted, joined
+from coxtui.model.refusal import Refusal
+from coxtui.model.uncertainty import Measured
+from coxtui.session import moves
+from coxtui.session.command_words import ledger_words, shell_line
+from coxtui.session.state import State
+from coxtui.topics.curves.words import method
+from coxtui.topics.ledger.words import counts
+from coxtui.topics.report import answer, cautions
+from coxtui.topics.shared import charts, claims, interval_words
+from coxtui.topics.shared.question import question
+from coxtui.topics.shared.voice import Voice
+
+MOST_HORIZONS = 4  # more would not print on two pages
+
+ReportPart = Heading | Sentence | Table | Chart | Verbatim
+
+
+class Asked(NamedTuple):
+    horizons: tuple[float, ...]
+    cost: float | None = None  # of one case for one unit of time
+
+
+def check_cost(cost: float | None) -> None:
+    if cost is not None and not 0 < cost < 1e15:
+        raise Refusal("the cost must be a number above 0, and below 1e15")
+
+
+def asking(state: State, horizons: Sequence[float], cost: float | None) -> Asked:
+    """With the ledger's own horizon, if none is given."""
+    check_cost(cost)
+    checked = {moves.set_horizon(state, horizon).horizon for horizon in horizons}
+    return Asked(tuple(sorted(checked)) or (state.horizon,), cost)
+
+
+class _Source(NamedTuple):
+    """The observed figures, or the model's."""
+
+    is_model: bool
+    labels: list[str]
+    found: list[Compared]  # for each horizon
+
+
+def report(state: State, asked: Asked) -> list[ReportPart]:
+    state = state.at_fit()
+    voice = Voice.of(state)
+    if len(asked.horizons) > MOST_HORIZONS:
+        raise Refusal(f"one page has room for {MOST_HORIZONS} horizons, not {len(asked.horizons)}")
+    if len(state.groups) == 1:
+        raise Refusal(f"every {voice.words.case} has the same {voice.name}, so there is nothing to compare")
+    sources = _sources(state, asked.horizons)
+    parts: list[ReportPart] = [Heading(question(voice))]
+    parts += said(answer.in_a_sentence(voice), answer.hazard_ratio(voice))
+    if sources:
+        parts += [_chart(state, sources[0].is_model, asked.horizons), Heading("In shares and in time", 2)]
+        parts += said(_time_gained(voice, sources[0], asked))
+    for source in sources:
+        parts.append(_table(voice, source, asked))
+    parts += said(*_about_tables(state, sources), *_withheld(state, asked.horizons))
+    if found := cautions.cautions(state):
+        parts += [Heading("Cautions", 2), *said(*found)]
+    return [*parts, Heading("To reproduce it", 2), *_reproduction(state, asked)]
+
+
+def _sources(state: State, horizons: Sequence[float]) -> list[_Source]:
+    """The model's come first where they adjust for something or read a number, and else only stand in."""
+    analysis, voice, pair = state.analysis, Voice.of(state), state.pair
+    sides = curves.as_supposed(analysis, state.term, pair)
+    seen = _Source(
+        False,
+        [voice.label(each) for each in pair],
+        [intervals.observed(analysis, state.term, pair, each) for each in horizons],
+    )
+    sources = [seen] if _has_figures(seen) else []
+    adds = Condition.AVERAGED in analysis.support.model_conditions or state.groups.cut is not None
+    if adds or not sources:
+        model = _Source(
+            True,
+            [voice.model_label(each) for each in pair],
+            [intervals.modelled(analysis, sides[0], sides[1], each) for each in horizons],
+        )
+        if _has_figures(model):
+            sources.insert(0, model)
+    return sources
+
+
+def _has_figures(source: _Source) -> bool:
+    return any(not side.withheld for each in source.found for side in (each.own, each.base))
+
+
+def _chart(state: State, is_model: bool, horizons: Sequence[float]) -> Chart:
+    analysis, voice = state.analysis, Voice.of(state)
+    until = min(analysis.risk.last_time, 1.3 * max(*horizons, analysis.default_horizon))
+    pair: Sequence[charts.AnyCurve] = [curves.observed(analysis, state.term).curves[group] for group in state.pair]
+    title, label = f"Share that {voice.words.happened}, as observed", voice.label
+    if is_model:
+        pair, label = curves.modelled(analysis, state.term, None, state.pair), voice.model_label
+        title = f"Share that {voice.words.happened}, by the model, {interval_words.if_every(voice).lower()} each value"
+    layers: list[Layer] = [Upright(each) for each in horizons]
+    layers += [
+        charts.group_stairs(voice, group, curve, True, until, label(group), with_share=False)
+        for group, curve in reversed(list(zip(state.pair, pair, strict=True)))
+        if curve.incidence
+    ]
+    return charts.share_chart(
+        (title, f"Share that {voice.words.happened}"), voice, until, layers, charts.highest_probability(pair, until)
+    )
+
+
+def _scaled(figure: Measured, factor: float) -> Measured:
+    return Measured(
+        figure.estimate * factor, figure.se * factor, (figure.interval[0] * factor, figure.interval[1] * factor)
+    )
+
+
+def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
+    rows = []
+    for horizon, found in zip(asked.horizons, source.found, strict=True):
+        shares, means = interval_words.compared_rows(voice, found, horizon)
+        rows += [
+            Row([f"{capital(voice.words.happened)} by {voice.time(horizon)}", *shares.cells[1:]]),
+            Row([f"Mean {voice.length_units} to then", *means.cells[1:]]),
+        ]
+        if asked.cost is not None:
+            costs = [
+                _scaled(side.restricted_mean, 100 * asked.cost) for side in (found.own, found.base, found.difference)
+            ]
+            written = [interval_words.with_interval(each, numbers.rounded) for each in costs[:2]]
+            difference = interval_words.with_interval(
+                costs[2], lambda value: ("+" if value > 0 else "") + numbers.rounded(value)
+            )
+            rows.append(Row([f"Cost of 100 {voice.words.cases}", *written, difference]))
+    corner = f"{interval_words.if_every(voice)}…" if source.is_model else "As observed"
+    return Table(
+        [corner, *source.labels, "difference"], rows, header_tones=[Tone.BOLD, Tone.FIRST, Tone.SECOND, Tone.DIM]
+    )
+
+
+def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
+    """At the last horizon that has it."""
+    known = [
+        (horizon, found)
+        for horizon, found in zip(asked.horizons, source.found, strict=True)
+        if not found.difference.withheld
+    ]
+    if not known:
+        return ""
+    horizon, gap = known[-1][0], _scaled(known[-1][1].difference.restricted_mean, 100)
+    own, base = source.labels
+
+    def amount(value: float, unit: float = voice.per_length_unit) -> str:
+        return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else 'fewer'}"
+
+    lead = "The model puts" if source.is_model else "The ledger shows"
+    text = (
+        f"Up to {voice.time(horizon)}, {lead.lower()} {amount(gap.estimate)} {voice.length_units} {voice.waiting} "
+        f"for each 100 {voice.words.cases} with {own} than with {base}"
+    )
+    if not math.isnan(gap.se):
+        text += f" (95% interval: {amount(gap.interval[0])} to {amount(gap.interval[1])})"
+    if asked.cost is None:
+        return f"{text}."
+    cost = amount(gap.estimate, asked.cost).replace("fewer", "less")
+    return f"{text}. At {numbers.plain(asked.cost)} for each {voice.words.units.removesuffix('s')}, that costs {cost}."
+
+
+def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:
+    if not sources:
+        return []
+    voice = Voice.of(state)
+    reading = (
+        "Brackets hold 95% intervals: the values that match the data tolerably. "
+        f"A mean counts the {voice.length_units} {voice.waiting}, up to that time. "
+        f"{capital(voice.words.cases)} whose outcome is not yet known count for as long as they were followed."
+    )
+    if not sources[0].is_model:
+        return [reading]
+    return [
+        reading,
+        joined(
+            "The model's figures keep all else as each had it. The observed ones adjust for nothing."
+            if len(sources) > 1 and Condition.AVERAGED in state.analysis.support.model_conditions
+            else "",
+            interval_words.what_must_hold(voice),
+        ),
+    ]
+
+
+def _withheld(state: State, horizons: Sequence[float]) -> list[str]:
+    analysis, voice, horizon = state.analysis, Voice.of(state), max(horizons)
+    seen, texts = intervals.observed(analysis, state.term, state.pair, horizon), []
+    if unsupported := seen.difference.withheld:
+        texts.append(claims.withheld(voice, unsupported, "some observed figures").text)
+    unsupported_model = curves.model_reach(analysis, state.term, None).at(horizon)
+    if (
+        unsupported_model
+        and unsupported_model != unsupported
+        and Condition.AVERAGED in analysis.support.model_conditions
+    ):
+        texts.append(claims.withheld(voice, unsupported_model, "some of the model's figures").text)
+    return texts
+
+
+def _reproduction(state: State, asked: Asked) -> list[ReportPart]:
+    """The file is named without its folder, which the reader has no need to know."""
+    ledger, voice = state.ledger, Voice.of(state)
+    words = ["coxtui", "report", *ledger_words(ledger, state.analysis.later, with_folder=False)]
+    if state.term:
+        words += ["--term", ledger.term_names[state.term]]
+    words += [word for horizon in asked.horizons for word in ("--horizon", f"{horizon:.12g}")]
+    if asked.cost is not None:
+        words += ["--cost", f"{asked.cost:.12g}"]
+    terms = counted(len(ledger.term_names), "term")
+    facts = joined(
+        f"{clip(ledger.title, 80)}. {counts(voice)}",
+        clip(ledger.about.source and f"Source: {ledger.about.source}", 240),
+        f"The model is a Cox regression with {terms}, and observed shares are {method(voice)} estimates.",
+        f"Made with coxtui {version('coxtui')}"
+        + (
+            f", from the file and its {ledger.origin.name}.toml:"
+            if ledger.origin.stored.said() and not ledger.origin.bundled
+            else ":"
+        ),
+    )
+    return [Sentence(facts), Verbatim(shell_line([*words, "-o", "report.html"]))]

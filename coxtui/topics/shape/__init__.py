@@ -1,0 +1,1 @@
+"""Whether a number acts as a straight line."""

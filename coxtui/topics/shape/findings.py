@@ -1,0 +1,95 @@
+"""A number's straight line, against a spline that may bend."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coxtui.analysis.analysis import Analysis, fit_passes
+from coxtui.analysis.groups import MOST_VALUES
+from coxtui.analysis.jobs import result
+from coxtui.model.arrays import Floats, few_values
+from coxtui.model.distributions import ChiSquared
+from coxtui.model.fit import Fit, fit
+from coxtui.model.nested import leaving_out, with_terms
+from coxtui.model.spline import Spline
+from coxtui.model.terms import Covariate, Form
+
+SPLINE_TERMS = 3
+_POINTS = 60
+
+
+@result("Looking for numbers", lambda analysis: analysis.cohort.terms / 4)
+def straight_lines(analysis: Analysis) -> list[Covariate]:
+    """The covariates with many values that nothing else in the model already bends."""
+    formula = analysis.ledger.formula
+    return [
+        each
+        for each in formula.covariates
+        if each.form in (Form.PLAIN, Form.PER_UNIT, Form.LOG)
+        and few_values(analysis.cohort.x[each.start], MOST_VALUES) is None
+        and all(other == each or other.form is None for other in formula.using(each.factors[0].variable))
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """The curves are log hazard ratios against the middle value, at some values. They are NaN without a fit."""
+
+    name: str
+    test: ChiSquared
+    at: Floats
+    line: Floats
+    spline: Floats
+    se: Floats
+
+
+@result("Fitting a spline", fit_passes(2), keep=100)
+def shape(analysis: Analysis, term: int) -> Shape:
+    cohort, values = analysis.cohort, analysis.cohort.x[term]
+    spline = Spline.through(values, SPLINE_TERMS)
+    # The line is one mix of the spline's terms, so one of them is aliased and the others are the bend.
+    bent = with_terms(cohort, cohort.x, spline.lines(values))
+    larger = fit(bent)
+    test = leaving_out(bent, larger, range(cohort.terms, bent.terms), analysis.fit())
+    ordered = np.sort(values)
+    low, middle, high = ordered[(np.array([0.01, 0.5, 0.99]) * (len(ordered) - 1)).round().astype(int)]
+    at = np.linspace(low, high, _POINTS)
+    heights, errors = _against_middle(larger, term, spline, at, float(middle))
+    return Shape(
+        analysis.ledger.covariate_of(term).name, test, at, analysis.fit().beta[term] * (at - middle), heights, errors
+    )
+
+
+def _against_middle(fitted: Fit, term: int, spline: Spline, at: Floats, middle: float) -> tuple[Floats, Floats]:
+    weights = np.zeros((len(fitted.beta), len(at)))
+    weights[term], weights[-SPLINE_TERMS:] = at - middle, spline.lines(at) - spline.lines(np.array([middle]))
+    estimates = [fitted.combined(each) for each in weights.T]
+    return np.array([each.beta for each in estimates]), np.array([each.se for each in estimates])
+
+
+def shapes(analysis: Analysis) -> list[Shape]:
+    return [shape(analysis, each.start) for each in straight_lines(analysis)]
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Some rows' martingale residuals against a term, and the running mean of them all."""
+
+    values: Floats
+    residuals: Floats
+    mean_at: Floats
+    mean: Floats
+
+
+@result("Finding the residuals", 8, keep=4)
+def residuals(analysis: Analysis, term: int) -> Residuals:
+    order = np.argsort(analysis.cohort.x[term], kind="stable")
+    values = analysis.cohort.x[term, order]
+    surplus = analysis.along(term).likelihood(float(analysis.fit().held[term])).surplus[order]
+    count, sums = len(values), np.append(0.0, np.cumsum(surplus))
+    at = np.unique(values[np.linspace(0, count - 1, _POINTS).astype(int)])
+    middles = (np.searchsorted(values, at) + np.searchsorted(values, at, side="right")) // 2
+    start = np.searchsorted(values, values[np.maximum(middles - count // 6, 0)])
+    stop = np.searchsorted(values, values[np.minimum(middles + count // 6, count - 1)], side="right")
+    some = slice(None, None, 1 + count // 400)
+    return Residuals(values[some], surplus[some], at, (sums[stop] - sums[start]) / (stop - start))

@@ -1,0 +1,1 @@
+"""Each stratum's baseline."""

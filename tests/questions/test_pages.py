@@ -1,0 +1,61 @@
+"""Each question's verdict both ways, and its keys."""
+
+import numpy as np
+import pytest
+
+from coxtui import api
+from tests.support import opened, page_words, write
+
+
+def simulated(log_rate):
+    random = np.random.default_rng(2)
+    x, team, size = np.arange(400) % 2, np.arange(400) // 2 % 2, random.uniform(-2, 2, 400).round(2)
+    time = random.exponential(np.exp(-log_rate(x, team, size)))
+    rows = zip(time, x, np.array(["north", "south"])[team], size, strict=True)
+    return "time,event,x,team,size\n" + "".join(f"{t:.6f},1,{a},{b},{c}\n" for t, a, b, c in rows)
+
+
+LINE = simulated(lambda x, team, size: 0.7 * x + 0.5 * size)
+BENT = simulated(lambda x, team, size: 0.7 * x + 0.6 * size**2)
+OPPOSITE = simulated(lambda x, team, size: x * (1 - 2 * team))
+
+
+@pytest.mark.parametrize(
+    ("ledger", "page", "covariates", "said"),
+    [
+        (OPPOSITE, "groups", ["x", "team"], "differ by more than chance"),
+        (LINE, "groups", ["x", "team", "size"], "differ by no more than chance"),
+        (LINE, "leave-out", ["size", "x"], "Without size the fit is clearly worse"),
+        (LINE, "leave-out", ["team", "size", "x"], "not clearly worse"),
+        (BENT, "shape", ["size", "x"], "fits clearly better"),
+        (LINE, "shape", ["size", "x"], "does not fit clearly better"),
+    ],
+    ids=["differs", "alike", "helps", "idle", "bent", "straight"],
+)
+def test_the_verdict_follows_the_truth(ledger, page, covariates, said):
+    assert said in page_words(ledger, page, covariates=covariates)
+
+
+def test_groups_have_the_ratios_of_separate_fits():
+    path = write(OPPOSITE)
+    found = api.by_group(api.load(path, covariates=["x"]), "team")
+    apart = [api.fit(api.load(path, covariates=["x"], where=[f"team={each.label}"])).beta[0] for each in found.groups]
+    assert [each.estimate.beta for each in found.groups] == pytest.approx(apart)
+
+
+@pytest.mark.parametrize(("age", "outside"), [(60, []), (120, ["age"])])
+def test_a_value_outside_the_data_is_marked(age, outside, cli):
+    assert cli("predict", "veterans", "--at", f"age={age}", "--json").json["at"]["outside"] == outside
+
+
+@pytest.mark.parametrize(("at", "cause"), [("height=2", "height"), ("cell=tiny", "tiny"), ("age=old", "old")])
+def test_a_faulty_value_names_the_cause(at, cause, cli):
+    assert cause in cli("predict", "veterans", "--at", at).refusal
+
+
+async def test_two_cases_follow_the_keys():
+    async with opened("veterans") as app:
+        await app.press("4 tab tab")
+        app.shows("[75]", "0.32×")
+        await app.press("right")
+        assert "0.32×" not in app.words()

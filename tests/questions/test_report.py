@@ -1,0 +1,64 @@
+"""The page to hand over."""
+
+import re
+import shlex
+from html import unescape
+from pathlib import Path
+
+import pytest
+
+from tests.support import QUEUE, opened, write
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def report(cli, *arguments, name="report.html"):
+    result = cli("report", *arguments, "-o", name)
+    assert result.code == 0, result.err
+    return Path(name).read_text(encoding="utf-8")
+
+
+def test_the_cost_is_that_of_the_time_gained_for_100_cases(cli):
+    gained = cli("curves", "leukemia", "--horizon", 20, "--json").json["difference"]["restricted_mean"]["estimate"]
+    assert f"{abs(gained) * 100 * 7:,.0f}" in report(cli, "leukemia", "--horizon", 20, "--cost", 7)
+
+
+def test_it_stands_alone_and_keeps_text_as_text(cli):
+    page = report(cli, write(QUEUE.replace("priority", MARKUP)))
+    assert "<svg" in page and "&lt;script&gt;" in page
+    assert not re.search(r"<script|<link|<img|src=|href=|url\(|@import", page)
+
+
+def test_markdown_keeps_text_as_text(cli):
+    prose = re.sub(
+        r"(?ms)^```.*?^```|^    .*?$", "", report(cli, write(QUEUE.replace("priority", MARKUP)), name="r.md")
+    )
+    assert "script" in prose and not re.search(r"(?<!\\)<script", prose)
+
+
+@pytest.mark.parametrize(("ledger", "drifts"), [("veterans", True), ("leukemia", False)])
+def test_only_the_cautions_that_the_checks_raise(ledger, drifts, cli):
+    assert ("The ratio changes over time" in report(cli, ledger)) == drifts
+
+
+def test_its_own_command_makes_it_again(cli):
+    page = report(cli, "veterans", "-x", "age>65", "--horizon", 30, "--horizon", 90)
+    command = shlex.split(unescape(re.search(r"coxtui report [^<]*", page)[0]))
+    Path("report.html").unlink()
+    assert cli(*command[1:]).code == 0
+    assert Path("report.html").read_text(encoding="utf-8") == page
+
+
+def test_it_is_never_written_over_a_ledger(cli):
+    path = write(QUEUE)
+    assert "html" in cli("report", path, "-o", path).refusal
+    assert Path(path).read_text() == QUEUE
+
+
+async def test_the_app_shows_it_and_saves_it():
+    async with opened("leukemia") as app:
+        await app.press("R")
+        app.shows("hazard ratio of")
+        await app.press("enter")
+        await app.answer("mine.html")
+    assert "hazard ratio of" in Path("mine.html").read_text(encoding="utf-8")
