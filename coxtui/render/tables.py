@@ -48,11 +48,26 @@ def grid(
     return block
 
 
+def _folded(row: Row) -> list[Row]:
+    """Two lines: the label is halved, and brackets go under their figures."""
+    label, *figures = row.cells
+    parts = [cell.partition(" (") for cell in figures]
+    brackets = [f"({rest}" if rest else "" for _, _, rest in parts]
+    words = label.split()
+    middle = min(range(1, len(words) + 1), key=lambda count: abs(len(" ".join(words[:count])) - len(label) / 2))
+    return [
+        row._replace(cells=[" ".join(words[:middle]), *(figure for figure, _, _ in parts)]),
+        row._replace(cells=["  " + " ".join(words[middle:]), *brackets]),
+    ]
+
+
 def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> Block:
     """A `snug` one takes no more width than it needs."""
     rows = list(shown(table.rows, height - 1 - bool(table.title) - bool(table.total)))
     if table.total:
         rows.append(table.total)
+    if table.folds and line_width(grid(table.header, rows).lines[0]) > width:
+        rows = [line for row in rows for line in _folded(row)]
     body = grid(table.header, rows, table.text_columns, 1 if snug else 2, width, table.header_tones)
     return stack(heading(line_width(body.lines[0]) if snug else width, table.title), body)
 

@@ -42,6 +42,8 @@ def with_term(state: State, name: str | None) -> State:
     names = state.ledger.term_names
     if name is None:
         return state
-    if name not in names:
+    places = {each.name: each.start for each in state.ledger.covariates}
+    places |= {each: term for term, each in enumerate(names)}
+    if name not in places:
         raise Refusal(f"there is no term {name!r}; the terms are {', '.join(names)}")
-    return moves.choose_term(state, names.index(name))
+    return moves.choose_term(state, places[name])

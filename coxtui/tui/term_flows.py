@@ -20,12 +20,7 @@ def add_term(ask: Asker) -> None:
             (f"{left(each.added, 24)} {each.about}", partial(ask.rebuild, partial(changes.add_term, change=each)))
             for each in found
         ]
-        ask.choose(
-            "Which term should be added? Press t to type one.",
-            [("Type a term…", typed), *options],
-            start=min(1, len(options)),
-            shortcuts="t",
-        )
+        ask.choose("Which term should be added?", [("Type a term…", typed), *options])
 
     ask.slowly(
         "Looking over the columns", partial(changes.suggestions, ask.controller.state), offer, quick=ask.is_small
@@ -33,4 +28,7 @@ def add_term(ask: Asker) -> None:
 
 
 def drop_term(ask: Asker) -> None:
-    ask.rebuild(changes.drop_term)
+    state = ask.controller.state
+    covariates = state.ledger.covariates
+    options = [(each.name, partial(ask.rebuild, partial(changes.drop_term, term=each.start))) for each in covariates]
+    ask.choose("Which term should be dropped?", options, start=covariates.index(state.ledger.covariate_of(state.term)))

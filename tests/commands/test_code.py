@@ -45,6 +45,7 @@ MODELS = {
     "a spline": (None, "veterans -x spline(age,3) -x test_drug"),
     "condition terms": (None, "veterans -x age>65 -x cell=large|squamous"),
     "a product before a column": (None, "veterans -x karnofsky*test_drug -x age"),
+    "a product in strata": (None, "veterans -x age -x karnofsky*test_drug --strata cell"),
     "a product with text": (None, "veterans -x age*cell"),
     "odd names": (ODD_NAMES, ["--time", 'a "b" `c`']),
     "dates": ("\n".join(map(",".join, dated(lambda day: day.strftime("%d/%m/%Y %H:%M")))), "--as-of 2026-03-20"),

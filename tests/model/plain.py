@@ -66,3 +66,7 @@ def ledgers(least=1):
         strata=st.sampled_from([1, 1, 3]),
         ties=st.sampled_from(["efron", "breslow"]),
     )
+
+
+def with_first_term_at_one(cohort):
+    return np.vstack([np.ones(cohort.size), cohort.x[1:]]), cohort.risk.stratum

@@ -12,7 +12,7 @@ from coxtui.model.incidence import observe
 from coxtui.model.kaplan_meier import kaplan_meier
 from coxtui.model.prediction import Baseline
 from coxtui.model.proportional import early_and_late, proportionality
-from tests.model.plain import generate, ledgers
+from tests.model.plain import generate, ledgers, with_first_term_at_one
 
 
 @given(ledgers())
@@ -46,9 +46,9 @@ def test_the_band_of_the_6_mp_arm_is_rs():
 @pytest.mark.parametrize("strata", [1, 3])
 def test_averaged_curves_are_the_mean_of_each_cases_with_or_without_interpolation(strata, monkeypatch):
     cohort = generate(5, 300, terms=3, strata=strata).cohort()
-    baseline, setting = Baseline.of(cohort, np.array([0.5, 2.0, -1.0])), (range(1), np.ones(1))
+    baseline, setting = Baseline.of(cohort, np.array([0.5, 2.0, -1.0])), with_first_term_at_one(cohort)
     exact = baseline.average_incidence(*setting)
-    assert exact.probability(6) == approx(baseline.average_probability(*setting, 6))
+    assert exact.probability(6) == approx(baseline.probabilities(*setting, 6).mean())
     monkeypatch.setattr(prediction, "_EXACT_PAIRS", 0)
     assert baseline.average_incidence(*setting).spared.survival == approx(exact.spared.survival, abs=1e-9)
 

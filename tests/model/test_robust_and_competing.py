@@ -14,7 +14,7 @@ from coxtui.model.likelihood import Likelihood
 from coxtui.model.prediction import Baseline
 from coxtui.model.profile import term_tests
 from coxtui.model.proportional import proportionality
-from tests.model.plain import generate, ledgers
+from tests.model.plain import generate, ledgers, with_first_term_at_one
 
 
 def clustered(rows, cluster):
@@ -99,8 +99,8 @@ def by_definition(model, x, stratum, horizon):
 @pytest.mark.parametrize("tied", [False, True])
 def test_the_models_incidence_follows_its_definition(strata, tied):
     cohort = with_rivals(generate(6, 80, terms=3, tied=tied, strata=strata))
-    model, setting = two_hazards(cohort), (range(1), np.ones(1))
-    x, stratum = model.event.cases_set_to(*setting)
+    model, setting = two_hazards(cohort), with_first_term_at_one(cohort)
+    x, stratum = setting
     each = np.array([by_definition(model, x[:, case], stratum[case], 6) for case in range(80)])
     curve = model.average_incidence(*setting)
     assert model.probabilities(x, stratum, 6) == approx(each[:, 0])
@@ -109,7 +109,7 @@ def test_the_models_incidence_follows_its_definition(strata, tied):
 
 def test_interpolated_incidence_is_close_to_the_exact(monkeypatch):
     cohort = with_rivals(generate(8, 2200, terms=3))
-    model, setting = two_hazards(cohort), (range(1), np.ones(1))
+    model, setting = two_hazards(cohort), with_first_term_at_one(cohort)
     exact, each = model.average_incidence(*setting), model.probabilities(cohort.x, cohort.risk.stratum, 6)
     monkeypatch.setattr(competing, "_EXACT_PAIRS", 0)
     close = model.average_incidence(*setting)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.questions.test_pages import LINE, OPPOSITE
 from tests.support import QUEUE, opened, write
 
 MARKUP = "<script>alert(1)</script>"
@@ -62,3 +63,27 @@ async def test_the_app_shows_it_and_saves_it():
         await app.press("enter")
         await app.answer("mine.html")
     assert "hazard ratio of" in Path("mine.html").read_text(encoding="utf-8")
+
+
+def test_a_columns_other_levels_are_not_left_out(cli):
+    words = cli("report", "veterans", "-x", "cell", "--term", "cell").words
+    assert "4 values of cell" in words and "their rates clearly differ" in words and "for smallcell" in words
+    assert "values of" not in cli("report", "leukemia").words
+
+
+@pytest.mark.parametrize(
+    ("ledger", "said"), [(OPPOSITE, "clearly does depend"), (LINE, "does not show clearly")], ids=["does", "does not"]
+)
+def test_a_product_is_tested_and_its_ratios_are_given(ledger, said, cli):
+    words = cli("report", write(ledger), "-x", "x*team", "-x", "size").words
+    assert said in words and "where team is north" in words and "where team is south" in words
+
+
+def test_a_splines_drift_is_not_judged_by_its_first_term(cli):
+    assert "most clearly for karnofsky" in cli("report", "veterans", "-x", "spline(age,3)", "-x", "karnofsky").words
+
+
+@pytest.mark.parametrize(("ledger", "competes"), [("mgus", True), ("lung", False)])
+def test_time_saved_by_another_ending_is_pointed_out_and_no_label_is_clipped(ledger, competes, cli):
+    words = cli("report", ledger, "--cost", 100).words
+    assert ("Either ending stops that clock" in words) == competes and "…" not in words

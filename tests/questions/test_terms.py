@@ -79,7 +79,18 @@ async def test_a_term_is_added_in_the_app_and_undone():
     async with opened("veterans") as app:
         await app.press("A")
         await app.pick("karnofsky^2")
+        app.shows("Added karnofsky^2", "not clearly better")
         await app.press("2 tab tab tab tab")
         app.shows("karnofsky^2")
         await app.press("u")
         assert "karnofsky^2 " not in app.words()
+
+
+async def test_dropping_and_adding_a_term_keep_the_question():
+    async with opened("veterans") as app:
+        await app.press("R D")
+        await app.pick("cell")
+        app.shows("Removed cell", "is clearly worse", "higher karnofsky")
+        await app.press("A")
+        await app.pick("cell")
+        app.shows("Added cell", "is clearly better", "higher karnofsky")

@@ -135,6 +135,9 @@ def _fit(recipe: Recipe) -> str:
         terms.append(f"strata({', '.join(each.name for each in recipe.strata)})")
     outcome = "Surv(time, event)" if cohort.risk.entry is None else "Surv(start, time, event)"
     formula = f"{outcome} ~ {' + '.join(terms) or '1'}"
+    sizes = [len(each.factors) for each in recipe.ledger.covariates]
+    if sizes != sorted(sizes) and not settings.strata:  # R moves products to the end, and with strata it insists
+        formula = f"terms({formula}, keep.order = TRUE)"
     arguments = [formula, "data = d", f'ties = "{cohort.ties}"']
     if recipe.robust:
         arguments.append("cluster = cluster")

@@ -66,7 +66,7 @@ def document_for(voice: Voice, found: ByGroup) -> Document:
         rows,
         wald_method(voice.analysis),
         (f"{title} (events in brackets)", title),
-        ratio_words.refit_row(voice, "one ratio for all", found.together, Tone.FIRST),
+        ratio_words.refit_row(voice, "shared, within groups", found.together, Tone.FIRST),
     )
     return Document(
         [forest],
@@ -74,7 +74,8 @@ def document_for(voice: Voice, found: ByGroup) -> Document:
             *said(_verdict(found), _not_the_test(voice, found)),
             *ratio_words.variance_words(voice),
             *asides(
-                "Each group has its own baseline and its own β for this term. The other terms are shared.",
+                "Each group has its own baseline and its own β for this term. The other terms are shared. "
+                "The shared ratio keeps those baselines, so it can differ from the main fit's.",
                 "Try enough columns and one will differ by chance. Choose the groups before you look, "
                 "and from what was known at time zero.",
             ),
@@ -107,7 +108,7 @@ def _not_the_test(voice: Voice, found: ByGroup) -> str:
     ]
     return (
         f"The groups' own p-values ({each[0]}, {each[1]}) are not that test. "
-        "Each compares a ratio with 1, not with the other, "
+        "Each asks only whether that group's ratio is 1, "
         "and fewer events alone make a larger p."
     )
 

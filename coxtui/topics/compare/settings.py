@@ -38,7 +38,10 @@ def _split(ledger: Ledger, text: str) -> tuple[str, str]:
                 return found[0], value
     if not splits:
         raise Refusal(f"write {quoted(text)} as COL=VALUE; the model's columns are {listed(names, 30)}")
-    raise Refusal(f"{quoted(splits[0][0])} is not one of the model's columns, which are {listed(names, 30)}")
+    raise Refusal(
+        f"{quoted(splits[0][0])} is not one of the model's columns, which are {listed(names, 30)}; "
+        "a column must be in the model, with -x, before it can be set"
+    )
 
 
 def supposed(ledger: Ledger, written: Written) -> Supposed:

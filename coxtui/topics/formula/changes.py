@@ -86,12 +86,13 @@ def add_term(state: State, change: Change) -> State:
     done = f"Added {and_list([clip(each.name, 24) for each in new])}" + (
         f" in place of {clip(change.replaced, 24)}" if change.replaced else ""
     )
-    return _told(state, moves.choose_term(after, new[0].start), done)
+    asked, terms = state.ledger.term_names[state.term], after.ledger.term_names
+    return _told(state, moves.choose_term(after, terms.index(asked) if asked in terms else new[0].start), done)
 
 
-def drop_term(state: State) -> State:
+def drop_term(state: State, term: int) -> State:
     """The whole covariate, with the squares and products that rest on it."""
-    ledger, own = state.ledger, state.ledger.covariate_of(state.term)
+    ledger, own = state.ledger, state.ledger.covariate_of(term)
     if own.name == ledger.settings.assigned:
         raise Refusal("the assigned column is changed with m")
     gone = [each.name for each in ledger.covariates if each == own or each.rests_on(own)]
@@ -130,8 +131,7 @@ def _told(before: State, after: State, done: str) -> State:
         )
         test = _nested_test(new, old) or _nested_test(old, new)
         if test and not math.isnan(test.p):
-            effect += (
-                f", {'a clear change' if Evidence.of(test) is Evidence.FOUND else 'no clear change'} "
-                f"({numbers.p_equals(test.p)})"
-            )
+            direction = "better" if new.fit().log_likelihood > old.fit().log_likelihood else "worse"
+            clearly = "clearly" if Evidence.of(test) is Evidence.FOUND else "not clearly"
+            effect += f", so the fit is {clearly} {direction} ({numbers.p_equals(test.p)})"
     return replace(after, notice=f"{done}: {effect}. u undoes it.")

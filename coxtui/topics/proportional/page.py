@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.document import numbers
 from coxtui.document.chart import Axis, Band, Chart, Dots, Heights, Layer, Level, Mark, Scale, Trace, Upright
 from coxtui.document.parts import Document, Forest, Later, Row, Table, asides, said
-from coxtui.document.text import Tone, joined
+from coxtui.document.text import Tone, clip, joined
 from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
 from coxtui.model.proportional import Proportionality
@@ -175,7 +175,24 @@ def _test(state: State) -> Working:
     return as_test(Working("χ² for a drift, from the inverted matrix", test.statistic), test, "one ratio held")
 
 
+def _overall_summary(state: State) -> Summary:
+    """One term of a spline or a product means little alone."""
+    overall = findings.overall_test(state.analysis)
+    if (term := findings.drifting_term(state.analysis)) is not None:
+        name = clip(state.ledger.covariate_of(term).name, 24)
+        return Summary(
+            Outcome.CAUTION,
+            f"Ratios change over time, most clearly for {name} ({numbers.p_equals(overall.p)} overall)",
+            "The model takes them to be steady, so its own figures may be off.",
+        )
+    if Evidence.of(overall) is Evidence.UNTESTABLE:
+        return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
+    return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(overall.p)} overall)")
+
+
 def _summary(state: State) -> Summary:
+    if not state.analysis.support.has_one_ratio(state.term):
+        return _overall_summary(state)
     test = findings.drift_test(state.analysis, state.term)
     match Evidence.of(test):
         case Evidence.UNTESTABLE:

@@ -39,10 +39,8 @@ def in_a_sentence(voice: Voice) -> str:
     finding += voice.held_fixed
     low, high = ratio.interval
     match ratio.direction:
-        case Direction.HIGHER:
-            return f"Yes: {finding}."
-        case Direction.LOWER:
-            return f"No, the reverse: {finding}."
+        case Direction.HIGHER | Direction.LOWER:
+            return f"{capital(finding)}."
         case Direction.UNSETTLED:
             return (
                 f"This ledger cannot say. In it, {finding}, "
@@ -60,8 +58,8 @@ def hazard_ratio(voice: Voice) -> str:
     ratio, words = fitted_ratio(voice.analysis, voice.term), voice.words
     return joined(
         f"That is a hazard ratio of {voice.ratio(ratio.estimate.beta)} ({ratio_words.interval(voice, ratio)}).",
-        f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} equally "
-        f"long after {words.origin}; 1 would mean no difference.",
+        f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
+        "after the same length of follow-up; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
         capital(ratio_words.ASSOCIATION),
     )

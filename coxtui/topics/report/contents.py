@@ -19,7 +19,7 @@ from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
 from coxtui.topics.curves.words import method
 from coxtui.topics.ledger.words import counts
-from coxtui.topics.report import answer, cautions
+from coxtui.topics.report import answer, beyond_the_pair, cautions
 from coxtui.topics.shared import charts, claims, interval_words
 from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
@@ -63,7 +63,12 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
         raise Refusal(f"every {voice.words.case} has the same {voice.name}, so there is nothing to compare")
     sources = _sources(state, asked.horizons)
     parts: list[ReportPart] = [Heading(question(voice))]
-    parts += said(answer.in_a_sentence(voice), answer.hazard_ratio(voice))
+    parts += said(
+        answer.in_a_sentence(voice),
+        beyond_the_pair.products(state),
+        answer.hazard_ratio(voice),
+        beyond_the_pair.other_levels(state),
+    )
     if sources:
         parts += [_chart(state, sources[0].is_model, asked.horizons), Heading("In shares and in time", 2)]
         parts += said(_time_gained(voice, sources[0], asked))
@@ -143,9 +148,12 @@ def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
                 costs[2], lambda value: ("+" if value > 0 else "") + numbers.rounded(value)
             )
             rows.append(Row([f"Cost of 100 {voice.words.cases}", *written, difference]))
-    corner = f"{interval_words.if_every(voice)}…" if source.is_model else "As observed"
+    corner = "By the model" if source.is_model else "As observed"
     return Table(
-        [corner, *source.labels, "difference"], rows, header_tones=[Tone.BOLD, Tone.FIRST, Tone.SECOND, Tone.DIM]
+        [corner, *source.labels, "difference"],
+        rows,
+        header_tones=[Tone.BOLD, Tone.FIRST, Tone.SECOND, Tone.DIM],
+        folds=True,
     )
 
 
@@ -158,23 +166,33 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     ]
     if not known:
         return ""
-    horizon, gap = known[-1][0], _scaled(known[-1][1].difference.restricted_mean, 100)
-    own, base = source.labels
+    (horizon, found), (own, base) = known[-1], source.labels
+    gap = _scaled(found.difference.restricted_mean, 100)
 
-    def amount(value: float, unit: float = voice.per_length_unit) -> str:
-        return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else 'fewer'}"
+    def amount(value: float, unit: float, less: str) -> str:
+        return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else less}"
 
-    lead = "The model puts" if source.is_model else "The ledger shows"
-    text = (
-        f"Up to {voice.time(horizon)}, {lead.lower()} {amount(gap.estimate)} {voice.length_units} {voice.waiting} "
-        f"for each 100 {voice.words.cases} with {own} than with {base}"
-    )
-    if not math.isnan(gap.se):
-        text += f" (95% interval: {amount(gap.interval[0])} to {amount(gap.interval[1])})"
-    if asked.cost is None:
-        return f"{text}."
-    cost = amount(gap.estimate, asked.cost).replace("fewer", "less")
-    return f"{text}. At {numbers.plain(asked.cost)} for each {voice.words.units.removesuffix('s')}, that costs {cost}."
+    def interval(unit: float, less: str) -> str:
+        if math.isnan(gap.se):
+            return ""
+        return f" (95% interval: {' to '.join(amount(end, unit, less) for end in gap.interval)})"
+
+    shares = [numbers.percent(side.probability.estimate) for side in (found.own, found.base)]
+    texts = [
+        f"{'In the model' if source.is_model else 'As observed'}, the share that {voice.words.happened} by "
+        f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}.",
+        f"Up to then, 100 {voice.words.cases} of the first kind have "
+        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')} {voice.length_units} {voice.waiting} "
+        f"than 100 of the second{interval(voice.per_length_unit, 'fewer')}.",
+    ]
+    if asked.cost is not None:
+        texts.append(
+            f"At {numbers.plain(asked.cost)} for each {voice.words.units.removesuffix('s')}, "
+            f"they cost {amount(gap.estimate, asked.cost, 'less')}{interval(asked.cost, 'less')}."
+        )
+    if voice.analysis.support.competes:
+        texts.append("Either ending stops that clock, so less time need not mean more of this event.")
+    return joined(*texts)
 
 
 def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:

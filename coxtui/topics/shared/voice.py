@@ -272,8 +272,8 @@ class Voice:
             factor.variable for each in self.ledger.formula.using(self.variable) for factor in each.factors
         )
         if names := [clip(each.name, 20) for each in partners if each != self.variable]:
-            return f"it depends on {and_list(names[:4])}"
-        return f"it depends on which two values of {self.name} are compared"
+            return f"this model lets it depend on {and_list(names[:4])}"
+        return f"in this model it depends on which two values of {self.name} are compared"
 
     @property
     def held_fixed(self) -> str:

@@ -1,0 +1,77 @@
+"""What a report on one pair of groups would leave unsaid: a column's other levels, and its products."""
+
+from coxtui.analysis import curves
+from coxtui.analysis.supposing import Supposed
+from coxtui.document import numbers
+from coxtui.document.text import and_list, clip, joined
+from coxtui.model.fit import Estimate
+from coxtui.model.nested import leaving_out
+from coxtui.model.terms import Variable
+from coxtui.session.state import State
+from coxtui.topics.compare.findings import extents, log_ratio
+from coxtui.topics.shared import ratio_words
+from coxtui.topics.shared.ratio import Evidence, fitted_ratio, stand_in_reference
+from coxtui.topics.shared.voice import Voice
+
+MOST_LISTED = 5
+
+
+def other_levels(state: State) -> str:
+    voice, analysis = Voice.of(state), state.analysis
+    if len(voice.variable.levels) < 3:
+        return ""
+    own, base = (voice.label(group) for group in state.pair)
+    scope = f"There are {len(voice.variable.levels)} values of {voice.name}, and this page compares {own} with {base}."
+    if not voice.has_one_ratio or stand_in_reference(analysis, state.term) is not None:
+        return scope
+    terms = voice.covariate.terms
+    test = leaving_out(analysis.cohort, analysis.fit(), terms)
+    together = {
+        Evidence.FOUND: f"Taken together, their rates clearly differ ({numbers.p_equals(test.p)}).",
+        Evidence.NOT_FOUND: f"Taken together, their rates do not clearly differ ({numbers.p_equals(test.p)}).",
+        Evidence.UNTESTABLE: "",
+    }[Evidence.of(test)]
+    estimates = {term: analysis.fit().estimate(term) for term in terms if term != state.term}
+    clearest = sorted((term for term in estimates if estimates[term].se > 0), key=lambda term: estimates[term].wald.p)
+    ratios = []
+    for term in clearest[:MOST_LISTED]:
+        ratio = fitted_ratio(analysis, term)
+        level = voice.label(state.groups.pair(term)[0])
+        ratios.append(f"{voice.ratio(ratio.estimate.beta)} for {level} ({ratio_words.interval(voice, ratio)})")
+    listed = f"Against {base}, the hazard ratio (one rate over the other) is {and_list(ratios)}." if ratios else ""
+    return joined(scope, together, listed)
+
+
+def products(state: State) -> str:
+    voice, analysis = Voice.of(state), state.analysis
+    crossed = [each for each in state.ledger.formula.using(voice.variable) if len(each.variables) > 1]
+    if not crossed:
+        return ""
+    test = leaving_out(analysis.cohort, analysis.fit(), [term for each in crossed for term in each.terms])
+    verdict = {
+        Evidence.FOUND: f"It clearly does depend on that ({numbers.p_equals(test.p)}).",
+        Evidence.NOT_FOUND: f"This ledger does not show clearly that it does ({numbers.p_equals(test.p)}).",
+        Evidence.UNTESTABLE: "",
+    }[Evidence.of(test)]
+    partners = {variable for each in crossed for variable in each.variables} - {voice.variable}
+    ratios = _at_each_value(state, partners.pop()) if len(partners) == 1 else ""
+    return joined(verdict, ratios, "The figures below are averages, in which opposite effects can cancel.")
+
+
+def _at_each_value(state: State, partner: Variable) -> str:
+    voice, analysis = Voice.of(state), state.analysis
+    sides, ratios = curves.as_supposed(analysis, state.term, state.pair), []
+    for value in extents(analysis)[partner].few[:MOST_LISTED]:
+        own, base = (Supposed.of({**side.settings, partner: value}) for side in sides)
+        found = log_ratio(analysis, own, base)
+        if isinstance(found, Estimate) and found.se > 0:
+            label = partner.levels[int(value)] if partner.levels else numbers.plain(value)
+            low, high = map(voice.ratio, found.interval)
+            ratios.append(f"{voice.ratio(found.beta)} ({low} to {high}) where {partner.name} is {clip(label, 20)}")
+    if not ratios:
+        return ""
+    own_label, base_label = map(voice.model_label, state.pair)
+    return (
+        f"For {own_label} against {base_label}, the hazard ratio (one rate over the other, with its 95% interval) "
+        f"is {and_list(ratios)}."
+    )
