@@ -82,7 +82,7 @@ class Table(NamedTuple):
     total: Row | None = None
     text_columns: int = 1  # these come first, and the rest hold numbers
     header_tones: Sequence[Tone] = ()  # for each column, if some stand for groups
-    folds: bool = False  # where it is too wide, what is in brackets goes on a line of its own
+    folds: bool = False  # where it is too wide, labels and brackets go on lines of their own
 
 
 class ForestRow(NamedTuple):

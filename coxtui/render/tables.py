@@ -48,17 +48,18 @@ def grid(
     return block
 
 
-def _folded(row: Row) -> list[Row]:
-    """Two lines: the label is halved, and brackets go under their figures."""
-    label, *figures = row.cells
-    parts = [cell.partition(" (") for cell in figures]
-    brackets = [f"({rest}" if rest else "" for _, _, rest in parts]
-    words = label.split()
-    middle = min(range(1, len(words) + 1), key=lambda count: abs(len(" ".join(words[:count])) - len(label) / 2))
-    return [
-        row._replace(cells=[" ".join(words[:middle]), *(figure for figure, _, _ in parts)]),
-        row._replace(cells=["  " + " ".join(words[middle:]), *brackets]),
-    ]
+def _folded(header: Sequence[str], rows: Sequence[Row], width: int, header_tones: Sequence[Tone]) -> Block:
+    """Three lines to a row: its label, its figures, and their brackets."""
+    halves = []
+    for row in rows:
+        parts = [cell.partition(" (") for cell in row.cells[1:]]
+        halves.append(Row([figure for figure, _, _ in parts], row.tone))
+        halves.append(Row([(opening + rest).strip() for _, opening, rest in parts], Tone.DIM))
+    names, *figures = grid(header[1:], halves, 0, 2, width, header_tones[1:]).lines
+    lines: list[Line] = [[(header[0], Tone.BOLD)], names]
+    for place, row in enumerate(rows):
+        lines += [[(row.cells[0], row.tone)], *figures[2 * place : 2 * place + 2]]
+    return Block(lines)
 
 
 def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> Block:
@@ -67,7 +68,7 @@ def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> 
     if table.total:
         rows.append(table.total)
     if table.folds and line_width(grid(table.header, rows).lines[0]) > width:
-        rows = [line for row in rows for line in _folded(row)]
+        return stack(heading(width, table.title), _folded(table.header, rows, width, table.header_tones))
     body = grid(table.header, rows, table.text_columns, 1 if snug else 2, width, table.header_tones)
     return stack(heading(line_width(body.lines[0]) if snug else width, table.title), body)
 
