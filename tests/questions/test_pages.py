@@ -25,12 +25,13 @@ OPPOSITE = simulated(lambda x, team, size: x * (1 - 2 * team))
     [
         (OPPOSITE, "groups", ["x", "team"], "differ by more than chance"),
         (LINE, "groups", ["x", "team", "size"], "differ by no more than chance"),
+        ("bladder", "groups", ["thiotepa", "tumours"], "some groups have too little data"),
         (LINE, "leave-out", ["size", "x"], "Without size the fit is clearly worse"),
         (LINE, "leave-out", ["team", "size", "x"], "not clearly worse"),
         (BENT, "shape", ["size", "x"], "fits clearly better"),
         (LINE, "shape", ["size", "x"], "does not fit clearly better"),
     ],
-    ids=["differs", "alike", "helps", "idle", "bent", "straight"],
+    ids=["differs", "alike", "thin", "helps", "idle", "bent", "straight"],
 )
 def test_the_verdict_follows_the_truth(ledger, page, covariates, said):
     assert said in page_words(ledger, page, covariates=covariates)

@@ -87,7 +87,7 @@ def _verdict(found: ByGroup) -> str:
     result = numbers.test_result(found.test)
     match Evidence.of(found.test):
         case Evidence.UNTESTABLE:
-            return "Too few of the groups have a ratio for a test."
+            return "There is no test of whether they differ, as some groups have too little data."
         case Evidence.FOUND:
             return f"The ratios differ by more than chance would readily give ({result})."
         case Evidence.NOT_FOUND:
@@ -99,7 +99,7 @@ def _verdict(found: ByGroup) -> str:
 
 def _not_the_test(voice: Voice, found: ByGroup) -> str:
     tested = [each for each in found.groups if Evidence.of(each.estimate.wald) is not Evidence.UNTESTABLE]
-    if len(tested) < 2:
+    if len(tested) < 2 or Evidence.of(found.test) is Evidence.UNTESTABLE:
         return ""
     lowest, *_, highest = sorted(tested, key=lambda each: each.estimate.wald.p)
     each = [
