@@ -22,17 +22,23 @@ p { margin: .5em 0 }
 figure { margin: 1.1em 0 0; break-inside: avoid }
 figcaption { margin-bottom: .3em; font-weight: 600 }
 svg { display: block; width: 100% }
-.wide { margin: .8em 0; overflow-x: auto; break-inside: avoid }
+.wide { margin: .8em 0; overflow-x: auto }
+tr { break-inside: avoid }
 table { width: 100%; border-collapse: collapse; font-size: .93em; font-variant-numeric: tabular-nums;
   overflow-wrap: break-word }
 th, td { padding: .25em .4em; border-bottom: 1px solid #dfe3e8; text-align: right }
 th:first-child { padding-left: 0; text-align: left }
 thead th { border-bottom-color: #1c2127 }
-tbody th { font-weight: 400 }
+tbody th { font-weight: 400; white-space: nowrap }
 small { color: #5c6570; white-space: nowrap }
 pre { margin: .5em 0; padding: .5em .7em; background: #f3f5f7; font-size: .85em; white-space: pre-wrap }
 @page { margin: 15mm }
-@media print { body { max-width: none; margin: 0; font-size: 10pt; line-height: 1.35 } svg { max-height: 58mm } }
+@media print {
+  body { max-width: none; margin: 0; font-size: 9.5pt; line-height: 1.3 }
+  svg { max-height: 58mm }
+  .wide { overflow-x: visible }
+  th, td { padding-block: .15em }
+}
 """
 
 

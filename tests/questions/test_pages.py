@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from coxtui import api
+from coxtui.analysis.analysis import Analysis
+from coxtui.topics.shared.typical import typical_row
 from tests.support import opened, page_words, write
 
 
@@ -60,3 +62,24 @@ async def test_two_cases_follow_the_keys():
         app.shows("[75]", "0.32×")
         await app.press("right")
         assert "0.32×" not in app.words()
+
+
+def test_log_minus_log_is_that_of_kaplan_meier():
+    placebo = next(each for each in api.log_minus_log(api.load("leukemia")) if "placebo" in each.label)
+    assert placebo.time[:2].tolist() == [1, 2]
+    assert placebo.value[:2] == pytest.approx(np.log(-np.log([19 / 21, 17 / 21])))
+
+
+def test_where_beta_is_0_a_stratums_baseline_is_nelson_aalens():
+    rows = [
+        f"{time},1,{x},{site}\n" for site, last in (("a", 2), ("b", 3)) for time in range(1, last + 1) for x in (0, 1)
+    ]
+    ledger = api.load(write("time,event,x,site\n" + "".join(rows)), covariates=["x"], strata="site", ties="breslow")
+    first, second = api.baselines(ledger)
+    assert first.cumulative_hazard == pytest.approx(np.cumsum([2 / 4, 2 / 2]))
+    assert second.cumulative_hazard == pytest.approx(np.cumsum([2 / 6, 2 / 4, 2 / 2]))
+
+
+def test_with_one_covariate_the_typical_case_has_its_median():
+    analysis = Analysis(api.load("veterans", covariates=["karnofsky"], strata="cell"))
+    assert analysis.cohort.x[0, typical_row(analysis)] == np.median(analysis.cohort.x[0])

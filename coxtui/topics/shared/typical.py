@@ -9,5 +9,5 @@ from coxtui.analysis.jobs import result
 @result("Finding a typical case", 3)
 def typical_row(analysis: Analysis) -> int:
     """The one whose weight is the median. It is a real one, so that its terms agree with one another."""
-    eta = analysis.held() @ analysis.cohort.x
+    eta = analysis.fit().held @ analysis.cohort.x
     return int(np.argpartition(eta, len(eta) // 2)[len(eta) // 2])
