@@ -24,8 +24,8 @@ from coxtui.topics.shared.voice import Voice
 from coxtui.topics.strata.findings import StratumBaseline, stratum_baseline
 
 
-def _about_probabilities(ledger: Ledger, term: str | None, horizon: float | None) -> State:
-    state = study(ledger, term, horizon)
+def _about_probabilities(ledger: Ledger, term: str | None, horizon: float | None, later: Ledger | None = None) -> State:
+    state = study(ledger, term, horizon, later)
     require_answers(Voice.of(state))
     return state
 
@@ -77,6 +77,5 @@ def report(
     cost: float | None = None,
     term: str | None = None,
 ) -> None:
-    state = study(ledger, term, later=find_later(ledger))
-    require_answers(Voice.of(state))
+    state = _about_probabilities(ledger, term, None, find_later(ledger))
     save_report(state, asking(state, horizons, cost), Path(path))

@@ -29,3 +29,8 @@ def left_out(analysis: Analysis) -> list[LeftOut]:
         )
         progress.report(len(found) / len(covariates))
     return found
+
+
+@result("Leaving out some terms", fit_passes(1))
+def without_terms(analysis: Analysis, terms: tuple[int, ...]) -> ChiSquared:
+    return leaving_out(analysis.cohort, analysis.fit(), terms)

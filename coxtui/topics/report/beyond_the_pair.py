@@ -5,10 +5,10 @@ from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
 from coxtui.document.text import and_list, clip, joined
 from coxtui.model.fit import Estimate
-from coxtui.model.nested import leaving_out
 from coxtui.model.terms import Variable
 from coxtui.session.state import State
 from coxtui.topics.compare.findings import extents, log_ratio
+from coxtui.topics.leave_out.findings import without_terms
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Evidence, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
@@ -25,7 +25,7 @@ def other_levels(state: State) -> str:
     if not voice.has_one_ratio or stand_in_reference(analysis, state.term) is not None:
         return scope
     terms = voice.covariate.terms
-    test = leaving_out(analysis.cohort, analysis.fit(), terms)
+    test = without_terms(analysis, tuple(terms))
     together = {
         Evidence.FOUND: f"Taken together, their rates clearly differ ({numbers.p_equals(test.p)}).",
         Evidence.NOT_FOUND: f"Taken together, their rates do not clearly differ ({numbers.p_equals(test.p)}).",
@@ -47,7 +47,7 @@ def products(state: State) -> str:
     crossed = [each for each in state.ledger.formula.using(voice.variable) if len(each.variables) > 1]
     if not crossed:
         return ""
-    test = leaving_out(analysis.cohort, analysis.fit(), [term for each in crossed for term in each.terms])
+    test = without_terms(analysis, tuple(term for each in crossed for term in each.terms))
     verdict = {
         Evidence.FOUND: f"It clearly does depend on that ({numbers.p_equals(test.p)}).",
         Evidence.NOT_FOUND: f"This ledger does not show clearly that it does ({numbers.p_equals(test.p)}).",

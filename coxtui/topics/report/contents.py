@@ -25,6 +25,7 @@ from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
 
 MOST_HORIZONS = 4  # more would not print on two pages
+_VERSION = version("coxtui")
 
 ReportPart = Heading | Sentence | Table | Chart | Verbatim
 
@@ -246,7 +247,7 @@ def _reproduction(state: State, asked: Asked) -> list[ReportPart]:
         f"{clip(ledger.title, 80)}. {counts(voice)}",
         clip(ledger.about.source and f"Source: {ledger.about.source}", 240),
         f"The model is a Cox regression with {terms}, and observed shares are {method(voice)} estimates.",
-        f"Made with coxtui {version('coxtui')}"
+        f"Made with coxtui {_VERSION}"
         + (
             f", from the file and its {ledger.origin.name}.toml:"
             if ledger.origin.stored.said() and not ledger.origin.bundled
