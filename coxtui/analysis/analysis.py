@@ -142,8 +142,12 @@ class Analysis:
             return None
         return self.ledger.formula.contrast(*map(groups.setting, groups.pair(term)))
 
+    @cached_property
+    def _leading_variables(self) -> list[Variable]:
+        return [self.ledger.covariate_of(term).factors[0].variable for term in range(self.cohort.terms)]
+
     def groups(self, term: int) -> Groups:
-        return self._groups(self.ledger.covariate_of(term).factors[0].variable)
+        return self._groups(self._leading_variables[term])
 
     @result("", 0, keep=4)
     def _groups(self, variable: Variable) -> Groups:

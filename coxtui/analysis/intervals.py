@@ -93,7 +93,7 @@ def _observed_parts(analysis: Analysis, term: int, group: int, horizon: float) -
 
 
 def _passes(analysis: Analysis, *_: object) -> float:
-    return 50 * (1 + analysis.support.competes) + 8 * analysis.risk.strata + curves.competing_passes(analysis)
+    return 50 * (1 + analysis.support.competes) + curves.competing_passes(analysis)
 
 
 @result("Working out the intervals", _passes, keep=8)

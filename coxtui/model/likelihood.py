@@ -114,7 +114,7 @@ class Likelihood:
         surplus[self._risk.event_rows] += step_weight[self._risk.event_step]
         return surplus
 
-    # These three are of a figure that moves by `slopes` with the log of the baseline's rise at each step.
+    # These two are of a figure that moves by `slopes` with the log of the baseline's rise at each step.
 
     def rise_variance(self, slopes: Floats) -> float:
         return float((slopes / self.draws) ** 2 @ self._slot_sum(0, 2))
@@ -123,10 +123,9 @@ class Likelihood:
         """How much higher each row makes it, with β held."""
         return self._weighted_surplus(slopes / self._risk.events)
 
-    def rises_by_beta(self, slopes: Floats, x: Floats) -> Floats:
-        """How it moves with each β, through the rises."""
-        per_draw = slopes / self.draws
-        return -x @ self._share_out(per_draw * self._slot_sum(0, 2), per_draw * self._slot_sum(1, 2))
+    def rises_by_beta(self, x: Floats) -> Floats:
+        """For each term and step, how the log of the baseline's rise moves with its β."""
+        return -self._second_order(self.moments(x))[0] / self.draws
 
     def score(self, x: Floats) -> Floats:
         """The log likelihood's slope along each term."""
@@ -169,12 +168,15 @@ class Likelihood:
             moments.everyone * squares[1] - ending * squares[2],
         )
 
-    def information_by_step(self, line: Floats) -> Floats:
-        """Each step's part in one term's information."""
-        moments = self.moments(line[None])
+    def squared_means(self, moments: Moments) -> Floats:
+        """For each term and step, Σ over its draws of the mean x, squared."""
         to_all, to_ending = self._second_order(moments)
         ending = 0.0 if moments.ending is None else moments.ending
-        return (self.expected_x(self.moments(line[None] ** 2)) - moments.everyone * to_all + ending * to_ending)[0]
+        return moments.everyone * to_all - ending * to_ending
+
+    def information_by_step(self, line: Floats) -> Floats:
+        """Each step's part in one term's information."""
+        return (self.expected_x(self.moments(line[None] ** 2)) - self.squared_means(self.moments(line[None])))[0]
 
     def residual_by_step(self, line: Floats, row: int, log_weight: float) -> Floats:
         """One row's part in one term's score, at each step at which it is at risk."""

@@ -101,7 +101,9 @@ def _total_survival(log_hazard: Floats, eta: Floats) -> Floats:
     Survival is a smooth function of ln H₀ + β·x, so both are carried to a fine lattice by
     fifth-degree interpolation. The error is below 1e-9.
     """
-    if len(eta) == 1 or len(eta) * len(log_hazard) <= _EXACT_PAIRS:
+    if eta.min() == eta.max():
+        return len(eta) * _survival(log_hazard + eta[0])
+    if len(eta) * len(log_hazard) <= _EXACT_PAIRS:
         return _survival(log_hazard[:, None] + eta).sum(axis=1)
     case_nodes, case_slots, case_weights = lattice(eta, _NODE_GAP)
     step_nodes, step_slots, step_weights = lattice(log_hazard, _NODE_GAP)

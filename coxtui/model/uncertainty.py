@@ -24,7 +24,8 @@ from coxtui.model.prediction import Baseline
 from coxtui.model.risk import SAME_TIME
 
 # Neighbouring steps are merged, as a standard error needs far less precision than the figure.
-_FEWEST_BLOCKS, _MOST_CELLS = 16, 30_000
+_FEWEST_BLOCKS, _MOST_CELLS = 12, 12_000
+_FEWEST_BLOCKS_OF_RIVALS = 100  # a block loses the order in which two endings came
 _BATCH = 20_000  # cases at a time
 
 
@@ -64,6 +65,10 @@ class Ending:
         cohort = self.baseline.cohort
         return Likelihood(cohort, linear_predictor(cohort.centred, self.baseline.beta))
 
+    @cached_property
+    def rises_by_beta(self) -> Floats:
+        return self.likelihood.rises_by_beta(self.baseline.cohort.centred)
+
 
 class Gradient(NamedTuple):
     by_log_rise: list[Floats]  # for each ending, at each step
@@ -82,25 +87,30 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
     """Of the probability and of the mean time, averaged over some cases, which are in the order of their strata."""
     baselines, count = [ending.baseline for ending in endings], len(strata)
     eta = np.array([baseline.log_weights(x, strata) for baseline in baselines])
-    by_rise = [np.zeros((2, len(baseline.log_rises))) for baseline in baselines]
-    by_weight, each_case = np.zeros((len(baselines), 2, count)), np.array([np.zeros(count), np.full(count, horizon)])
-    starts = np.flatnonzero(run_starts(strata)).tolist()
-    for start, stop in zip(starts, [*starts[1:], count], strict=True):
-        blocks = _Blocks(baselines, int(strata[start]), horizon, max(_FEWEST_BLOCKS, _MOST_CELLS // count))
-        for first in range(start, stop if blocks.count else start, _BATCH):
-            cases = slice(first, min(first + _BATCH, stop))
-            each_case[:, cases], moves = blocks.figures(eta[:, cases])
-            by_weight[:, :, cases] = moves.sum(axis=2)
-            blocks.share_out(moves.sum(axis=3), by_rise)
-            progress.report()
+    opens = run_starts(strata)
+    distinct = np.flatnonzero(opens | (np.diff(x, prepend=np.nan) != 0).any(axis=0))  # like neighbours go as one
+    eta, places, alike = eta[:, distinct], opens.cumsum()[distinct] - 1, np.diff(distinct, append=count)
+    fewest = _FEWEST_BLOCKS if len(endings) == 1 else _FEWEST_BLOCKS_OF_RIVALS
+    blocks = _Blocks(baselines, strata[opens], horizon, max(fewest, _MOST_CELLS // len(distinct)))
+    by_weight, each_case = np.empty((len(baselines), 2, len(distinct))), np.empty((2, len(distinct)))
+    by_block = np.zeros((len(baselines), 2, *blocks.times.shape))
+    for first in range(0, len(distinct), _BATCH):
+        cases = slice(first, first + _BATCH)
+        each_case[:, cases], moves = blocks.figures(eta[:, cases], places[cases])
+        moves *= alike[cases]
+        by_weight[:, :, cases] = moves.sum(axis=2)
+        starts = np.flatnonzero(run_starts(places[cases]))
+        by_block[..., places[cases][starts]] += np.add.reduceat(moves, starts, axis=3)
+        progress.report()
+    each_case = each_case.repeat(alike, axis=1)
+    by_rise = blocks.share_out(by_block)
+    by_beta = [
+        each @ (x - baseline.cohort.centre[:, strata])[:, distinct].T
+        for baseline, each in zip(baselines, by_weight, strict=True)
+    ]
     probability, mean = (
         Gradient(
-            [each[figure] / count for each in by_rise],
-            [
-                (x - baseline.cohort.centre[:, strata]) @ each[figure] / count
-                for baseline, each in zip(baselines, by_weight, strict=True)
-            ],
-            each_case[figure],
+            [each[figure] / count for each in by_rise], [each[figure] / count for each in by_beta], each_case[figure]
         )
         for figure in range(2)
     )
@@ -108,44 +118,63 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
 
 
 class _Blocks:
-    """One stratum's steps up to the horizon, merged into runs."""
+    """Some strata's steps up to the horizon, merged into runs. Arrays have a line for each run, and strata across."""
 
-    def __init__(self, baselines: Sequence[Baseline], stratum: int, horizon: float, most: int) -> None:
-        self._horizon = horizon
-        self._firsts = [int(baseline.cohort.risk.stratum_steps[stratum]) for baseline in baselines]
-        own = [baseline.rises_in(stratum) for baseline in baselines]
-        own = [(at[at <= horizon * (1 + SAME_TIME)], logs[at <= horizon * (1 + SAME_TIME)]) for at, logs in own]
-        times = np.sort(np.concatenate([at for at, _ in own]))
-        edges = times[:: -(-len(times) // most) or 1]
-        edges = edges[run_starts(edges)]
-        self.count = len(edges)
-        self._of_step = [np.searchsorted(edges, at, side="right") - 1 for at, _ in own]
-        self._log_rises = np.full((len(own), self.count), -np.inf)
-        self._shares = []
-        for merged, block, (_, logs) in zip(self._log_rises, self._of_step, own, strict=True):
-            np.logaddexp.at(merged, block, logs)
-            self._shares.append(np.exp(logs - merged[block]))
-        every = np.searchsorted(edges, times, side="right") - 1
-        self._times = np.bincount(every, times, self.count) / np.maximum(np.bincount(every, minlength=self.count), 1)
+    def __init__(self, baselines: Sequence[Baseline], strata: Ints, horizon: float, most: int) -> None:
+        self._lengths = [len(baseline.log_rises) for baseline in baselines]
+        ending = np.arange(len(baselines)).repeat(self._lengths)
+        stratum = np.concatenate([baseline.cohort.risk.step_stratum for baseline in baselines])
+        time = np.concatenate([baseline.cohort.risk.step_time for baseline in baselines])
+        place = np.minimum(np.searchsorted(strata, stratum), len(strata) - 1)
+        steps = np.flatnonzero((strata[place] == stratum) & (time <= horizon * (1 + SAME_TIME)))
+        if len(baselines) > 1:
+            steps = steps[np.lexsort((time[steps], place[steps]))]
+        ending, time, place = ending[steps], time[steps], place[steps]
+        logs = np.concatenate([baseline.log_rises for baseline in baselines])[steps]
+        block = _runs(place, time, logs, most)
+        shape = (int(block.max(initial=0)) + 1, len(strata))
+        cell, cells = block * len(strata) + place, math.prod(shape)
+        means = np.bincount(cell, time, cells) / np.maximum(np.bincount(cell, minlength=cells), 1)
+        self.times = np.maximum.accumulate(means.reshape(shape), axis=0)  # an empty run takes no time
+        self._widths = np.diff(self.times, axis=0, append=horizon)
+        self._log_rises = np.full((len(baselines), *shape), -np.inf)
+        np.logaddexp.at(self._log_rises.reshape(-1), ending * cells + cell, logs)
+        self._shares = np.exp(logs - self._log_rises[ending, block, place])
+        self._steps, self._of_step = steps, (ending, slice(None), block, place)
 
-    def figures(self, eta: Floats) -> tuple[Floats, Floats]:
+    def figures(self, eta: Floats, places: Ints) -> tuple[Floats, Floats]:
         """Each case's two figures; and by ending, figure, block and case, how they move with the log of its hazard."""
-        hazards = np.exp(np.clip(self._log_rises[:, :, None] + eta[:, None, :], -700, 10))
+        hazards = np.exp(np.clip(self._log_rises.take(places, axis=2) + eta[:, None, :], -700, 10))
         both = hazards.sum(axis=0)
         waiting = np.exp(-np.cumsum(both, axis=0))
         falls = -np.diff(waiting, axis=0, prepend=1.0)
         rises = falls * hazards[0] / both
         to_come = np.cumsum(rises[::-1], axis=0)[::-1] - rises / 2
-        areas = np.cumsum((waiting * np.diff(self._times, append=self._horizon)[:, None])[::-1], axis=0)[::-1]
+        areas = np.cumsum((waiting * self._widths.take(places, axis=1))[::-1], axis=0)[::-1]
         moves = np.array([[-to_come, -areas]] * len(hazards))
         moves[0, 0] += waiting + falls / 2
-        return np.array([rises.sum(axis=0), self._times[0] + areas[0]]), moves * hazards[:, None]
+        return np.array([rises.sum(axis=0), self.times[0, places] + areas[0]]), moves * hazards[:, None]
 
-    def share_out(self, by_block: Floats, by_step: Sequence[Floats]) -> None:
-        for total, own, first, block, shares in zip(
-            by_step, by_block, self._firsts, self._of_step, self._shares, strict=True
-        ):
-            total[:, first : first + len(block)] += own[:, block] * shares
+    def share_out(self, by_block: Floats) -> list[Floats]:
+        """For each ending, by figure and step."""
+        by_step = np.zeros((2, sum(self._lengths)))
+        by_step[:, self._steps] = by_block[self._of_step].T * self._shares
+        return np.split(by_step, np.cumsum(self._lengths[:-1], dtype=np.intp), axis=1)
+
+
+def _runs(stratum: Ints, time: Floats, log_rises: Floats, most: int) -> Ints:
+    """Numbers up to `most` runs of steps in each stratum, shorter where the hazard rises in larger jumps."""
+    sizes = np.bincount(stratum)
+    starts = (np.cumsum(sizes) - sizes)[stratum]
+    first_tied = np.maximum.accumulate(np.where(run_starts(stratum) | run_starts(time), np.arange(len(time)), 0))
+    if sizes.max(initial=0) <= most:
+        return first_tied - starts
+    highest = np.full(len(sizes), -np.inf)
+    np.maximum.at(highest, stratum, log_rises)
+    weights = np.exp((log_rises - highest[stratum]) / 2)
+    before = np.cumsum(weights) - weights
+    along = (before[first_tied] - before[starts]) / np.bincount(stratum, weights)[stratum]
+    return np.minimum((most * along).astype(np.intp), most - 1)
 
 
 def standard_error(endings: Sequence[Ending], gradient: Gradient, case_clusters: Ints | None) -> float:
@@ -155,7 +184,7 @@ def standard_error(endings: Sequence[Ending], gradient: Gradient, case_clusters:
     for ending, by_rise, by_beta in zip(endings, gradient.by_log_rise, gradient.by_beta, strict=True):
         cohort, peak, likelihood = ending.baseline.cohort, ending.fit.peak, ending.likelihood
         assert peak
-        slopes = (by_beta + likelihood.rises_by_beta(by_rise, cohort.centred))[peak.terms] / peak.spread
+        slopes = (by_beta + ending.rises_by_beta @ by_rise)[peak.terms] / peak.spread
         if np.isnan(peak.standard_errors[slopes != 0]).any():
             return math.nan
         if case_clusters is None:

@@ -8,7 +8,7 @@ from coxtui.model.arrays import Bools, Floats
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint32)
 _BRAILLE = 0x2800
-_LEVELS = [ord(stroke.value[0]) for stroke in Stroke]
+_LEVELS = np.array([ord(stroke.value[0]) for stroke in Stroke])[:, None, None]
 # A heavy line over a light one, and the sign that shows both.
 _JOINTS = {
     (ord(signs[0]), ord(signs[1])): ord(signs[2])
@@ -90,7 +90,9 @@ class Plot:
         codes = np.where((rows == before) & ~np.isnan(after), np.where(falls, corners[0], corners[2]), codes)
         codes = np.where(rows == after, np.where(falls, corners[1], corners[3]), codes)
         codes[(rows == after) & (before == after)] = level
-        shared = (codes == level) & self._lined & np.isin(self._codes, _LEVELS) & (np.arange(self.width) % 2 == 1)
+        shared = (
+            (codes == level) & self._lined & (self._codes == _LEVELS).any(axis=0) & (np.arange(self.width) % 2 == 1)
+        )
         drawn = (codes > 0) & ~shared
         for row, column in zip(*np.nonzero(drawn & self._lined), strict=True):
             codes[row, column] = _JOINTS.get((codes[row, column], self._codes[row, column]), codes[row, column])

@@ -21,6 +21,10 @@ def shown(rows: Sequence[Item] | Listing[Item], room: int) -> Sequence[Item]:
     return rows
 
 
+def _widths(header: Sequence[str], rows: Sequence[Row]) -> list[int]:
+    return [max(map(width_of, column)) for column in zip(header, *(row.cells for row in rows), strict=True)]
+
+
 def grid(
     header: Sequence[str],
     rows: Sequence[Row],
@@ -30,7 +34,7 @@ def grid(
     header_tones: Sequence[Tone] = (),
 ) -> Block:
     """Given a width that it would overrun, it closes its gutters and then clips its widest text."""
-    widths = [max(map(width_of, column)) for column in zip(header, *(row.cells for row in rows), strict=True)]
+    widths = _widths(header, rows)
     if width and sum(widths) + gutter * (len(widths) - 1) > width:
         gutter = 1
         if text_columns:
@@ -67,7 +71,7 @@ def draw_table(table: Table, width: int, height: int, *, snug: bool = False) -> 
     rows = list(shown(table.rows, height - 1 - bool(table.title) - bool(table.total)))
     if table.total:
         rows.append(table.total)
-    if table.folds and line_width(grid(table.header, rows).lines[0]) > width:
+    if table.folds and sum(each + 2 for each in _widths(table.header, rows)) - 2 > width:
         return stack(heading(width, table.title), _folded(table.header, rows, width, table.header_tones))
     body = grid(table.header, rows, table.text_columns, 1 if snug else 2, width, table.header_tones)
     return stack(heading(line_width(body.lines[0]) if snug else width, table.title), body)

@@ -125,7 +125,7 @@ def _offer(offer: Offer | None, width: int) -> Block:
     return Block(paragraph(text, width, Tone.KEY).lines, [Zone(0, 0, width, Press("enter"))])
 
 
-def column(parts: Sequence[Part], width: int, height: int) -> Block:
+def column(parts: Sequence[Part | _Waiting], width: int, height: int) -> Block:
     """Parts one above another. Charts and long lists share the height that the others leave."""
     ready = [_ready(part) for part in parts if height >= TALLEST_PICTURE or not isinstance(part, Spare)]
     fixed = {index: _draw(part, width, 0) for index, part in enumerate(ready) if not _stretches(part)}
@@ -136,7 +136,7 @@ def column(parts: Sequence[Part], width: int, height: int) -> Block:
     return spaced(blocks) if sum(map(len, blocks)) + gaps <= height else stack(*blocks)
 
 
-def _ready(part: Part) -> Part | _Waiting:
+def _ready(part: Part | _Waiting) -> Part | _Waiting:
     if not isinstance(part, Later | Spare):
         return part
     try:
@@ -190,17 +190,17 @@ def _draw(part: Part | _Waiting, width: int, height: int) -> Block:
 
 def _draw_beside(part: Beside, width: int, height: int) -> Block:
     """The columns are equal, but a table on the right takes only what it needs."""
-    first, last = part.columns[0], [_ready(each) for each in part.columns[-1]]
+    first, each = part.columns[0], (width + 2) // len(part.columns) - 2
+    if part.first_suffices and (len(part.columns) == 1 or each < NARROWEST_SECOND_VIEW):
+        return column(first, width, height)
+    last = [_ready(one) for one in part.columns[-1]]
     if len(last) == 1 and isinstance(last[0], Table):
         table = draw_table(last[0], width, height, snug=True)
         rest = width - max(map(line_width, table.lines)) - 2
         if rest < NARROWEST_CHART:
             return stack(column(first, width, height - len(table)), table)
         return beside(column(first, rest, height), rest, table)
-    each = (width + 2) // len(part.columns) - 2
-    if part.first_suffices and each < NARROWEST_SECOND_VIEW:
-        return column(first, width, height)
     block = column(first, each, height)
-    for index, parts in enumerate(part.columns[1:], 1):
+    for index, parts in enumerate([*part.columns[:-1], last][1:], 1):
         block = beside(block, index * (each + 2) - 2, column(parts, each, height))
     return block

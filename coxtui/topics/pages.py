@@ -1,6 +1,7 @@
 """Every page, by its name for --page and lessons, in the order of the tabs."""
 
 from enum import Enum
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -29,7 +30,12 @@ class Entry(NamedTuple):
     @property
     def page(self) -> Page:
         """Imported on first use, to keep the first frame quick."""
-        return import_module(f"coxtui.topics.{self.module}").PAGE
+        return _page_in(self.module)
+
+
+@cache
+def _page_in(module: str) -> Page:
+    return import_module(f"coxtui.topics.{module}").PAGE
 
 
 PAGES = {

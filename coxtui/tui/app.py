@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from textual import events
@@ -26,7 +26,7 @@ from coxtui.screen import keymap, pointing, why
 from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Flow
 from coxtui.session.opening import open_bundled, open_state
-from coxtui.session.state import State
+from coxtui.session.state import Move, State
 from coxtui.topics.navigation import page_of
 from coxtui.topics.pages import PAGES
 from coxtui.tui import terminal
@@ -44,6 +44,7 @@ PLAY_SECONDS = 1.2
 SWEEP_SECONDS = 0.04
 PROGRESS_SECONDS = 0.25
 PRELOAD_SECONDS = 0.15
+FORESEE_SECONDS = 0.008  # for the frame to reach the terminal first
 
 
 class CoxApp(App[None]):
@@ -78,6 +79,8 @@ class CoxApp(App[None]):
         self._computing = False
         self._type_ahead = TypeAhead(self, self._deliver)
         self._animation: tuple[float, Timer] | None = None
+        self._last_move: Move | None = None  # of a key whose frame has yet to be drawn
+        self._foreseeing: asyncio.TimerHandle | None = None
 
     def _colours(self) -> int:
         if self.no_color:
@@ -182,6 +185,7 @@ class CoxApp(App[None]):
                     self.ask.rebuild(move)
                 case move:
                     self.controller.apply(move)
+                    self._last_move = move
         except Refusal as refusal:
             self.controller.say(refusal)
 
@@ -275,6 +279,15 @@ class CoxApp(App[None]):
             self._computing = True
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
+        self._foresee()
+
+    def _foresee(self) -> None:
+        if self._foreseeing:
+            self._foreseeing.cancel()
+        move, self._last_move = self._last_move, None
+        if move and not self.controller.attempt and not self._period():
+            prepare = partial(self.controller.foresight.prepare, self.state, move, *self.canvas.size)
+            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, prepare)
 
     def _period(self) -> float | None:
         if self.state.sweep is not None:
@@ -319,5 +332,7 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
+        if self._foreseeing:
+            self._foreseeing.cancel()
         self.keeper.keep_up()
         self.controller.jobs.wanted = {}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from textual import events
+from textual.color import TRANSPARENT
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -50,12 +51,19 @@ class Canvas(Widget):
             self.refresh()
             return
         changed = [
-            Region(0, y, self.size.width - _same_ending(old, new), 1)
+            Region(0, y, frame.width - _same_ending(old, new), 1)
             for y, (old, new) in enumerate(zip(before, frame.lines, strict=True))
             if old != new
         ]
         if changed:
             self.refresh(*changed)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own spends time on borders, padding and a background, of which the canvas has none."""
+        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        for line_filter in self.get_line_filters():
+            strips = [each.apply_filter(line_filter, TRANSPARENT) for each in strips]
+        return strips
 
     def render_line(self, y: int) -> Strip:
         if y >= len(self.frame.lines):

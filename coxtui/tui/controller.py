@@ -11,6 +11,7 @@ from coxtui.lessons.panel import lesson_aside
 from coxtui.model.refusal import Refusal
 from coxtui.screen.frame import Frame, frame, offer_of
 from coxtui.session.state import Move, State
+from coxtui.tui.foresight import Foresight
 
 ROOM_FOR_WORDS = 30  # lines, above which a page keeps its sentences once a lesson's answer is shown
 
@@ -20,6 +21,7 @@ class Controller:
         self.state = state
         self.attempt: Attempt | None = None
         self.jobs = Jobs()
+        self.foresight = Foresight()
         self._waiting: Move | None = None  # a move that needs a result which is not ready
 
     def apply(self, move: Move) -> None:
@@ -75,6 +77,6 @@ class Controller:
                 bare = not attempt.revealed or height < ROOM_FOR_WORDS
                 drawn = frame(replace(self.state, bare=bare), width, height, lesson_aside(attempt, width - 2))
             else:
-                drawn = frame(self.state, width, height)
+                drawn = self.foresight.frame(self.state, width, height)
         self.jobs.wanted = wanted
         return drawn

@@ -1,16 +1,21 @@
 """Slow results never hold up a key. Here every result counts as slow."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+from coxtui import api
 from coxtui.analysis import jobs
 from coxtui.model import grid as grid_module
+from coxtui.screen.frame import frame
 from coxtui.session import moves
-from coxtui.session.opening import open_bundled
+from coxtui.session.opening import open_bundled, open_state
 from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
 from coxtui.tui.controller import Controller
-from tests.support import opened
+from coxtui.tui.foresight import Foresight
+from tests.support import opened, pressed
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +84,11 @@ async def test_workers_bring_the_results_to_the_screen():
     async with opened() as app:
         await app.press("n n b")
         app.shows("1.699 / 7.097 = 0.239", "0.28 to 13.2")
+
+
+def test_a_foreseen_frame_is_used_only_for_the_state_and_size_that_it_was_made_for():
+    state, foresight = pressed(open_state(api.load("leukemia")), "n"), Foresight()
+    state.analysis.scan(state.term, state.grid)
+    for keys, size in (("n", (80, 24)), ("p", (80, 24)), ("n", (100, 30))):
+        foresight.prepare(state, partial(pressed, keys="n"), 80, 24)
+        assert foresight.frame(pressed(state, keys), *size).lines == frame(pressed(state, keys), *size).lines

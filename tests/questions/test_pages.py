@@ -5,6 +5,7 @@ import pytest
 
 from coxtui import api
 from coxtui.analysis.analysis import Analysis
+from coxtui.model import uncertainty
 from coxtui.topics.shared.typical import typical_row
 from tests.support import opened, page_words, write
 
@@ -83,3 +84,23 @@ def test_where_beta_is_0_a_stratums_baseline_is_nelson_aalens():
 def test_with_one_covariate_the_typical_case_has_its_median():
     analysis = Analysis(api.load("veterans", covariates=["karnofsky"], strata="cell"))
     assert analysis.cohort.x[0, typical_row(analysis)] == np.median(analysis.cohort.x[0])
+
+
+async def test_each_stratum_has_its_curve():
+    async with opened("veterans", covariates=["karnofsky"], strata="cell") as app:
+        await app.press("4 tab tab tab")
+        app.shows("Baseline hazard, added up, in each cell", "with the covariates of", "squamous", "adeno")
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "values", "horizon"), [("mgus", "age", (80, 60), 360), ("lung", "age", (70, 50), 700)]
+)
+def test_merging_event_times_barely_moves_a_standard_error(name, column, values, horizon, monkeypatch):
+    def errors():
+        ledger = api.load(name, covariates=["age", "sex"])
+        return np.array(api.predict(ledger, {column: values[0]}, {column: values[1]}, horizon).figures.errors)
+
+    monkeypatch.setattr(uncertainty, "_MOST_CELLS", 0)
+    merged = errors()
+    monkeypatch.setattr(uncertainty, "_MOST_CELLS", 10**9)
+    assert merged == pytest.approx(errors(), rel=0.03)

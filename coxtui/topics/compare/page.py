@@ -51,10 +51,16 @@ def document(state: State) -> Document:
     if unsupported := state.analysis.support.probabilities:
         return claims.withheld_page(voice, TITLE, unsupported)
     picture: list[Part] = [_values(state)]
+    general: list[Sentence] = []
     if not all(curves.supposed_reach(state.analysis, side, None).withheld for side in sides):
         chart = Later(lambda: words.chart(voice, sides, state.horizon, _shown_until(state)))
         figures = Later(lambda: words.table(voice, sides, _prediction(state), state.horizon), 3)
         picture = [Beside([[chart], picture]), figures]
+        general = asides(
+            "An interval says how unsure the model is of a probability. "
+            f"It is not the range of one {voice.words.case}'s outcomes.",
+            interval_words.what_must_hold(voice),
+        )
 
     def sentences() -> list[Sentence | Withheld]:
         found = _prediction(state)
@@ -64,11 +70,7 @@ def document(state: State) -> Document:
         picture,
         [
             LaterWords(sentences),
-            *asides(
-                "An interval says how unsure the model is of a probability. "
-                f"It is not the range of one {voice.words.case}'s outcomes.",
-                interval_words.what_must_hold(voice),
-            ),
+            *general,
             *about_keys("c copies the case that is selected on Step. d leaves a column as each case has it."),
         ],
         steady_lines=3,

@@ -3,7 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.jobs import result
 from coxtui.analysis.supposing import Supposed
+from coxtui.files.ledger import Ledger
 from coxtui.model.grid import round_number
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Variable
@@ -25,35 +28,47 @@ class CompareView(zoom.Zoomed):
     second: bool = False  # the keys set that case
 
 
-def _usual(state: State, side: int) -> Written:
+def _usual(analysis: Analysis, term: int, side: int) -> Written:
     """A typical case, in one of the two groups that the term compares."""
-    values = {variable: extent.middle for variable, extent in findings.extents(state.analysis).items()}
-    values |= state.groups.setting(state.pair[side])
-    strata = state.ledger.settings.strata or ()
+    groups = analysis.groups(term)
+    values = {variable: extent.middle for variable, extent in findings.extents(analysis).items()}
+    values |= groups.setting(groups.pair(term)[side])
+    strata = analysis.ledger.settings.strata or ()
     return {
         variable.name: text_of(variable, value) for variable, value in values.items() if variable.name not in strata
     }
 
 
-def _changes(state: State, side: int) -> Written:
+def _texts(state: State, side: int) -> tuple[str, ...]:
+    view = state.own(CompareView)
+    return view.versus if side else view.at
+
+
+def _changes(ledger: Ledger, texts: tuple[str, ...]) -> Written:
     """But for those that a change of model has made meaningless."""
-    view, changes = state.own(CompareView), Written()
-    for text in (view.at, view.versus)[side]:
+    changes = Written()
+    for text in texts:
         with suppress(Refusal):
-            changes |= settings.by_column(state.ledger, [text])
+            changes |= settings.by_column(ledger, [text])
     return changes
 
 
-def written(state: State, side: int) -> Written:
-    usual = _usual(state, side)
+@result("", 0, keep=4)
+def _side(analysis: Analysis, term: int, side: int, texts: tuple[str, ...]) -> tuple[Written, Supposed]:
+    ledger, usual = analysis.ledger, _usual(analysis, term, side)
+    changed = usual | _changes(ledger, texts)
     with suppress(Refusal):
-        settings.supposed(state.ledger, changed := usual | _changes(state, side))
-        return changed
-    return usual
+        return changed, settings.supposed(ledger, changed)
+    return usual, settings.supposed(ledger, usual)
+
+
+def written(state: State, side: int) -> Written:
+    return _side(state.analysis, state.term, side, _texts(state, side))[0]
 
 
 def sides(state: State) -> Sides:
-    return settings.supposed(state.ledger, written(state, 0)), settings.supposed(state.ledger, written(state, 1))
+    first, second = (_side(state.analysis, state.term, side, _texts(state, side))[1] for side in (0, 1))
+    return first, second
 
 
 def cursor(state: State) -> tuple[int, int]:
@@ -69,7 +84,7 @@ def _name(state: State) -> str:
 def _with(state: State, changes: Written) -> State:
     side = cursor(state)[1]
     settings.supposed(state.ledger, written(state, side) | changes)
-    texts = tuple(f"{name}={value}" for name, value in (_changes(state, side) | changes).items())
+    texts = tuple(f"{name}={value}" for name, value in (_changes(state.ledger, _texts(state, side)) | changes).items())
     return state.with_own(CompareView, **{("at", "versus")[side]: texts})
 
 

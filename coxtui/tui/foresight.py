@@ -1,0 +1,38 @@
+"""Works one key ahead. People press a key many times over, so its next frame is made while they look at this one."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from coxtui.analysis.jobs import LARGE, Jobs, Pending
+from coxtui.model.refusal import Refusal
+from coxtui.screen.frame import Frame, frame
+from coxtui.session.state import Move, State
+
+
+class _Foreseen(NamedTuple):
+    state: State
+    size: tuple[int, int]
+    frame: Frame
+
+
+class Foresight:
+    def __init__(self) -> None:
+        self._foreseen: _Foreseen | None = None
+
+    def prepare(self, state: State, move: Move, width: int, height: int) -> None:
+        """A frame that would wait for a slow result is not kept."""
+        self._foreseen = None
+        if state.analysis.pass_cost > LARGE:  # its results would push this frame's out of the cache
+            return
+        with Jobs().deferring() as wanted, suppress(Pending, Refusal):
+            following = move(replace(state, notice=""))
+            drawn = frame(following, width, height)
+            if not wanted:
+                self._foreseen = _Foreseen(following, (width, height), drawn)
+
+    def frame(self, state: State, width: int, height: int) -> Frame:
+        foreseen, self._foreseen = self._foreseen, None
+        if foreseen and (foreseen.state, foreseen.size) == (state, (width, height)):
+            return foreseen.frame
+        return frame(state, width, height)
