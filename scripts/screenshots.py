@@ -21,14 +21,15 @@ PICTURES = {
     "working": ("veterans", "b down W down enter down down"),
     "ledger": ("support-queue", "6 end d"),
     "form": ("lung", "m"),
-    "lesson": ("support-queue", "down"),
+    "lab": ("support-queue", "7 tab"),
+    "lesson": ("support-queue", "2 slash"),
 }
 
 
 async def draw(name: str, ledger: str, keys: str) -> None:
     app = CoxApp(api.load(ledger))
     if name == "lesson":
-        app.controller.attempt = Attempt(read_lesson(*find_lesson("at-risk")), 2)
+        app.controller.attempt = Attempt(read_lesson(*find_lesson("weights")), 2)
         app.controller.replace(app.controller.attempt.question.shown)
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press(*keys.split())

@@ -53,6 +53,35 @@ def month(prefix: str, random: np.random.RandomState, pace: float, size: int = 2
     return queue(prefix, random, days) | {"priority": (priority * 1).tolist(), "complexity": complexity.tolist()}
 
 
+def teams(random: np.random.RandomState, size: int = 400) -> Columns:
+    """Priority has a hazard ratio of 2.5 in billing and 1 in technical. The office, large or small, changes nothing."""
+    priority, billing = np.arange(size) % 2 == 0, random.rand(size) < 0.5
+    days = random.exponential(8, size) / np.where(priority & billing, 2.5, 1.0)
+    return queue("T", random, days) | {
+        "priority": (priority * 1).tolist(),
+        "team": np.where(billing, "billing", "technical").tolist(),
+        "office": np.where(random.rand(size) < 0.88, "main", "branch").tolist(),
+    }
+
+
+def export(random: np.random.RandomState, size: int = 300) -> Columns:
+    """As a help desk exports it on 31 March. High priority has a hazard ratio of 1.8, and the Tech team one of 0.6."""
+    high, technical = random.rand(size) < 0.35, random.rand(size) < 0.5
+    solved = np.ceil(random.exponential(12, size) / (1.8**high * 0.6**technical))
+    withdrawn, age = np.ceil(random.exponential(80, size)), random.randint(1, 60, size)
+    days = np.minimum(solved, withdrawn).astype(int)
+    created, is_open = np.datetime64("2026-03-31") - age, days > age
+    return {
+        "Id": [f"R{number}" for number in range(1, 1 + size)],
+        "Created": created.astype(str).tolist(),
+        "Closed": np.where(is_open, "", (created + days).astype(str)).tolist(),
+        "Status": np.select([is_open, solved <= withdrawn], ["Open", "Solved"], "Withdrawn").tolist(),
+        "Priority": np.where(high, "High", "Normal").tolist(),
+        "Team": np.where(technical, "Tech", "Sales").tolist(),
+        "Replies": random.poisson(0.5 * np.minimum(days, age)).tolist(),
+    }
+
+
 def write_all(folder: Path) -> None:
     # RandomState's streams are frozen, so every version of numpy writes the same files.
     ledgers = {
@@ -61,6 +90,8 @@ def write_all(folder: Path) -> None:
         "queue-crossing": crossing(np.random.RandomState(3)),
         "queue-march": month("M", np.random.RandomState(4), pace=1.0),
         "queue-april": month("A", np.random.RandomState(5), pace=0.4),
+        "queue-teams": teams(np.random.RandomState(15)),
+        "queue-export": export(np.random.RandomState(7)),
     }
     for name, columns in ledgers.items():
         with (folder / f"{name}.csv").open("w", newline="") as file:

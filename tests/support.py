@@ -9,6 +9,7 @@ from textual.worker import WorkerCancelled
 from coxtui import api
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.saving import plan_save
+from coxtui.lessons.lesson import find_lesson, read_lesson
 from coxtui.screen import keymap
 from coxtui.screen.frame import draw_page
 from coxtui.session.commands import KEY_NAMES
@@ -88,6 +89,11 @@ async def opened(ledger="support-queue", size=(80, 24), **settings):
         driver = Driver(pilot)
         await driver.settle()
         yield driver
+
+
+def learning(wanted, size=(80, 24)):
+    lesson = read_lesson(*find_lesson(wanted))
+    return lesson, opened(CoxApp(lesson.questions[0].shown, on_start=lambda app: app.tutor.begin(lesson)), size)
 
 
 def pressed(state, keys):

@@ -48,7 +48,7 @@ def test_a_lesson():
 def test_course_progress(cli):
     progress_path().parent.mkdir(parents=True)
     shutil.copy(FORMAT_1 / "progress.json", progress_path())
-    assert [entry["status"] for entry in cli("learn", "--list", "--json").json[:3]] == ["done", "1 of 3", "not started"]
+    assert [entry["status"] for entry in cli("learn", "--list", "--json").json[:3]] == ["done", "1 of 5", "not started"]
 
 
 def test_the_notebook_program(capsys):

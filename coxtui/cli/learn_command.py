@@ -1,5 +1,6 @@
 """coxtui learn"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +10,7 @@ from coxtui.cli.options import ascii_option, json_option, locked_option
 from coxtui.cli.output import say, write, write_json
 from coxtui.document.parts import Row
 from coxtui.lessons.lesson import course_files, find_lesson, read_lesson
-from coxtui.lessons.progress import Progress, progress_path
+from coxtui.lessons.progress import Entry, Progress, progress_path
 from coxtui.render.tables import grid
 
 if TYPE_CHECKING:
@@ -19,10 +20,11 @@ if TYPE_CHECKING:
 @click.command("learn")
 @click.argument("wanted", metavar="[LESSON]", required=False)
 @click.option("--list", "listing", is_flag=True, help="List the lessons, with your progress.")
+@click.option("--seed", type=click.IntRange(min=0), default=1, metavar="K", help="Of the numbers in Try another.")
 @json_option
 @locked_option
 @ascii_option
-def command(wanted: str | None, listing: bool, as_json: bool, locked: bool) -> None:
+def command(wanted: str | None, listing: bool, seed: int, as_json: bool, locked: bool) -> None:
     """Take the course, from where you left it.
 
     LESSON is a lesson's number or name, or the path of your own lesson file.
@@ -36,6 +38,7 @@ def command(wanted: str | None, listing: bool, as_json: bool, locked: bool) -> N
     lesson = read_lesson(*(find_lesson(wanted) if wanted else (name, files[name])), locked)
 
     def begin(app: "CoxApp") -> None:
+        app.tutor.seed = seed
         app.tutor.begin(lesson)
 
     run_app(lesson.questions[0].shown, begin, instead="coxtui learn --list, or coxtui steps support-queue")
@@ -44,9 +47,15 @@ def command(wanted: str | None, listing: bool, as_json: bool, locked: bool) -> N
 def _list(progress: Progress, as_json: bool) -> None:
     if progress.problem:
         say(progress.problem)
-    entries = progress.entries()
+    entries = progress.course() + progress.others()
     if as_json:
         write_json([vars(entry) | {"status": entry.status} for entry in entries])
     else:
-        rows = [Row([f"{entry.number:>2}", entry.name, entry.title, entry.status]) for entry in entries]
-        write(grid(["", "name", "lesson", "progress"], rows, text_columns=4).text)
+        header = ["", "name", "progress", "first try", "hints", "shown", "lesson"]
+        write(grid(header, list(map(_row, entries)), text_columns=len(header)).text)
+
+
+def _row(entry: Entry) -> Row:
+    counts = [entry.first_try, entry.hints, entry.shown]
+    tally = [str(count) if any(counts) else "" for count in counts]
+    return Row([f"{entry.number or '':>2}", Path(entry.name).name, entry.status, *tally, entry.title])

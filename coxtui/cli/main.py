@@ -19,6 +19,7 @@ COMMANDS = (
     "predict",
     "check",
     "report",
+    "simulate",
     "worksheet",
     "code",
     "ledgers",

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -40,7 +41,9 @@ def _own_value(text: str) -> tuple[str, object]:
     try:
         return name, json.loads(value)
     except (ValueError, RecursionError):
-        raise Refusal(f"write it as NAME=NUMBER, NAME=true or NAME=false, not {text!r}") from None
+        if re.fullmatch("[a-z-]+", value):
+            return name, value
+        raise Refusal(f"write it as NAME=NUMBER, NAME=WORD, NAME=true or NAME=false, not {text!r}") from None
 
 
 OWN_VALUE = Parsed("name=value", _own_value)

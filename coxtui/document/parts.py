@@ -10,7 +10,8 @@ from typing import Generic, NamedTuple, TypeVar
 from coxtui.document.chart import Axis, Chart, Slider
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.fit import Estimate
-from coxtui.session.state import Move
+from coxtui.model.studies import Studies
+from coxtui.session.state import Move, State
 
 Item = TypeVar("Item")
 
@@ -166,6 +167,31 @@ class Menu(NamedTuple):
     legend: Line
 
 
+class Knob(NamedTuple):
+    label: str
+    reading: str
+    pick: Move
+    drag: Callable[[State, float], State] | None = None  # for one with a slider
+    place: float = 0.0  # along it, from 0 to 1
+
+
+class Knobs(NamedTuple):
+    knobs: Sequence[Knob]
+    chosen: int
+
+
+class Intervals(NamedTuple):
+    """Simulated studies' intervals against the truth."""
+
+    title: Wording
+    studies: Studies
+    shown: int  # room is kept for the rest
+    tally: str
+    chosen: int | None = None
+    about_chosen: str = ""
+    pick: Callable[[int, State], State] | None = None
+
+
 class Heading(NamedTuple):
     title: Wording
     level: int = 1
@@ -210,6 +236,8 @@ Part = (
     | Slider
     | Equation
     | Menu
+    | Knobs
+    | Intervals
     | Heading
     | Beside
     | Later
@@ -237,7 +265,13 @@ class OpenPage(NamedTuple):
     page: str
 
 
-Offer = OpenExample | AskCompeting | OpenPage
+class OpenStudy(NamedTuple):
+    """An offer of a simulated ledger, in place of the open one."""
+
+    opened: Move
+
+
+Offer = OpenExample | AskCompeting | OpenPage | OpenStudy
 
 
 class Document(NamedTuple):

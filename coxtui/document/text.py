@@ -23,6 +23,7 @@ class Tone(StrEnum):
     FOURTH = auto()
     KNOB = auto()  # whatever the keys move
     PEAK = auto()
+    LIT = auto()  # what a lesson is talking about
 
 
 Span = tuple[str, Tone]

@@ -1,13 +1,19 @@
 """The likelihood as an exercise, or as its answer key."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import numpy as np
 
+from coxtui.analysis.analysis import Analysis
 from coxtui.document import numbers
 from coxtui.document.parts import Heading, Row, Sentence, Table, said
 from coxtui.document.text import Line, Span, Tone, capital, joined
+from coxtui.files import samples
+from coxtui.files.faults import LedgerError
 from coxtui.model.refusal import Refusal
 from coxtui.render.markdown import MarkdownPart, Numbered
-from coxtui.session.state import State
+from coxtui.session.state import History, State
 from coxtui.topics.shared.follow_up import case_story
 from coxtui.topics.shared.roles import role_phrases
 from coxtui.topics.shared.voice import Voice
@@ -16,13 +22,30 @@ from coxtui.topics.workings.weights import Weighing
 
 MOST_LINES = 20_000
 BLANK = "_" * 8
+USUAL_EVENTS = 5
+_MOST_DRAWS = 50
+
+
+def sampled(state: State, events: int | None, seed: int) -> State:
+    """At the same β, on some of the cases. Without `events`, a small ledger gets other numbers instead."""
+    ledger, random = state.ledger, np.random.default_rng(seed)
+    usual = min(USUAL_EVENTS, len(state.analysis.risk.event_rows))
+    for _ in range(_MOST_DRAWS):
+        with suppress(LedgerError):
+            if events is None and samples.can_be_redrawn(ledger):
+                sample = samples.redrawn(ledger, random)
+            else:
+                sample = samples.with_events(ledger, events or usual, random)
+            analysis = Analysis(sample, supposed=state.analysis.held())
+            return replace(state, analysis=analysis, history=History(analysis, sample.table))
+    raise Refusal("no sample of that size can be read as a ledger; ask for more events")
 
 
 def check_size(state: State) -> None:
     lines = int(state.analysis.risk.at_risk.sum()) + state.analysis.cohort.size
     if lines > MOST_LINES:
         raise Refusal(
-            f"its worksheet would have {lines:,} rows to fill in, and the limit is {MOST_LINES:,}; use a smaller ledger"
+            f"its worksheet would have {lines:,} weights to fill in, and the limit is {MOST_LINES:,}; add --events 5"
         )
 
 
@@ -99,11 +122,10 @@ def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
     def answer(text: str) -> str:
         return text if answers else BLANK
 
-    weights = [
-        Row([answer(ledger.row_id(int(source[row]))), answer(weighing.row_weight(row).shown)])
-        for row in sorted(risk.members(step).tolist(), key=source.__getitem__)
-    ]
-    total = Row(["sum", answer(weighing.sum(position).shown)], Tone.BOLD if answers else Tone.PLAIN)
+    members = BLANK * 6  # whatever their number, which is part of the answer
+    if answers:
+        rows = sorted(risk.members(step).tolist(), key=source.__getitem__)
+        members = ", ".join(f"{ledger.row_id(int(source[row]))} ({weighing.row_weight(row).shown})" for row in rows)
     draws = (likelihood.one_draw(weighing, position, draw).parts() for draw in range(risk.events[step]))
     fractions = " × ".join(f"{answer(top.shown)} / {answer(bottom.shown)}" for top, bottom in draws)
     chance, log = likelihood.event_chance(weighing, position), likelihood.event_log(weighing, position)
@@ -111,7 +133,10 @@ def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
     ending = ", ".join(ledger.row_id(int(source[row])) for row in risk.ending(step))
     return [
         Heading(capital(f"{weighing.when(position)}: {ending} {weighing.voice.words.happened}"), 2),
-        Table(["at risk", "weight"], weights, total=total),
+        Sentence(
+            f"At risk, with their weights: {members}. How many: {answer(str(risk.at_risk[step]))}. "
+            f"Sum of the weights: {answer(weighing.sum(position).shown)}."
+        ),
         *said(_tie_rule(state, int(risk.events[step]))),
         Sentence(
             f"Chance: {fractions} = {answer(chance.shown)}. Its log: {answer(log.shown)}. "

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 
+from coxtui.document.text import as_sentence
 from coxtui.lessons.formulas import Scope
-from coxtui.lessons.lesson import Lesson, Question, usual_tolerance
+from coxtui.lessons.lesson import Lesson
+from coxtui.lessons.question import Kind, Question, usual_tolerance
 from coxtui.model.refusal import Refusal
-from coxtui.session.moves import typed_number
 from coxtui.session.state import State
 
 TRY_AGAIN = "Not quite. Try again, press h for a hint, or k to see it."
+LONGEST_ANSWER = 20
+
+
+class Mark(StrEnum):
+    """What has happened at a question. Progress keeps them by these names."""
+
+    MISSED = auto()
+    HINTED = auto()
+    SHOWN = auto()
+    SOLVED = auto()
+    FIRST_TRY = auto()
 
 
 @dataclass(frozen=True)
@@ -18,41 +31,60 @@ class Attempt:
     lesson: Lesson
     index: int = 0
     option: int = 0  # the one that the cursor is on
+    typed: str = ""
     feedback: str = ""
-    revealed: bool = False
-    solved: bool = False  # rather than shown
+    marks: frozenset[Mark] = frozenset()
+    variant: Question | None = None  # the same question on fresh numbers
+    variants: int = 0  # how many there have been
 
     @property
     def question(self) -> Question:
-        return self.lesson.questions[self.index]
+        return self.variant or self.lesson.questions[self.index]
+
+    @property
+    def solved(self) -> bool:
+        return Mark.SOLVED in self.marks
+
+    @property
+    def revealed(self) -> bool:
+        return self.solved or Mark.SHOWN in self.marks or self.question.kind is Kind.TELLING
 
     @property
     def answered(self) -> int:
-        return self.index + self.revealed
+        return self.index + (self.revealed or self.variant is not None)
+
+    @property
+    def stage(self) -> State:
+        return self.question.revealed if self.revealed else self.question.shown
+
+    def _marked(self, mark: Mark, feedback: str = "") -> Attempt:
+        return replace(self, marks=self.marks | {mark}, feedback=feedback)
 
     def choose(self, option: int) -> Attempt:
-        chosen = self.question.options[option]
+        chosen, moved = self.question.options[option], replace(self, option=option)
         if chosen.right:
-            return self.reveal(solved=True)
-        return replace(self, option=option, feedback=f"Not quite. {chosen.reply}" if chosen.reply else TRY_AGAIN)
+            return moved._marked(Mark.SOLVED)
+        return moved._marked(Mark.MISSED, f"Not quite. {chosen.reply}" if chosen.reply else TRY_AGAIN)
 
-    def answer(self, text: str) -> Attempt:
-        """Takes 0.25, 1/4 or 25%."""
-        question, text = self.question, text.strip()
-        top, slash, bottom = text.rstrip("%× ").partition("/")
-        value = typed_number(top)
-        if slash:
-            value /= typed_number(bottom) or float("nan")
-        if text.endswith("%") or (question.percent and value > 1):
-            value /= 100
-        miss = abs(value - question.answer)
-        if miss <= question.within + 1e-12:
-            return self.reveal(solved=True)
-        for wrong, reply in question.mistakes:
-            if abs(value - wrong) <= max(question.within, usual_tolerance(wrong)) + 1e-12:
-                return replace(self, feedback=f"Not {text}. {reply}")
-        close = question.answer % 1 and miss < 0.15 * abs(question.answer)
-        return replace(self, feedback="Close. Try again with another digit." if close else TRY_AGAIN)
+    def typing(self, typed: str) -> Attempt:
+        return replace(self, typed=typed[:LONGEST_ANSWER])
+
+    def answer(self) -> Attempt:
+        """With what has been typed."""
+        question, text, cleared = self.question, self.typed, self.typing("")
+        if not text:
+            return replace(self, feedback="Type a number, such as 3, 0.25, 1/4 or 25%, and press Enter.")
+        try:
+            value = question.value_of(text)
+        except Refusal as refusal:
+            return replace(cleared, feedback=as_sentence(refusal))
+        if question.is_right(value):
+            return cleared._marked(Mark.SOLVED)
+        if mistake := question.mistake(value):
+            return cleared._marked(Mark.MISSED, f"Not {text}. {mistake.reply}")
+        if usual_tolerance(question.answer) and abs(value - question.answer) < 0.15 * abs(question.answer):
+            return replace(cleared, feedback=f"{text} is close. Try again with another digit.")
+        return cleared._marked(Mark.MISSED, TRY_AGAIN)
 
     def watching(self, state: State) -> Attempt:
         """A task is solved as soon as the screen meets its condition."""
@@ -61,16 +93,30 @@ class Attempt:
             met = question.until and not self.revealed and Scope(state, question.shown).value(question.until)
         except Refusal:  # a what-if edit can leave a quantity undefined
             met = False
-        return self.reveal(solved=True) if met else self
+        return self._marked(Mark.SOLVED) if met else self
 
     def hinted(self) -> Attempt:
-        return replace(
-            self,
-            feedback=f"Hint: {self.question.hint}" if self.question.hint else "There is no hint; k shows the answer.",
-        )
+        if not self.question.hint:
+            return replace(self, feedback="There is no hint; k shows the answer.")
+        return self._marked(Mark.HINTED, f"Hint: {self.question.hint}")
 
-    def reveal(self, solved: bool = False) -> Attempt:
-        return replace(self, revealed=True, solved=solved, feedback="")
+    def shown(self) -> Attempt:
+        return self._marked(Mark.SHOWN)
+
+    @property
+    def has_another(self) -> bool:
+        return self.lesson.questions[self.index].another is not None
+
+    def another(self, seed: int) -> Attempt:
+        make = self.lesson.questions[self.index].another
+        if make is None:
+            raise Refusal("this question has no other numbers")
+        return Attempt(
+            self.lesson, self.index, variant=make((seed, self.index, self.variants)), variants=self.variants + 1
+        )
 
     def following(self) -> Attempt | None:
         return Attempt(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.questions) else None
+
+    def previous(self) -> Attempt:
+        return Attempt(self.lesson, max(self.index - 1, 0))

@@ -15,7 +15,9 @@ from coxtui.model.refusal import Refusal
 from coxtui.session.state import State
 
 
-def _equal(one: float, other: float) -> bool:
+def _equal(one: Value, other: Value) -> bool:
+    if isinstance(one, str) or isinstance(other, str):
+        return one == other
     return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
 
 
@@ -74,6 +76,8 @@ class Scope:
         match node:
             case ast.Constant(value=int() | float() as value):
                 return float(value)
+            case ast.Constant(value=str() as text):
+                return text
             case ast.Name(id=name):
                 return _quantity(name, self.now)
             case ast.Attribute(value=ast.Name(id="before"), attr=name):

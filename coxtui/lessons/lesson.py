@@ -1,64 +1,34 @@
 """Reads a lesson file, and works out every answer from its ledger."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
+
+import numpy as np
 
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.faults import LedgerError, listed
 from coxtui.files.reading import open_ledger
 from coxtui.files.sidecar import Section, check_format, read_toml
 from coxtui.lessons.formulas import Scope
+from coxtui.lessons.fresh import fresh
+from coxtui.lessons.question import Kind, Mistake, Option, Question, usual_tolerance
+from coxtui.lessons.staging import VIEW_KEYS, staged
 from coxtui.model.refusal import Refusal
-from coxtui.screen import keymap
-from coxtui.screen.portable import PortableView
-from coxtui.session.commands import KEY_NAMES, Asking, Flow
-from coxtui.session.moves import FAR
+from coxtui.screen.spotlight import Spotlight
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
-from coxtui.topics.navigation import page_of
-from coxtui.topics.pages import PAGES
 
 FORMAT = 1
 COURSE = Path(__file__).parent / "course"
+TOURS = Path(__file__).parent / "tours"
+_MOST_DRAWS = 300
 _QUESTION_KEYS = [
-    "show",
-    "ask",
-    "hint",
-    "answer",
-    "within",
-    "percent",
-    "mistakes",
-    "options",
-    "until",
-    "reveal",
-    "explain",
-]
-_VIEW_KEYS = ["page", "term", "step", "beta", "case", "horizon", "set", "keys", "scroll"]
-
-
-@dataclass(frozen=True)
-class Option:
-    text: str
-    right: bool
-    reply: str
-
-
-@dataclass(frozen=True)
-class Question:
-    """A choice has `options`, a task has `until`, and the rest ask for the number `answer`."""
-
-    shown: State
-    revealed: State
-    ask: str
-    hint: str
-    explain: str
-    options: tuple[Option, ...] = ()
-    until: str = ""
-    answer: float = 0.0
-    within: float = 0.0
-    percent: bool = False
-    mistakes: tuple[tuple[float, str], ...] = ()
+    "ledger", "show", "given", "tell", "ask", "light", "cover", "hint", "answer", "within", "percent", "mistakes",
+    "options", "until", "reveal", "explain", "varies",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -66,11 +36,7 @@ class Lesson:
     name: str  # under which its progress is kept
     title: str
     questions: tuple[Question, ...]
-
-
-def usual_tolerance(value: float) -> float:
-    """A count must be exact; anything else may be rounded."""
-    return abs(value) * 0.025 if value % 1 else 0.0
+    focused: bool = False  # pages show neither their tabs nor their sentences
 
 
 def course_files() -> dict[str, Path]:
@@ -78,31 +44,59 @@ def course_files() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(COURSE.glob("*.toml"))}
 
 
+def bundled_lessons() -> dict[str, Path]:
+    return course_files() | {path.stem: path for path in sorted(TOURS.glob("*.toml"))}
+
+
 def find_lesson(wanted: str) -> tuple[str, Path]:
     """By path, name or number."""
-    files, path = course_files(), Path(wanted)
+    course, files, path = course_files(), bundled_lessons(), Path(wanted)
     if os.path.isfile(path):  # noqa: PTH113 (never raises)
         return str(path.resolve()), path
-    name = dict(zip(map(str, range(1, len(files) + 1)), files, strict=True)).get(wanted, wanted)
+    name = dict(zip(map(str, range(1, len(course) + 1)), course, strict=True)).get(wanted, wanted)
     if name not in files:
         raise LedgerError(
-            wanted, f"no such file or lesson; the lessons are 1 to {len(files)}: {listed(list(files), 20)}"
+            wanted, f"no such file or lesson; the lessons are 1 to {len(course)}: {listed(list(files), 30)}"
         )
     return name, files[name]
 
 
 def read_lesson(name: str, path: Path, locked: bool = False) -> Lesson:
-    top = Section(str(path), "", read_toml(path), ["format", "title", "ledger", "question"])
+    top = Section(str(path), "", read_toml(path), ["format", "title", "ledger", "focused", "varies", "question"])
     check_format(path, top.values, FORMAT)
-    title, ledger = _required(top, "title"), _required(top, "ledger")
+    title, usual = _required(top, "title"), _required(top, "ledger")
     sections = top.sections("question", _QUESTION_KEYS)
     if not sections:
         raise top.error("a lesson needs at least one [[question]]")
-    if ledger in bundled_ledgers() and not (path.parent / ledger).is_file():
-        opening = open_bundled(ledger, locked)
-    else:
-        opening = open_state(open_ledger(path.parent.absolute() / ledger), locked=locked)
-    return Lesson(name, title, tuple(_question(section, replace(opening, notice="")) for section in sections))
+
+    @cache
+    def opened(ledger: str) -> State:
+        if ledger in bundled_ledgers() and not (path.parent / ledger).is_file():
+            return open_bundled(ledger, locked)
+        return replace(open_state(open_ledger(path.parent.absolute() / ledger), locked=locked), notice="")
+
+    questions = []
+    for section in sections:
+        opening = opened(section.text("ledger") or usual)
+        question = _question(section, opening)
+        if question.kind is not Kind.TELLING and (section if "varies" in section.values else top).flag("varies"):
+            question = replace(question, another=partial(_another, section, opening, question))
+        questions.append(question)
+    return Lesson(name, title, tuple(questions), top.flag("focused"))
+
+
+def _another(section: Section, opening: State, first: Question, seed: tuple[int, ...]) -> Question:
+    """Draws until the question holds, and its answer can be told from the first one's and from each mistake."""
+    random = np.random.default_rng(seed)
+    for _ in range(_MOST_DRAWS):
+        with suppress(Refusal, LedgerError):
+            question = _question(section, fresh(opening, random))
+            is_new = question.kind is not Kind.NUMBER or not question.is_right(first.answer)
+            if is_new and all(
+                question.mistake(each.value) is each and not question.is_right(each.value) for each in question.mistakes
+            ):
+                return question
+    raise Refusal("no fresh numbers were found that suit this question")
 
 
 def _required(section: Section, key: str) -> str:
@@ -112,33 +106,47 @@ def _required(section: Section, key: str) -> str:
 
 
 def _question(section: Section, opening: State) -> Question:
-    if sum(kind in section.values for kind in ("answer", "options", "until")) != 1:
-        raise section.error("it needs exactly one of answer (a number), options (a choice) and until (a task)")
+    kinds = [kind for kind in Kind if kind.value in section.values]
+    if len(kinds) != 1:
+        raise section.error(
+            "it needs exactly one of answer (a number), options (a choice), until (a task) and tell (no question)"
+        )
     try:
-        shown = _view(section.section("show", _VIEW_KEYS), opening)
-        scope = Scope(_view(section.section("reveal", _VIEW_KEYS), shown), shown)
-        ask, explain = (scope.text(_required(section, key)) for key in ("ask", "explain"))
-        question = Question(shown, scope.now, ask, scope.text(section.text("hint") or ""), explain)
-        if "options" in section.values:
-            return replace(question, options=_options(section, scope))
-        if "until" in section.values:
-            until = _required(section, "until")
-            if not scope.value(until) or Scope(shown, shown).value(until):
-                raise Refusal("until must be false in the state that show sets, and true in the one that reveal sets")
-            return replace(question, until=until)
-        return _numeric(section, scope, question)
+        return _worked_out(section, kinds[0], opening)
     except Refusal as error:
         raise section.error(str(error)) from None
 
 
+def _worked_out(section: Section, kind: Kind, opening: State) -> Question:
+    shown = staged(section.section("show", VIEW_KEYS), opening)
+    scope = Scope(staged(section.section("reveal", VIEW_KEYS), shown), shown)
+    if (given := section.text("given")) and not scope.value(given):
+        raise Refusal(f"it takes {given!r} as given, which is false on this ledger")
+    spotlight = Spotlight(*(tuple(map(scope.text, section.texts(key) or ())) for key in ("light", "cover")))
+    if kind is Kind.TELLING:
+        return Question(kind, scope.now, scope.now, "", "", scope.text(_required(section, "tell")), spotlight)
+    ask, explain = (scope.text(_required(section, key)) for key in ("ask", "explain"))
+    question = Question(kind, shown, scope.now, ask, scope.text(section.text("hint") or ""), explain, spotlight)
+    if kind is Kind.CHOICE:
+        return replace(question, options=_options(section, scope))
+    if kind is Kind.NUMBER:
+        return _numeric(section, scope, question)
+    until = _required(section, "until")
+    if not scope.value(until) or Scope(shown, shown).value(until):
+        raise Refusal("until must be false in the state that show sets, and true in the one that reveal sets")
+    return replace(question, until=until)
+
+
+def _is_right(option: Section, scope: Scope) -> bool:
+    if "when" in option.values and "right" in option.values:
+        raise option.error("give either when or right")
+    return bool(scope.value(when)) if (when := option.text("when")) else option.flag("right")
+
+
 def _options(section: Section, scope: Scope) -> tuple[Option, ...]:
     options = tuple(
-        Option(
-            scope.text(_required(each, "text")),
-            bool(scope.value(_required(each, "when"))),
-            scope.text(each.text("reply") or ""),
-        )
-        for each in section.sections("options", ["text", "when", "reply"])
+        Option(scope.text(_required(each, "text")), _is_right(each, scope), scope.text(each.text("reply") or ""))
+        for each in section.sections("options", ["text", "when", "right", "reply"])
     )
     right = sum(option.right for option in options)
     if not 2 <= len(options) <= 6 or right != 1:
@@ -148,38 +156,14 @@ def _options(section: Section, scope: Scope) -> tuple[Option, ...]:
 
 def _numeric(section: Section, scope: Scope, question: Question) -> Question:
     answer, within = scope.number(_required(section, "answer")), section.number("within", 0)
-    mistakes = section.sections("mistakes", ["value", "reply"])
+    mistakes = (
+        Mistake(scope.number(_required(each, "value")), scope.text(_required(each, "reply")), each.text("name") or "")
+        for each in section.sections("mistakes", ["value", "reply", "name"])
+    )
     return replace(
         question,
         answer=answer,
         within=usual_tolerance(answer) if within is None else within,
         percent=section.flag("percent"),
-        mistakes=tuple(
-            (scope.number(_required(each, "value")), scope.text(_required(each, "reply"))) for each in mistakes
-        ),
+        mistakes=tuple(mistakes),
     )
-
-
-def _view(section: Section, state: State) -> State:
-    # Formulas are read on the page and for the term that they will apply to.
-    state = PortableView(page=section.text("page", tuple(PAGES)), term=section.text("term")).shown_in(state)
-    beta, step, horizon = (
-        None if (formula := section.text(key)) is None else Scope(state, state).number(formula)
-        for key in ("beta", "step", "horizon")
-    )
-    if step and step % 1:
-        raise Refusal(f"step must be a whole number, not {step:g}")
-    state = PortableView(
-        beta=beta,
-        step=None if step is None else int(step),
-        case=section.text("case"),
-        horizon=horizon,
-        set=section.section("set").values,
-    ).shown_in(state)
-    for key in section.texts("keys") or ():
-        command = keymap.bindings(page_of(state), True).get(KEY_NAMES.get(key, key))
-        if command is None or isinstance(command.run, Asking | Flow):
-            raise Refusal(f"a lesson cannot press {key!r} on the {state.view.page} page")
-        state = command.run(state)
-    scroll = {"top": 0, "bottom": FAR, None: state.view.scroll}[section.text("scroll", ("top", "bottom"))]
-    return replace(state.viewing(scroll=scroll), notice="", playing=False, sweep=None)

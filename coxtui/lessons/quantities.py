@@ -6,22 +6,31 @@ from collections.abc import Callable
 import numpy as np
 
 from coxtui.analysis import curves
+from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.curves import Outcome
 from coxtui.analysis.support import Unsupported
-from coxtui.model.distributions import exp
+from coxtui.model.arrays import Ints
+from coxtui.model.distributions import Z95, exp
 from coxtui.model.refusal import Refusal
+from coxtui.model.studies import Studies, events_needed
 from coxtui.session.state import State
 from coxtui.topics.assignment import findings as assignment
 from coxtui.topics.assignment.page import landmark
 from coxtui.topics.baseline.page import outcomes
 from coxtui.topics.baseline.view import BaselineView
+from coxtui.topics.by_group.page import found_for_page
+from coxtui.topics.competing.findings import Comparison, comparison
 from coxtui.topics.fit import findings as fit
+from coxtui.topics.lab import findings as lab
+from coxtui.topics.lab.view import LabView
 from coxtui.topics.later import findings as later
 from coxtui.topics.later.page import not_calibrated
 from coxtui.topics.mistakes.findings import Treatment, treatments
 from coxtui.topics.mix import findings as mix
+from coxtui.topics.primer import findings as primer
 from coxtui.topics.proportional import findings as proportional
 from coxtui.topics.proportional.page import split
+from coxtui.topics.shape.findings import shape, straight_lines
 from coxtui.topics.shared import claims, follow_up
 from coxtui.topics.shared.voice import Voice
 
@@ -89,7 +98,55 @@ def _profile_high(state: State) -> float:
 
 
 def _next_term_mean(state: State, side: int) -> float:
-    return float(mix.group_means(state.analysis, state.term)[side, (state.term + 1) % state.analysis.cohort.terms])
+    return float(mix.group_means(state.analysis, state.term)[side, _next_term(state)])
+
+
+def _next_term(state: State) -> int:
+    return (state.term + 1) % state.analysis.cohort.terms
+
+
+def _plain(state: State) -> Analysis:
+    _need(primer.is_plain(state.analysis), "one row for each case, timed from zero, with no strata or competing event")
+    return state.analysis
+
+
+def _group_rate(state: State, side: int) -> primer.Rate:
+    return primer.group_rates(_plain(state), state.term)[side]
+
+
+def _period_rate(state: State, period: int) -> primer.Rate:
+    return primer.period_rates(_plain(state), state.horizon)[period]
+
+
+def _in_group(state: State, rows: Ints | int) -> int:
+    return int(np.count_nonzero(state.groups.of_row[rows] == state.pair[0]))
+
+
+def _half_time(state: State) -> float:
+    curve = primer.everyone(_plain(state))
+    below = curve.time[curve.survival < 0.5 - 1e-9]
+    _need(len(below), "a curve that falls below a half")
+    return float(below[0])
+
+
+def _shape_p(state: State) -> float:
+    _need(state.ledger.covariate_of(state.term) in straight_lines(state.analysis), "a covariate with many values")
+    return shape(state.analysis, state.term).test.p
+
+
+def _competing(state: State) -> Comparison:
+    _need(state.analysis.support.competes, "a ledger with a competing event")
+    return comparison(state.analysis)
+
+
+def _lab(state: State) -> Studies:
+    return lab.stacked(state.own(LabView).design)
+
+
+def _lab_needed(state: State) -> int:
+    needed = events_needed(state.own(LabView).truth.beta)
+    _need(needed, "a true ratio other than 1")
+    return needed or 0
 
 
 QUANTITIES: dict[str, Callable[[State], Value]] = {
@@ -99,11 +156,26 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "censored": lambda s: len(s.analysis.censored_rows),
     "steps": lambda s: s.last_position + 1,
     "last_time": lambda s: s.analysis.risk.last_time,
+    "terms": lambda s: s.analysis.cohort.terms,
+    "page": lambda s: s.view.page,
+    # Counted by hand
+    "mean_event_time": lambda s: float(_plain(s).risk.time[s.analysis.risk.event].mean()),
+    "watched": lambda s: float(_plain(s).risk.time.sum()),
+    "group_events": lambda s: _group_rate(s, 0).events,
+    "group_watched": lambda s: _group_rate(s, 0).watched,
+    "base_events": lambda s: _group_rate(s, 1).events,
+    "base_watched": lambda s: _group_rate(s, 1).watched,
+    "late_events": lambda s: _period_rate(s, 1).events,
+    "late_watched": lambda s: _period_rate(s, 1).watched,
+    "survival": lambda s: float(primer.everyone(_plain(s)).survival[s.position]),
+    "half_time": _half_time,
     # The current event
     "step": lambda s: s.position + 1,
     "time": lambda s: s.time,
     "event_case": lambda s: Voice.of(s).case_inside(s.event_case),
     "at_risk": lambda s: int(s.analysis.risk.at_risk[s.step]),
+    "group_at_risk": lambda s: _in_group(s, s.analysis.risk.members(s.step)),
+    "event_in_group": lambda s: bool(_in_group(s, int(s.analysis.risk.step_row[s.step]))),
     "tied": lambda s: int(s.analysis.risk.events[s.step]),
     "events_before": lambda s: int(s.steps.events[: s.position].sum()),
     "censored_before": lambda s: int(np.searchsorted(s.analysis.censored_times, s.time)),
@@ -151,6 +223,13 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "crude_hr": lambda s: mix.adjustment(s.analysis, s.term).crude.estimate.hr,
     "next_term_mean": lambda s: _next_term_mean(s, 0),
     "next_term_base_mean": lambda s: _next_term_mean(s, 1),
+    "next_term_hr": lambda s: s.analysis.fit().estimate(_next_term(s)).hr,
+    "first_group_hr": lambda s: found_for_page(s).groups[0].estimate.hr,
+    "second_group_hr": lambda s: found_for_page(s).groups[1].estimate.hr,
+    "groups_p": lambda s: found_for_page(s).test.p,
+    "shape_p": _shape_p,
+    "incidence": lambda s: _given(s, _competing(s).right.by(s.horizon)).probability,
+    "naive_incidence": lambda s: _competing(s).naive.probability(s.horizon),
     "split": split,
     "early_hr": lambda s: proportional.early_and_late(s.analysis, s.term, split(s))[0].hr,
     "late_hr": lambda s: proportional.early_and_late(s.analysis, s.term, split(s))[1].hr,
@@ -159,6 +238,17 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "later_concordance": lambda s: later.later_concordance(_with_later(s).analysis),
     "later_predicted": lambda s: _calibration(s).predicted,
     "later_observed": lambda s: _calibration(s).observed,
+    # The Lab
+    "lab_hr": lambda s: s.own(LabView).hr,
+    "lab_cases": lambda s: s.own(LabView).cases,
+    "lab_censored": lambda s: s.own(LabView).censored,
+    "lab_remedy": lambda s: s.own(LabView).design.remedy,
+    "lab_estimate": lambda s: exp(float(_lab(s).beta[s.own(LabView).study - 1])),
+    "lab_centre": lambda s: exp(_lab(s).mean_beta),
+    "lab_margin": lambda s: exp(Z95 * _lab(s).mean_se),
+    "lab_misses": lambda s: int(_lab(s).misses.sum()),
+    "lab_found": lambda s: int(_lab(s).exclude_1.sum()),
+    "lab_needed": _lab_needed,
 }
 
 FUNCTIONS: dict[str, Callable[[float], float]] = {"abs": abs, "exp": exp, "log": math.log}

@@ -4,7 +4,7 @@ import numpy as np
 
 from coxtui.document.chart import Heights, Range, Stroke
 from coxtui.document.text import Line, Tone
-from coxtui.model.arrays import Bools, Floats
+from coxtui.model.arrays import Bools, Floats, Ints
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint32)
 _BRAILLE = 0x2800
@@ -100,6 +100,12 @@ class Plot:
         self._lined |= drawn
         columns = np.flatnonzero(~np.isnan(after))
         return (int(columns[-1]), int(after[columns[-1]])) if len(columns) else None
+
+    def uprights(self, columns: Ints, lows: Floats, highs: Floats, tone: Tone) -> None:
+        """Thin lines, each in one column of cells."""
+        dots, every = np.zeros((4 * self.height, 2 * self.width), dtype=bool), np.arange(4 * self.height)[:, None]
+        dots[:, 2 * columns] = (every >= self._dot_row(highs)) & (every <= self._dot_row(lows))
+        self._set_dots(dots, tone)
 
     def points(self, xs: Floats, ys: Floats, tone: Tone) -> None:
         columns, rows = self._dot_column(xs), self._dot_row(ys)

@@ -13,6 +13,8 @@ from coxtui.document.parts import (
     Figures,
     Forest,
     Heading,
+    Intervals,
+    Knobs,
     Lanes,
     Later,
     LaterWords,
@@ -32,6 +34,8 @@ from coxtui.document.text import Tone
 from coxtui.render.blocks import Block, Press, Zone, beside, gap, heading, paragraph, prose, spaced, stack
 from coxtui.render.charts import draw_chart
 from coxtui.render.forest import draw_forest
+from coxtui.render.intervals import draw_intervals
+from coxtui.render.knobs import draw_knobs
 from coxtui.render.lanes import draw_lanes
 from coxtui.render.slider import draw_slider
 from coxtui.render.tables import draw_equation, draw_figures, draw_menu, draw_table
@@ -147,7 +151,7 @@ def _ready(part: Part | _Waiting) -> Part | _Waiting:
 
 def _stretches(part: Part | _Waiting) -> bool:
     match part:
-        case Chart() | Beside():
+        case Chart() | Beside() | Intervals():
             return True
         case Table() | Forest():
             return isinstance(part.rows, Listing)
@@ -172,6 +176,10 @@ def _draw(part: Part | _Waiting, width: int, height: int) -> Block:
             return draw_forest(part, width, height)
         case Menu():
             return draw_menu(part, width)
+        case Knobs():
+            return draw_knobs(part, width)
+        case Intervals():
+            return draw_intervals(part, width, height)
         case Lanes():
             return draw_lanes(part, width, height)
         case Chart():

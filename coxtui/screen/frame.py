@@ -11,7 +11,8 @@ from coxtui.render import terminal
 from coxtui.render.blocks import Block, ByHand, Press, Zone, beside, gap, paragraph, stack
 from coxtui.render.text import fit_line, line_width
 from coxtui.screen import keymap, why
-from coxtui.screen.header import header
+from coxtui.screen.header import header, plain_header
+from coxtui.screen.spotlight import Spotlight
 from coxtui.screen.why_panel import preview, why_panel
 from coxtui.session import controls
 from coxtui.session.commands import KEY_NAMES, Hint
@@ -28,6 +29,8 @@ class Aside(NamedTuple):
 
     block: Block
     hints: Sequence[Hint]
+    spotlight: Spotlight = Spotlight()
+    hides_tabs: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
         message = paragraph(f"Make the terminal at least {SMALLEST[0]}×{SMALLEST[1]}; q quits.", width).at_least(height)
         return Frame([fit_line(line, width) for line in message.lines[:height]], [], width)
     inner = width - 2
-    top = header(state, inner, height)
+    top = plain_header(state, inner) if aside and aside.hides_tabs else header(state, inner, height)
     notice = _notice(state.notice, inner, height // 3) if state.notice else Block()
     panel = Block(aside.block.lines[: height - len(top) - 2], aside.block.zones) if aside else Block()
     room = max(0, height - len(top) - len(panel) - (len(notice) or 1))
@@ -91,8 +94,10 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
     hidden = max(0, len(page) - room)
     scroll = min(state.view.scroll, hidden)
     body = _scrolled(page, scroll, room)
-    if aside and scroll == 0 < hidden:
-        body.lines = _whole_panels(body.lines)
+    if aside:
+        body = aside.spotlight.on(body)
+        if scroll == 0 < hidden:
+            body.lines = _whole_panels(body.lines)
     hints = aside.hints if aside else _hints(state, offer)
     bottom = notice or _footer(hints, _kept_hints(state, scroll, hidden), inner)
     whole = beside(gap(0), 1, stack(top, body.at_least(room), panel, bottom), 0)

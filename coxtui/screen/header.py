@@ -26,14 +26,12 @@ class _Tab(NamedTuple):
 
 
 def header(state: State, width: int, height: int) -> Block:
-    tabs = [_screen_tab(state, number, screen, width) for number, screen in enumerate(Screen, 1)]
-    block = _strip(tabs, "")
-    if line_width(block.lines[0]) + width_of(state.ledger.origin.name) >= width:
-        block = _strip((tab if tab.tone is Tone.TAB else tab._replace(text=tab.text[:-1]) for tab in tabs), "")
-    name = clip(state.ledger.origin.name, min(24, width - line_width(block.lines[0]) - 1))
-    if width_of(name) > 5 or name == state.ledger.origin.name:
-        block.lines[0] = _flush_right(block.lines[0], name, width)
-    if height >= TALL:
+    name = clip(state.ledger.origin.name if page_of(state).on_ledger else "simulated", 24)
+    block = _screen_tabs(state, width, name)
+    shown = clip(name, width - line_width(block.lines[0]) - 1)
+    if width_of(shown) > 5 or shown == name:
+        block.lines[0] = _flush_right(block.lines[0], shown, width)
+    if height >= TALL and page_of(state).on_ledger:
         block.add([(clip(roles_line(Voice.of(state)), width), Tone.DIM)])
     status = _status(state)
     room = width - width_of(status) - 2 if status else width
@@ -47,14 +45,39 @@ def header(state: State, width: int, height: int) -> Block:
     return stack(block, second)
 
 
-def _screen_tab(state: State, number: int, screen: Screen, width: int) -> _Tab:
-    current = screen is screen_of(state)
-    text = f" {number} "
-    if width >= 62:
-        text += f"{screen.title} "
-    elif width > 54 or current:
-        text += f"{screen.short_title} "
-    return _Tab(text, Tone.TAB if current else Tone.DIM, partial(navigation.show_screen, screen=screen))
+def plain_header(state: State, width: int) -> Block:
+    """For a lesson, whose reader has not met the words in the tabs."""
+    title = state.ledger.title if page_of(state).on_ledger else "The Lab"
+    return Block([_flush_right([(clip(title, width), Tone.DIM)], _status(state), width, Tone.PLAIN)])
+
+
+def _screen_tabs(state: State, width: int, name: str) -> Block:
+    """As roomy as leaves space for the ledger's name."""
+    current = screen_of(state)
+    full = {screen: screen.title for screen in Screen}
+    short = {screen: screen.short_title for screen in Screen}
+    ways = ((full, True), (full, False), (full | {Screen.HAZARD_RATIO: "Ratio"}, False), (short, False))
+    for titles, is_padded in ways:
+        tabs = _numbered(titles, current, is_padded)
+        spare = width - sum(len(tab.text) for tab in tabs)
+        if spare > width_of(name):
+            break
+    if spare < 0:
+        tabs = _numbered({current: current.short_title}, current, False)
+    return _strip(tabs, "")
+
+
+def _numbered(titles: dict[Screen, str], current: Screen, is_padded: bool) -> list[_Tab]:
+    tabs: list[_Tab] = []
+    for number, screen in enumerate(Screen, 1):
+        text = f" {number} {titles.get(screen, '')}".rstrip()
+        if is_padded or screen is current:
+            text += " "
+        elif tabs and tabs[-1].tone is Tone.TAB:
+            text = text.lstrip()
+        tone = Tone.TAB if screen is current else Tone.DIM
+        tabs.append(_Tab(text, tone, partial(navigation.show_screen, screen=screen)))
+    return tabs
 
 
 def _page_tabs(state: State, width: int) -> Block:

@@ -12,9 +12,8 @@ from coxtui.topics.shared.page import Page
 
 WORDS = single(Command(("slash",), "Look up a word", Flow.WORDS), Hint("/", "words"))
 
-EVERYWHERE = (
+ON_A_LEDGER = (
     why.OPEN,
-    WORDS,
     controls.EVENT,
     controls.TEN_EVENTS,
     controls.END_EVENT,
@@ -37,6 +36,13 @@ EVERYWHERE = (
     controls.REMOVE,
     controls.UNDO,
     controls.REDO,
+    controls.COLUMNS,
+    controls.ADD_TERM,
+    controls.DROP_TERM,
+)
+
+EVERYWHERE = (
+    WORDS,
     *(
         single(Command((str(number),), f"{screen.title} screen", partial(navigation.show_screen, screen=screen)))
         for number, screen in enumerate(Screen, 1)
@@ -48,9 +54,6 @@ EVERYWHERE = (
     single(Command(("enter",), "Take up the page's offer", Flow.ACCEPT_OFFER)),
     controls.OPEN,
     controls.LEAVE_EXAMPLE,
-    controls.COLUMNS,
-    controls.ADD_TERM,
-    controls.DROP_TERM,
     single(Command(("R",), "Report: the answer on one page", partial(navigation.show_page, name="report"))),
     single(Command(("ctrl+n",), "Start a new ledger", Flow.NEW_LEDGER)),
     controls.SAVE,
@@ -68,7 +71,8 @@ def active(page: Page, locked: bool, in_working: bool = False) -> list[Control]:
     """The controls that work on a page, its own first, but after those of an open working."""
     taken: set[str] = set()
     found = []
-    for control in (*(why.CONTROLS if in_working else ()), *page.controls, *EVERYWHERE):
+    working, usual = why.CONTROLS if in_working else (), ON_A_LEDGER if page.on_ledger else ()
+    for control in (*working, *page.controls, *usual, *EVERYWHERE):
         keys = {key for command in control.commands for key in command.keys}
         if not keys & taken and not (locked and any(command.uses_files for command in control.commands)):
             taken |= keys

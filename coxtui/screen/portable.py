@@ -4,6 +4,7 @@ import json
 import math
 import re
 from dataclasses import dataclass, field, fields, replace
+from enum import EnumType
 from typing import get_args, get_origin, get_type_hints
 
 from coxtui.files.ledger import Ledger
@@ -113,6 +114,10 @@ def _with_own(state: State, name: str, value: object) -> State:
         if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
             raise Refusal(f'{name} must be a list of texts, such as ["age=70"]')
         return state.with_own(page.view, **{name: tuple(value)})
+    if isinstance(hint, EnumType):
+        if value not in (choices := list(map(str, hint.__members__.values()))):
+            raise Refusal(f"{name} must be one of {', '.join(choices)}")
+        return state.with_own(page.view, **{name: hint(value)})
     kinds = get_args(hint) or (hint,)
     if type(value) is int and float in kinds and abs(value) < 1e100:
         value = float(value)

@@ -17,6 +17,7 @@ class Screen(Enum):
     HAZARD_RATIO = ("Hazard ratio", "HR")
     CHECKS = ("Checks", "Checks")
     LEDGER = ("Ledger", "Ledger")
+    LAB = ("Lab", "Lab")
 
     def __init__(self, title: str, short_title: str) -> None:
         self.title = title
@@ -40,6 +41,7 @@ def _page_in(module: str) -> Page:
 
 PAGES = {
     "step": Entry(Screen.STEP, "step.page"),
+    "primer": Entry(Screen.STEP, "primer.page"),
     "slope": Entry(Screen.FIT, "fit.peak"),
     "newton": Entry(Screen.FIT, "fit.newton"),
     "intervals": Entry(Screen.FIT, "fit.intervals"),
@@ -66,4 +68,8 @@ PAGES = {
     "leave-out": Entry(Screen.CHECKS, "leave_out.page"),
     "shape": Entry(Screen.CHECKS, "shape.page"),
     "ledger": Entry(Screen.LEDGER, "ledger.page"),
+    "lab": Entry(Screen.LAB, "lab.one_study"),
+    "studies": Entry(Screen.LAB, "lab.many_studies"),
+    "power": Entry(Screen.LAB, "lab.power"),
+    "drop": Entry(Screen.LAB, "lab.drop"),
 }

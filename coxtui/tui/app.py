@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from coxtui.tui.tutor import Tutor
 
 PLAY_SECONDS = 1.2
+OWN_PLAY_SECONDS = 0.2
 SWEEP_SECONDS = 0.04
 PROGRESS_SECONDS = 0.25
 PRELOAD_SECONDS = 0.15
@@ -293,7 +294,7 @@ class CoxApp(App[None]):
         if self.state.sweep is not None:
             return SWEEP_SECONDS
         if self.state.playing:
-            return PLAY_SECONDS
+            return OWN_PLAY_SECONDS if page_of(self.state).play else PLAY_SECONDS
         return PROGRESS_SECONDS if self._computing else None
 
     def _keep_time(self) -> None:
@@ -307,7 +308,8 @@ class CoxApp(App[None]):
 
     def tick(self) -> None:
         if len(self.screen_stack) == 1:
-            self.controller.apply(moves.tick)
+            own = page_of(self.state).play
+            self.controller.apply(own if own and self.state.playing else moves.tick)
         self.changed()
 
     def _compute(self) -> None:

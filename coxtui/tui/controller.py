@@ -74,8 +74,9 @@ class Controller:
                 if_ready(lambda: waiting(self.state))
             if (attempt := self.attempt) and not self.state.view.working:
                 self.attempt = attempt = if_ready(partial(attempt.watching, self.state)) or attempt
-                bare = not attempt.revealed or height < ROOM_FOR_WORDS
-                drawn = frame(replace(self.state, bare=bare), width, height, lesson_aside(attempt, width - 2))
+                aside = lesson_aside(attempt, self.state, width - 2)
+                bare = aside.hides_tabs or not attempt.revealed or height < ROOM_FOR_WORDS
+                drawn = frame(replace(self.state, bare=bare), width, height, aside)
             else:
                 drawn = self.foresight.frame(self.state, width, height)
         self.jobs.wanted = wanted

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from coxtui.document.parts import AskCompeting, OpenExample, OpenPage
+from coxtui.document.parts import AskCompeting, OpenExample, OpenPage, OpenStudy
 from coxtui.document.text import as_sentence
 from coxtui.files import edits, recovery
 from coxtui.files.bundled import bundled_ledgers
@@ -106,6 +106,9 @@ def accept_offer(ask: Asker) -> None:
             ask.controller.apply(partial(show_page, name=name))
         case OpenExample(name, other_page):
             leaving(ask, "open the example", lambda: _show_example(ask, name, other_page or page))
+        case OpenStudy(opened):
+            work = partial(opened, ask.controller.state)
+            leaving(ask, "open the study", lambda: ask.slowly("Opening the study", work, partial(show, ask)))
         case AskCompeting():
             _set_up(ask).start_with_question(Setting.COMPETING)
 

@@ -33,6 +33,7 @@ _TONES = {
     Tone.FOURTH: ("color(29)", "green", ""),
     Tone.KNOB: ("color(30)", "green", "bold"),
     Tone.PEAK: ("color(133)", "magenta", ""),
+    Tone.LIT: ("reverse color(221) on color(16)", "reverse yellow", "bold reverse"),
 }
 
 

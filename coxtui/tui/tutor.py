@@ -1,13 +1,15 @@
 """Runs a lesson inside the app's real screens."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
+from coxtui.lessons import keys
 from coxtui.lessons.attempt import Attempt
 from coxtui.lessons.lesson import Lesson, course_files, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
+from coxtui.lessons.question import Kind
 from coxtui.render.text import left
+from coxtui.topics.navigation import page_of, turn_page
 from coxtui.tui.asking import Asker
 from coxtui.tui.saving_flows import leaving
 
@@ -17,90 +19,85 @@ class Tutor:
         self._ask = ask
         self._controller = ask.controller
         self._locked = ask.controller.state.locked
-        self._progress = Progress(None if self._locked else progress_path())
+        self.progress = Progress(None if self._locked else progress_path())
+        self.seed = 1  # of the fresh numbers
         self._own_lesson: Lesson | None = None
-        self._recorded: tuple[str, int] | None = None
+        self._recorded: tuple[object, ...] = ()
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(self, lesson: Lesson, index: int | None = None) -> None:
         if lesson.name not in course_files():
             self._own_lesson = lesson
-        self._pose(Attempt(lesson, self._progress.resume_at(lesson.name, len(lesson.questions))))
+        self._pose(Attempt(lesson, self.progress.resume_at(lesson) if index is None else index))
 
     def _begin_bundled(self, name: str) -> None:
         self.begin(read_lesson(name, course_files()[name], self._locked))
 
     def _pose(self, attempt: Attempt) -> None:
         self._controller.attempt = attempt
-        self._controller.replace(attempt.question.shown)
-        self._report_problem()
-
-    def _report_problem(self) -> None:
-        if self._progress.problem:
-            self._controller.say(self._progress.problem)
-            self._progress.problem = ""
+        self._controller.replace(attempt.stage)
+        if self.progress.problem:
+            self._controller.say(self.progress.problem)
+            self.progress.problem = ""
 
     def record(self) -> None:
-        attempt = self._controller.attempt
-        if attempt and attempt.revealed and self._recorded != (attempt.lesson.name, attempt.answered):
-            self._recorded = (attempt.lesson.name, attempt.answered)
-            self._progress.record(attempt.lesson.name, attempt.answered, len(attempt.lesson.questions))
+        if attempt := self._controller.attempt:
+            standing = (attempt.lesson.name, attempt.index, attempt.variants, attempt.marks)
+            if standing != self._recorded:
+                self._recorded = standing
+                self.progress.record(attempt)
 
     def _update(self, attempt: Attempt) -> None:
         self._controller.attempt = attempt
         if attempt.revealed:
-            self._controller.replace(attempt.question.revealed)
+            self._controller.replace(attempt.stage)
+        self.record()
 
     def press(self, key: str, character: str | None) -> bool:
         """Whether the key was the lesson's. All others keep their usual meaning."""
         attempt = self._controller.attempt
         if attempt is None:
             return False
-        question = attempt.question
-        if attempt.revealed:
-            if key == "enter":
-                self.record()
-                self._pose(following) if (following := attempt.following()) else self._finish(attempt.lesson)
-            return key == "enter"
-        numbered = {str(number) for number in range(1, len(question.options) + 1)}
-        if key in ("h", "k") or (key == "enter" and question.until):
-            self._update(attempt.reveal() if key == "k" else attempt.hinted())
-        elif question.options and key in ("up", "down"):
-            self._update(
-                replace(attempt, option=(attempt.option + (1 if key == "down" else -1)) % len(question.options))
-            )
-        elif question.options and key in {"enter", *numbered}:
-            self._update(attempt.choose(attempt.option if key == "enter" else int(key) - 1))
-        elif not question.options and not question.until and (key == "enter" or (character or "x") in "0123456789.-"):
-            self._ask.prompt(
-                f"{question.ask}\nYour answer:",
-                attempt.answer,
-                self._update,
-                "" if key == "enter" else character or "",
-                select=False,
-            )
+        self.record()
+        if not attempt.revealed and (changed := _answering(attempt, key, character)):
+            self._update(changed)
+        elif key == "B":
+            self._pose(attempt.previous())
+        elif key == "escape" and self._controller.state.view.page != attempt.stage.view.page:
+            self._pose(attempt)
+        elif attempt.revealed and key == "enter":
+            self._go_on(attempt)
+        elif attempt.revealed and key == "r" and attempt.has_another:
+            self._ask.slowly("Drawing", partial(attempt.another, self.seed), self._pose, quick=self._ask.is_small)
         else:
             return False
         return True
 
-    def _finish(self, lesson: Lesson) -> None:
-        done = f"Done: {lesson.title}."
+    def _go_on(self, attempt: Attempt) -> None:
+        lesson = attempt.lesson
+        if following := attempt.following():
+            self._pose(following)
+            return
+        record = self.progress.of(lesson.name)
+        heading = f"Done: {lesson.title}."
+        if not record.done:
+            heading = f"That was {lesson.title}. Come back for the {len(record.owed)} that you were shown."
         if lesson.name not in course_files():
-            self._offer(done, None)
-        elif following := self._progress.next_lesson(lesson.name):
-            self._offer(f"{done} Next:", following)
+            self._offer(heading, None)
+        elif name := self.progress.next_lesson(lesson.name):
+            self._offer(f"{heading} Next:", name)
         else:
-            self._offer(f"{done} That completes the course.", None)
+            self._offer(f"{heading} That completes the course.", None)
 
     def offer_lessons(self) -> None:
         attempt = self._controller.attempt
         leaving(
             self._ask,
             "start a lesson",
-            lambda: self._offer("Lessons", attempt.lesson.name if attempt else self._progress.unfinished()),
+            lambda: self._offer("Lessons", attempt.lesson.name if attempt else self.progress.unfinished()),
         )
 
     def _offer(self, heading: str, at: str | None) -> None:
-        entries = self._progress.entries()
+        entries = self.progress.course()
         options: list[tuple[str, Callable[[], None]]] = [
             (f"{each.number:>2}  {left(each.title, 42)}{each.status}", partial(self._begin_bundled, each.name))
             for each in entries
@@ -109,9 +106,22 @@ class Tutor:
             options.append((f"    {self._own_lesson.title}", partial(self.begin, self._own_lesson)))
         if self._controller.attempt:
             options.append(("    Leave the lessons, and explore this ledger", self._leave))
-        start = next((each.number - 1 for each in entries if each.name == at), len(options) - 1)
+        start = next((place for place, each in enumerate(entries) if each.name == at), len(options) - 1)
         self._ask.choose(heading, options, start=start)
 
     def _leave(self) -> None:
+        state = self._controller.state.viewing(scroll=0)
         self._controller.attempt = None
-        self._controller.replace(self._controller.state.viewing(scroll=0))
+        self._controller.replace(state if page_of(state).applies(state) else turn_page(state, -1))
+
+
+def _answering(attempt: Attempt, key: str, character: str | None) -> Attempt | None:
+    if changed := keys.edited(attempt, key, character):
+        return changed
+    if (option := keys.chosen_option(attempt, key)) is not None:
+        return attempt.choose(option)
+    if key == "enter" and attempt.question.kind is Kind.NUMBER:
+        return attempt.answer()
+    if key in ("h", "enter"):
+        return attempt.hinted()
+    return attempt.shown() if key == "k" else None

@@ -79,14 +79,14 @@ async def test_ascii_on_every_page_and_dialog():
         seen = set()
         for key in [
             "b",
-            *(f"{screen} W enter down escape tab tab tab tab tab" for screen in "123456"),
+            *(f"{screen} W enter down escape tab tab tab tab tab" for screen in "1234567"),
             "? escape / escape o escape ctrl+p escape L enter",
         ]:
             for each in key.split():
                 await app.press(each)
                 seen.add(app.app.state.view.page)
                 assert app.app.text.isascii() and "???" not in app.app.text.replace("??????", ""), app.app.text
-        assert set(PAGES) - seen == {"assignment", "mix", "later", "strata", "shape", "groups"}
+        assert set(PAGES) - seen == {"assignment", "mix", "later", "strata", "shape", "groups", "primer"}
 
 
 touched = None
@@ -122,8 +122,8 @@ async def test_locked_reads_no_other_file_writes_none_and_starts_nothing():
                     await app.press("escape")
             await app.press("L")
             await app.press("d" if "not saved" in app.words() else "")
-            await app.press("enter k enter")
-            app.shows("question 2 of 3")
+            await app.press("enter enter k r k enter")
+            app.shows("question 3 of 4")
         finally:
             events_seen, touched = touched, None
     own = tuple(str(folder) for folder in (FOLDER, Path(coxtui.__file__).parent, sys.prefix, sys.base_prefix))

@@ -103,6 +103,36 @@ def test_a_worksheet_and_its_key(cli):
     assert "4.807 / 121.940 × 4.807 / 117.133" in cli("worksheet", "leukemia", "--answers").out
 
 
+def test_a_worksheets_blanks_do_not_give_away_the_risk_sets_sizes(cli):
+    sheet = cli("worksheet", "support-queue").out
+    assert len({part.partition("\n")[2] for part in sheet.split("## Day ")[1:-1]}) == 1
+    assert len(cli("worksheet", "lung").out.splitlines()) < 1500
+    assert "P66 (1.000), P67 (2.000), P68 (1.000). How many: 3" in (
+        cli("worksheet", "support-queue", "--beta", "0.693", "--answers").out
+    )
+
+
+@pytest.mark.parametrize("name", ["lung", "veterans", "leukemia", "mgus", "queue-export", "support-queue"])
+def test_a_worksheet_of_a_few_events_follows_its_seed(name, cli):
+    one, same, other = (cli("worksheet", name, "--events", 3, "--seed", seed).out for seed in (1, 1, 2))
+    assert one == same != other
+    assert one.count("At risk, with") == 3 and len(one.splitlines()) < 60
+    key = cli("worksheet", name, "--events", 3, "--seed", 1, "--answers").out
+    assert [line for line in key.splitlines() if line[:2] in ("| ", "##")] == [
+        line for line in one.splitlines() if line[:2] in ("| ", "##")
+    ]
+
+
+@pytest.mark.parametrize("name", bundled_ledgers())
+def test_a_seed_alone_gives_another_short_worksheet(name, cli):
+    sheets = {cli("worksheet", name, "--seed", seed, "--answers").out for seed in range(3)}
+    assert len(sheets) == 3 and all(10 < len(sheet.splitlines()) < 120 for sheet in sheets)
+
+
+def test_a_worksheet_cannot_have_more_events_than_the_ledger(cli):
+    assert "it has 5 events, not 6" in cli("worksheet", "support-queue", "--events", 6).refusal
+
+
 def test_a_closed_pipe_ends_a_command_quietly():
     command = [sys.executable, "-m", "coxtui", "steps", "queue-severity", "--cases", "--csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

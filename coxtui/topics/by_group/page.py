@@ -40,7 +40,7 @@ def _column(state: State) -> str:
     return columns[state.own(ByGroupView).by % len(columns)]
 
 
-def _found(state: State) -> ByGroup:
+def found_for_page(state: State) -> ByGroup:
     return findings.by_group(state.analysis, state.term, _column(state))
 
 
@@ -51,7 +51,7 @@ def document(state: State) -> Document:
     if not _applies(state):
         return not_applicable(state, TITLE, said("This check needs another column, to make groups of."), "veterans")
     try:
-        return document_for(voice, _found(state))
+        return document_for(voice, found_for_page(state))
     except Refusal as refusal:
         return Document([Heading(f"By {_column(state)}")], said(f"{as_sentence(refusal)} Press ↓ for the next column."))
 
@@ -118,7 +118,7 @@ def _summary(state: State) -> Summary:
     if not _applies(state):
         return Summary(Outcome.NOT_MADE, "Needs one ratio, and a column to make groups of")
     try:
-        found = _found(state)
+        found = found_for_page(state)
     except Refusal:
         return Summary(Outcome.TOLD, "Choose a column")
     lead, p = f"By {clip(found.column, 20)}:", numbers.p_equals(found.test.p)
@@ -131,11 +131,13 @@ def _summary(state: State) -> Summary:
 
 
 def _test(state: State) -> Working:
-    return nested_test(Voice.of(state), "for a difference", _found(state).test, "every group had the same ratio")
+    return nested_test(
+        Voice.of(state), "for a difference", found_for_page(state).test, "every group had the same ratio"
+    )
 
 
 def _refit(place: int, state: State) -> Refit:
-    groups = _found(state).groups
+    groups = found_for_page(state).groups
     if place >= len(groups):
         raise Refusal("there is no such group")
     return Refit(

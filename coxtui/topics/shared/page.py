@@ -11,7 +11,7 @@ from coxtui.files.bundled import DEFAULT
 from coxtui.render.blocks import ByHand
 from coxtui.session.commands import Control
 from coxtui.session.controls import BETA
-from coxtui.session.state import State
+from coxtui.session.state import Move, State
 from coxtui.session.view import PageView
 
 
@@ -50,6 +50,8 @@ class Page:
     figures: Mapping[str, Callable[[State], Working]] = field(default_factory=dict)
     applies: Callable[[State], bool] = lambda _: True  # if not, Tab passes the page by
     check: Check | None = None
+    on_ledger: bool = True  # if not, the keys that move or edit the ledger do nothing here
+    play: Move | None = None  # one frame of an animation of its own
 
     @property
     def follows_slider(self) -> bool:

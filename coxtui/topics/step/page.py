@@ -5,9 +5,11 @@ from functools import partial
 from coxtui.document import numbers
 from coxtui.document.text import Line, Tone
 from coxtui.render.blocks import Block, ByHand, beside, gap, paragraph, spaced, stack, when_ready
+from coxtui.render.slider import draw_slider
 from coxtui.render.terminal import READING_WIDTH
 from coxtui.session import controls
 from coxtui.session.state import State
+from coxtui.topics.shared.charts import lone_slider
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.roles import roles_line
 from coxtui.topics.shared.voice import Voice
@@ -22,6 +24,7 @@ from coxtui.topics.workings import likelihood, ratio, sides
 NARROWEST_LIST = 42
 ROOMY = 30
 TALLEST_CURVE = 19
+SHORTEST_CURVE = 7
 
 
 def _draw(state: State, width: int, height: int) -> Block:
@@ -50,7 +53,14 @@ def _draw(state: State, width: int, height: int) -> Block:
     if has_side:
         top = beside(top, list_width, running(state, side, rows + 3))
     curve_height = room - 1 if state.bare else max(room, len(words))
+    if state.bare and (curve_height := min(curve_height, height - len(top) - len(middle))) < SHORTEST_CURVE:
+        return _with_slider(state, stack(top, middle), width)
     return stack(top, middle, beside(curve(state, curve_width, curve_height), curve_width, words))
+
+
+def _with_slider(state: State, above: Block, width: int) -> Block:
+    """A lesson leaves no room for the curve, which is then a scroll away, but the slider must show."""
+    return stack(above, draw_slider(lone_slider(state), width), gap(), curve(state, width, SHORTEST_CURVE + 2))
 
 
 def _introduction(state: State, width: int, height: int) -> Block:

@@ -1,0 +1,75 @@
+"""One step of a lesson, with every text and answer worked out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from coxtui.screen.spotlight import Spotlight
+from coxtui.session.moves import typed_number
+from coxtui.session.state import State
+
+_ROUNDING = 1e-9
+
+
+class Kind(Enum):
+    """Each by the key that makes it so."""
+
+    NUMBER = "answer"
+    CHOICE = "options"
+    TASK = "until"
+    TELLING = "tell"
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    right: bool
+    reply: str
+
+
+class Mistake(NamedTuple):
+    value: float
+    reply: str
+    name: str = ""  # for a class's chart
+
+
+def usual_tolerance(value: float) -> float:
+    """A count must be exact; anything else may be rounded."""
+    return abs(value) * 0.025 if abs(value - round(value)) > _ROUNDING else 0.0
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Kind
+    shown: State
+    revealed: State
+    ask: str
+    hint: str
+    explain: str
+    spotlight: Spotlight
+    options: tuple[Option, ...] = ()
+    until: str = ""
+    answer: float = 0.0
+    within: float = 0.0
+    percent: bool = False
+    mistakes: tuple[Mistake, ...] = ()
+    another: Callable[[tuple[int, ...]], "Question"] | None = None  # the same on fresh numbers, from a seed
+
+    def value_of(self, text: str) -> float:
+        """Takes 0.25, 1/4 or 25%."""
+        top, slash, bottom = text.strip().rstrip("%× ").partition("/")
+        value = typed_number(top)
+        if slash:
+            value /= typed_number(bottom) or float("nan")
+        is_percentage = text.strip().endswith("%") or (self.percent and value > 1)
+        return value / 100 if is_percentage else value
+
+    def is_right(self, value: float) -> bool:
+        return abs(value - self.answer) <= self.within + _ROUNDING
+
+    def mistake(self, value: float) -> Mistake | None:
+        for each in sorted(self.mistakes, key=lambda each: abs(value - each.value)):
+            if abs(value - each.value) <= max(self.within, usual_tolerance(each.value)) + _ROUNDING:
+                return each
+        return None

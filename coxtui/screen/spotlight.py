@@ -1,0 +1,45 @@
+"""Lights the phrases that a lesson names, and covers the figures that it asks for."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from coxtui.document.text import Line, Tone
+from coxtui.render.blocks import Block
+
+_NUMBER = re.compile(r"[−+]?\d[\d,]*(?:\.\d+)?(?:e[−-]?\d+)?")
+
+
+class Spotlight(NamedTuple):
+    lit: tuple[str, ...] = ()
+    covered: tuple[str, ...] = ()  # the last number in each is hidden
+
+    def on(self, block: Block) -> Block:
+        return Block([self._line(line) for line in block.lines], block.zones) if self.lit or self.covered else block
+
+    def _line(self, line: Line) -> Line:
+        text = "".join(part for part, _ in line)
+        marks = [(match.span(), match[0]) for phrase in self.lit for match in pattern(phrase).finditer(text)]
+        for phrase in self.covered:
+            for match in pattern(phrase).finditer(text):
+                for number in list(_NUMBER.finditer(text, *match.span()))[-1:]:
+                    marks.append((number.span(), "?".center(len(number[0]))))
+        for (start, stop), shown in marks:
+            line = [*_cut(line, 0, start), (shown, Tone.LIT), *_cut(line, stop, len(text))]
+        return line
+
+
+@lru_cache(maxsize=64)
+def pattern(phrase: str) -> re.Pattern[str]:
+    """As whole words and numbers, however they are spaced. # stands for any number."""
+    words = r"\s+".join(map(re.escape, phrase.split())).replace(re.escape("#"), _NUMBER.pattern)
+    return re.compile(rf"(?<!\w)(?<!\d[.,]){words}(?!\w|[.,]\d)" if words else "(?!)", re.IGNORECASE)
+
+
+def _cut(line: Line, start: int, stop: int) -> Line:
+    spans, at = [], 0
+    for text, tone in line:
+        if part := text[max(start - at, 0) : max(stop - at, 0)]:
+            spans.append((part, tone))
+        at += len(text)
+    return spans

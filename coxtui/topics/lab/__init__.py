@@ -1,0 +1,1 @@
+"""Studies drawn from a truth that the learner sets."""

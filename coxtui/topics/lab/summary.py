@@ -1,0 +1,33 @@
+"""Many studies, as the simulate command prints them."""
+
+from coxtui.document import numbers
+from coxtui.document.parts import Figure, Figures, Intervals, Part, said
+from coxtui.document.text import counted, joined
+from coxtui.model.studies import Studies, formula_power
+from coxtui.topics.lab import words
+from coxtui.topics.lab.findings import STACKED, Design
+
+
+def summary(design: Design, studies: Studies) -> list[Part]:
+    truth, first = design.truth, studies.only(slice(STACKED))
+    formula = formula_power(truth.beta, studies.mean_events)
+    figures = [
+        Figure("true hazard ratio", numbers.plain(truth.hr)),
+        Figure("estimates centre on", numbers.ratio(studies.mean_beta)),
+        Figure("events in a study", f"{studies.mean_events:,.1f} on average"),
+        Figure("coverage", f"{numbers.fixed(100 * studies.coverage, 1)}% of the 95% intervals hold the truth"),
+        Figure(
+            "power" if truth.beta else "false alarms",
+            f"{studies.power:.1%} leave out 1; the formula says {formula:.1%}",
+        ),
+        Figure("the first study", words.estimate(studies, 0)),
+    ]
+    remedy = "Add --remedy to allow for it." if truth.flaw.has_remedy and not design.remedy else ""
+    return [
+        Figures(f"{counted(len(studies), 'simulated study', 'simulated studies')} of {truth.cases:,} cases", figures),
+        Intervals(f"The 95% intervals of the first {len(first)}", first, len(first), words.tally(first)),
+        *said(
+            joined(words.flaw(design), words.meaning(design, studies), remedy, words.few_events(studies)),
+            joined(words.needed(truth), words.power_caution(design)),
+        ),
+    ]

@@ -1,0 +1,198 @@
+"""What the learner sets in the Lab, and the keys that its pages share."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from coxtui.document import numbers
+from coxtui.document.parts import Knob, Knobs, OpenStudy
+from coxtui.model.distributions import exp
+from coxtui.model.refusal import Refusal
+from coxtui.model.simulation import CASES, MOST_CENSORED, RATIOS, Flaw, Truth
+from coxtui.session import moves
+from coxtui.session.commands import DOWN, UP, Asking, Command, Flow, Hint, Prompt, opposites, single
+from coxtui.session.controls import ORDER
+from coxtui.session.opening import open_state
+from coxtui.session.state import State
+from coxtui.session.view import PageView
+from coxtui.topics.lab.findings import STACKED, Design
+from coxtui.topics.lab.ledger import as_ledger
+from coxtui.topics.shared.voice import Voice
+
+_FLAWS = list(Flaw)
+
+
+@dataclass(frozen=True)
+class LabView(PageView):
+    hr: float = Truth.hr
+    cases: int = Truth.cases
+    censored: float = Truth.censored
+    flaw: Flaw = Flaw.NONE
+    remedy: bool = False
+    seed: int = 1
+    knob: int = 0  # the one that ← and → turn
+    study: int = 1  # the chosen one
+    stacked: int = STACKED  # how many have been drawn so far
+    draw: int = 1  # in the chosen study
+
+    def __post_init__(self) -> None:
+        _ = self.truth  # which checks itself
+        if self.seed < 0 or self.draw < 1:
+            raise Refusal("the seed counts from 0, and the draw from 1")
+        if not (1 <= self.study <= STACKED and 1 <= self.stacked <= STACKED):
+            raise Refusal(f"the Lab's studies are 1 to {STACKED}")
+
+    @property
+    def truth(self) -> Truth:
+        return Truth(self.hr, self.cases, self.censored, self.flaw)
+
+    @property
+    def design(self) -> Design:
+        return Design(self.truth, self.seed, self.remedy and self.flaw.has_remedy)
+
+
+class _Dial(NamedTuple):
+    field: str
+    label: str
+    stops: Sequence[float]
+
+
+_DIALS = (
+    _Dial("hr", "true ratio", (*(tenths / 10 for tenths in range(1, 14)), 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 10.0)),
+    _Dial("cases", "cases", (8, 12, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 600, 800, 1200, 2000, 5000)),
+    _Dial("censored", "censored", (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)),
+)
+_FLAW_KNOB = len(_DIALS)
+
+
+def _chosen(view: LabView) -> int:
+    return view.knob % (_FLAW_KNOB + 1)
+
+
+def _pick(knob: int, state: State) -> State:
+    return state.with_own(LabView, knob=knob % (_FLAW_KNOB + 1))
+
+
+def _choose(state: State, by: int) -> State:
+    return _pick(state.own(LabView).knob + by, state)
+
+
+def _next_flaw(state: State, by: int = 1) -> State:
+    flaw = _FLAWS[(_FLAWS.index(state.own(LabView).flaw) + by) % len(_FLAWS)]
+    return state.with_own(LabView, flaw=flaw, remedy=False)
+
+
+def _turn(state: State, by: int) -> State:
+    view = state.own(LabView)
+    if _chosen(view) == _FLAW_KNOB:
+        return _next_flaw(state, by)
+    dial = _DIALS[_chosen(view)]
+    value = getattr(view, dial.field)
+    place = bisect_right(dial.stops, value) if by > 0 else bisect_left(dial.stops, value) - 1
+    if not 0 <= place < len(dial.stops):
+        return state.saying("That is the end of the slider. Press = to type a value.")
+    return state.with_own(LabView, **{dial.field: dial.stops[place]})
+
+
+def _drag(knob: int, state: State, across: float) -> State:
+    dial = _DIALS[knob]
+    return state.with_own(LabView, knob=knob, **{dial.field: dial.stops[round(across * (len(dial.stops) - 1))]})
+
+
+def _typed(state: State, text: str) -> State:
+    dial = _DIALS[_chosen(state.own(LabView))]
+    match dial.field:
+        case "cases":
+            value = moves.typed_number(text.replace(",", ""))
+            if value % 1:
+                raise Refusal("the number of cases must be whole")
+            return state.with_own(LabView, cases=int(value))
+        case "censored":
+            value = moves.typed_number(text.strip().removesuffix("%"))
+            return state.with_own(LabView, censored=value / 100 if "%" in text or value >= 1 else value)
+        case _:
+            return state.with_own(LabView, hr=moves.typed_number(text))
+
+
+def _prompt(state: State) -> Prompt:
+    view = state.own(LabView)
+    if _chosen(view) == _FLAW_KNOB:
+        raise Refusal("the flaw is chosen with ← and →")
+    questions = ("The true hazard ratio", "The number of cases in a study", "The share censored")
+    return Prompt(questions[_chosen(view)], _readings(view)[_chosen(view)], _typed)
+
+
+def _readings(view: LabView) -> list[str]:
+    return [numbers.plain(view.hr, 4), f"{view.cases:,}", f"{view.censored * 100:.3g}%"]
+
+
+def knobs(view: LabView) -> Knobs:
+    made = []
+    for index, (dial, reading) in enumerate(zip(_DIALS, _readings(view), strict=True)):
+        place = min(bisect_left(dial.stops, getattr(view, dial.field)) / (len(dial.stops) - 1), 1.0)
+        made.append(Knob(dial.label, reading, partial(_pick, index), partial(_drag, index), place))
+    flaw = view.flaw.replace("-", " ")
+    reading = f"{flaw}, remedied" if view.design.remedy else flaw
+    made.append(Knob("flaw", reading, lambda state: _next_flaw(_pick(_FLAW_KNOB, state))))
+    return Knobs(made, _chosen(view))
+
+
+def _toggle_remedy(state: State) -> State:
+    view = state.own(LabView)
+    if view.flaw is Flaw.NONE:
+        raise Refusal("there is nothing to remedy; press f for a flaw")
+    if not view.flaw.has_remedy:
+        raise Refusal("dropout has no remedy: nothing in the ledger tells those cases from others that are censored")
+    return state.with_own(LabView, remedy=not view.remedy)
+
+
+def _like_the_ledger(state: State) -> State:
+    analysis, voice, gap = state.analysis, Voice.of(state), state.analysis.pair_contrast(state.term)
+    fitted = analysis.fit().combined(gap) if gap is not None and len(state.groups) > 1 else None
+    if fitted is None or not fitted.finite:
+        raise Refusal(f"{state.ledger.origin.name} has no one finite hazard ratio for {voice.name} to start from")
+    count, had_event = analysis.cohort.cases.count, analysis.cohort.in_cases_with(analysis.risk.event)
+    cases = moves.clamp(count, *CASES)
+    state = state.with_own(
+        LabView,
+        hr=min(max(float(f"{exp(fitted.beta):.3g}"), RATIOS[0]), RATIOS[1]),
+        cases=cases,
+        censored=min(round(1 - float(had_event[analysis.cohort.last_rows].mean()), 3), MOST_CENSORED),
+        flaw=Flaw.NONE,
+    )
+    size = "" if cases == count else f" The Lab stops at {cases:,} cases."
+    return state.saying(
+        f"As in {state.ledger.origin.name}, if its estimate for {voice.model_pair('against')} were the truth, "
+        f"and its cases were in two equal groups.{size}"
+    )
+
+
+def _opened(state: State) -> State:
+    view, left = state.own(LabView), state.left or state
+    opened = open_state(as_ledger(view.design, view.study - 1), locked=state.locked)
+    opened = opened.viewing(own=(view,), visited=(state.view.page,))
+    notice = f"This is study {view.study}. 7 returns to the Lab, and Backspace to {left.ledger.origin.name}."
+    return replace(opened, left=left, notice=notice)
+
+
+OPEN_STUDY = OpenStudy(_opened)
+
+CHOOSE = opposites((UP, DOWN), ORDER, "setting", _choose, Hint("↑↓", "setting"))
+TURN = opposites((("left",), ("right",)), ("Lower", "Raise"), "the setting", _turn, Hint("←→", "change"))
+OPEN = single(Command(("enter",), "Open this study as a ledger", Flow.ACCEPT_OFFER), Hint("Enter", "open"))
+SHARED = (
+    single(
+        Command(("c",), "Apply the remedy, or take it off", _toggle_remedy),
+        Hint("c", "remedy"),
+        useful=lambda state: state.own(LabView).flaw.has_remedy,
+    ),
+    single(
+        Command(("s",), "Draw new studies", lambda state: state.with_own(LabView, seed=state.own(LabView).seed + 1)),
+        Hint("s", "redraw"),
+    ),
+    single(Command(("f",), "Next flaw", _next_flaw), Hint("f", "flaw")),
+    single(Command(("l",), "Like the open ledger", _like_the_ledger), Hint("l", "like the ledger")),
+    single(Command(("equals_sign",), "Type the setting", Asking(_prompt)), Hint("=", "type")),
+)

@@ -1,0 +1,125 @@
+"""What the Lab says of its studies."""
+
+import math
+
+from coxtui.document import numbers
+from coxtui.document.text import counted, joined
+from coxtui.model.distributions import Z95
+from coxtui.model.simulation import Flaw, Truth
+from coxtui.model.studies import Studies, events_needed, formula_power
+from coxtui.topics.lab.findings import Design
+
+FEW_EVENTS = 20
+_OFF_CENTRE = 0.1  # in β
+
+_FLAWS = {
+    Flaw.CASE_MIX: "Severe cases take longer, and get most of the priority. The analysis ignores severity.",
+    Flaw.LATE_ASSIGNMENT: "Priority comes after a wait, to cases still open, but is counted from time zero.",
+    Flaw.DROPOUT: "Half of the priority cases go silent just as they resolve, and are recorded as censored.",
+}
+_REMEDIES = {
+    Flaw.CASE_MIX: "Cases are now compared only with others of the same severity.",
+    Flaw.LATE_ASSIGNMENT: "Each case now counts as standard until its priority comes.",
+}
+
+
+def is_sound(design: Design) -> bool:
+    return design.truth.flaw is Flaw.NONE or design.remedy
+
+
+def flaw(design: Design) -> str:
+    truth = design.truth
+    if design.remedy:
+        return _REMEDIES[truth.flaw]
+    lost = 1 - truth.share_with_event
+    more = f"That alone censors {numbers.percent(lost)}." if lost > truth.censored + 0.005 else ""
+    return joined(_FLAWS.get(truth.flaw, ""), more)
+
+
+def way_out(design: Design) -> str:
+    if is_sound(design):
+        return ""
+    return "Press c for the remedy." if design.truth.flaw.has_remedy else "No analysis of the ledger can undo it."
+
+
+def estimate(studies: Studies, index: int) -> str:
+    if not studies.estimated[index]:
+        return "no finite estimate"
+    beta, margin = float(studies.beta[index]), Z95 * float(studies.se[index])
+    return f"{numbers.ratio(beta)} ({numbers.ratio_range((beta - margin, beta + margin))})"
+
+
+def tally(studies: Studies) -> str:
+    missed, found = int(studies.misses.sum()), int(studies.exclude_1.sum())
+    lead = f"{missed:,} of {int(studies.estimated.sum()):,} {'misses' if missed == 1 else 'miss'} the truth"
+    if studies.truth.hr == 1:
+        return f"{lead}."
+    return f"{lead}; {found:,} {'leaves' if found == 1 else 'leave'} out 1."
+
+
+def meaning(design: Design, studies: Studies) -> str:
+    if not studies.estimated.any():
+        return ""
+    if not is_sound(design):
+        return _bias(studies)
+    if design.truth.hr == 1:
+        return (
+            "Priority does nothing here, yet a study that misses has p < 0.05 and seems to find something. "
+            "That is what p < 0.05 means: chance alone does it in about 5 studies of 100."
+        )
+    return (
+        "That is what 95% means: about 95 intervals in 100 hold the truth. "
+        "A real study is one of them, and cannot tell whether it is a miss."
+    )
+
+
+def _bias(studies: Studies) -> str:
+    centre = f"The estimates centre on {numbers.ratio(studies.mean_beta)}"
+    if abs(studies.mean_beta - studies.truth.beta) < _OFF_CENTRE:
+        return f"{centre}, which happens to be near the truth."
+    return f"{centre}, not {numbers.plain(studies.truth.hr, 4)}. More cases only narrow the intervals, so more miss."
+
+
+def few_events(studies: Studies) -> str:
+    lacking = len(studies) - int(studies.estimated.sum())
+    if lacking:
+        has = "has" if lacking == 1 else "have"
+        return f"{counted(lacking, 'study', 'studies')} {has} too little for a finite estimate, and no interval."
+    return "With so few events, the 95% is only rough." if studies.mean_events < FEW_EVENTS else ""
+
+
+def width(studies: Studies) -> str:
+    if not studies.estimated.any():
+        return ""
+    return (
+        f"With about {studies.mean_events:,.0f} events, an interval runs from its estimate ÷ "
+        f"{(factor := numbers.ratio(Z95 * studies.mean_se))} to its estimate × {factor}."
+    )
+
+
+def needed(truth: Truth) -> str:
+    events = events_needed(truth.beta)
+    if events is None:
+        return "At a true ratio of 1 there is nothing to find: a sound study raises a false alarm about 5% of the time."
+    asks = f"For 80% power, Schoenfeld's formula asks for {counted(events, 'event')}"
+    if truth.flaw is not Flaw.NONE:
+        return f"{asks}."
+    return f"{asks}: about {2 * math.ceil(events / truth.share_with_event / 2):,} cases here."
+
+
+def power(studies: Studies) -> str:
+    formula = numbers.percent(formula_power(studies.truth.beta, studies.mean_events))
+    return (
+        f"With about {studies.mean_events:,.0f} events, {numbers.percent(studies.power)} of "
+        f"{counted(len(studies), 'study', 'studies')} leave out 1. The formula says {formula}."
+    )
+
+
+def power_caution(design: Design) -> str:
+    if design.remedy:
+        return "It is for two equal groups, and those that the remedy compares are not, so they need more."
+    return (
+        ""
+        if is_sound(design)
+        else "It knows nothing of the flaw, with which a study may leave out 1 on the wrong side."
+    )
