@@ -12,7 +12,7 @@ from coxtui.render.blocks import Block, Zone, heading, paragraph, stack
 from coxtui.render.plot import Plot
 from coxtui.render.text import right
 
-TALLEST = 21
+TALLEST = 26
 _FACTORS = (1.5, 2, 3, 5, 10, 30, 100, 1000)  # how far the axis may reach each way; few, so that it holds still
 
 
@@ -27,12 +27,12 @@ def draw_intervals(part: Intervals, width: int, height: int) -> Block:
     shelves = math.ceil(len(part.studies) / max(width - margin, 1))
     each = math.ceil(len(part.studies) / shelves)
     lines = max(3, min(TALLEST, height - len(title) - len(caption)) // shelves)
-    spacing = min(3, (width - margin) // each)
+    spacing = min(6, 2 * (width - margin) // each)  # in dots, of which a cell has two across
     drawn = (
         _shelf(
             part,
             range(len(part.studies))[first : first + each],
-            Plot(each * spacing, lines, (0, 1), ends),
+            Plot(math.ceil(each * spacing / 2), lines, (0, 1), ends),
             labels,
             margin,
             spacing,
@@ -59,11 +59,12 @@ def _range(part: Intervals) -> tuple[float, float]:
 def _shelf(part: Intervals, places: range, plot: Plot, labels: dict[float, str], margin: int, spacing: int) -> Block:
     studies, shown = part.studies, np.arange(places.start, min(places.stop, part.shown))
     lows, highs = studies.interval
-    columns, truth = (shown - places.start) * spacing, studies.truth.beta
+    dots, truth = (shown - places.start) * spacing, studies.truth.beta
+    columns = dots // 2
     plot.curve(np.full(2 * plot.width, truth), Tone.BOLD)
     missed, chosen = studies.misses[shown], shown == part.chosen
     for some, tone in ((~missed, Tone.SECOND), (missed, Tone.NOTICE), (chosen & ~missed, Tone.BOLD)):
-        plot.uprights(columns[some], lows[shown[some]], highs[shown[some]], tone)
+        plot.uprights(dots[some], lows[shown[some]], highs[shown[some]], tone)
     for column in columns[missed].tolist():
         plot.write(column, plot.row(truth), "✗", Tone.NOTICE)
     at_row = {plot.row(beta): label for beta, label in reversed(labels.items())}
@@ -73,7 +74,7 @@ def _shelf(part: Intervals, places: range, plot: Plot, labels: dict[float, str],
         block.add([(right(at_row.get(row, ""), margin - 1) + ("┤" if row in at_row else "│"), tone), *line])
     if part.pick:
         block.zones = [
-            Zone(margin + column, 0, spacing, partial(part.pick, index), plot.height)
+            Zone(margin + column, 0, spacing // 2, partial(part.pick, index), plot.height)
             for index, column in zip(shown.tolist(), columns.tolist(), strict=True)
         ]
     return block

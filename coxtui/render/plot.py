@@ -102,9 +102,9 @@ class Plot:
         return (int(columns[-1]), int(after[columns[-1]])) if len(columns) else None
 
     def uprights(self, columns: Ints, lows: Floats, highs: Floats, tone: Tone) -> None:
-        """Thin lines, each in one column of cells."""
+        """Thin lines, each in one column of dots."""
         dots, every = np.zeros((4 * self.height, 2 * self.width), dtype=bool), np.arange(4 * self.height)[:, None]
-        dots[:, 2 * columns] = (every >= self._dot_row(highs)) & (every <= self._dot_row(lows))
+        dots[:, columns] = (every >= self._dot_row(highs)) & (every <= self._dot_row(lows))
         self._set_dots(dots, tone)
 
     def points(self, xs: Floats, ys: Floats, tone: Tone) -> None:

@@ -100,7 +100,8 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
             body.lines = _whole_panels(body.lines)
     hints = aside.hints if aside else _hints(state, offer)
     bottom = notice or _footer(hints, _kept_hints(state, scroll, hidden), inner)
-    whole = beside(gap(0), 1, stack(top, body.at_least(room), panel, bottom), 0)
+    middle = stack(body.at_least(min(room, len(body) + 1)), panel).at_least(room + len(panel))
+    whole = beside(gap(0), 1, stack(top, middle, bottom), 0)
     return Frame([fit_line(line, width) for line in whole.lines[:height]], whole.zones, width, hidden, room)
 
 
