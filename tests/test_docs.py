@@ -16,7 +16,7 @@ from scripts.simulate_ledgers import write_all
 from tests.support import QUEUE, ROOT, code_blocks, write
 
 README = [line.removeprefix("uv run ") for block in code_blocks("README.md", "sh") for line in block.splitlines()]
-CLASS_PLAN = re.findall(r"\| `(coxtui [^`]+)` \|", (ROOT / "docs/teaching.md").read_text(encoding="utf-8"))
+CLASS_PLAN = re.findall(r"`(coxtui (?:worksheet|learn)[^`]*)`", (ROOT / "docs/teaching.md").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("line", [line for line in README + CLASS_PLAN if line.startswith("coxtui")])

@@ -11,6 +11,7 @@ import click
 COMMANDS = (
     "open",
     "learn",
+    "class",
     "steps",
     "why",
     "scan",

@@ -88,18 +88,27 @@ def run_app(
     instead: str = "",
     until_opened: bool = False,
 ) -> "CoxApp":
-    if not has_terminal():
-        say(f"the app needs a terminal (over SSH, use ssh -t). Without one, try: {instead}")
-        sys.exit(2)
+    prepare_terminal(instead)
     from coxtui.tui.app import CoxApp
-    from coxtui.tui.terminal import prepare
 
-    prepare()
     app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start, keep_edits=True)
     app.awaiting_ledger = until_opened
     app.run()
+    say_farewell(app)
+    return app
+
+
+def prepare_terminal(instead: str) -> None:
+    if not has_terminal():
+        say(f"the app needs a terminal (over SSH, use ssh -t). Without one, try: {instead}")
+        sys.exit(2)
+    from coxtui.tui.terminal import prepare
+
+    prepare()
+
+
+def say_farewell(app: "CoxApp") -> None:
     if app.return_code:
         sys.exit(app.return_code)
     if app.farewell:
         write(app.farewell)
-    return app

@@ -12,6 +12,7 @@ from coxtui.document.text import Line, Span, Tone, capital, joined
 from coxtui.files import samples
 from coxtui.files.faults import LedgerError
 from coxtui.model.refusal import Refusal
+from coxtui.model.terms import Form
 from coxtui.render.markdown import MarkdownPart, Numbered
 from coxtui.session.state import History, State
 from coxtui.topics.shared.follow_up import case_story
@@ -23,7 +24,7 @@ from coxtui.topics.workings.weights import Weighing
 MOST_LINES = 20_000
 BLANK = "_" * 8
 USUAL_EVENTS = 5
-_MOST_DRAWS = 50
+_MOST_DRAWS = 200
 
 
 def sampled(state: State, events: int | None, seed: int) -> State:
@@ -37,8 +38,10 @@ def sampled(state: State, events: int | None, seed: int) -> State:
             else:
                 sample = samples.with_events(ledger, events or usual, random)
             analysis = Analysis(sample, supposed=state.analysis.held())
-            return replace(state, analysis=analysis, history=History(analysis, sample.table))
-    raise Refusal("no sample of that size can be read as a ledger; ask for more events")
+            has_rivals = np.ptp(analysis.cohort.x[state.term, analysis.risk.members(0)]) > 0  # or β would cancel
+            if has_rivals and len(sample.recorded.risk.event_rows) == (events or len(sample.recorded.risk.event_rows)):
+                return replace(state, analysis=analysis, history=History(analysis, sample.table))
+    raise Refusal("no sample of that size gives an exercise in which β matters; ask for more events")
 
 
 def check_size(state: State) -> None:
@@ -63,7 +66,7 @@ def worksheet(state: State, answers: bool) -> list[MarkdownPart]:
         Sentence(f"Columns: {'; '.join(role_phrases(ledger))}."),
         _ledger_table(state),
         Sentence(
-            f"Work at β = {betas}. {capital(words.a_case)}'s weight is exp(β·x). At each event time, "
+            f"Work at β = {betas}. {capital(words.a_case)}'s weight is exp(β·x){_what_x_is(state)}. At each event time, "
             f"list everyone{within} "
             "still at risk just before it, and divide the weight of the one that "
             f"{words.happened} by the sum of their weights."
@@ -72,6 +75,17 @@ def worksheet(state: State, answers: bool) -> list[MarkdownPart]:
         Heading("Putting it together", 2),
         Numbered(_questions(state, answers)),
     ]
+
+
+def _what_x_is(state: State) -> str:
+    """For the terms that are not just a column's numbers."""
+    ledger, clauses = state.ledger, []
+    for covariate in ledger.covariates:
+        if covariate.name == ledger.settings.assigned:
+            clauses.append(f"x for {covariate.name} is 0 up to the time in that column, and 1 after it")
+        elif covariate.levels or covariate.form is Form.CONDITION:
+            clauses += [f"x is 1 where {covariate.term_name(term)}, and else 0" for term in covariate.terms]
+    return f" ({'; '.join(clauses)})" if clauses else ""
 
 
 def _questions(state: State, answers: bool) -> list[Line]:
@@ -130,7 +144,7 @@ def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
     fractions = " × ".join(f"{answer(top.shown)} / {answer(bottom.shown)}" for top, bottom in draws)
     chance, log = likelihood.event_chance(weighing, position), likelihood.event_log(weighing, position)
     running = likelihood.log_likelihood(weighing, "so far", position)
-    ending = ", ".join(ledger.row_id(int(source[row])) for row in risk.ending(step))
+    ending = ", ".join(weighing.voice.row_name(int(source[row])) for row in risk.ending(step))
     return [
         Heading(capital(f"{weighing.when(position)}: {ending} {weighing.voice.words.happened}"), 2),
         Sentence(

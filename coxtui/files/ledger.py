@@ -31,6 +31,7 @@ class Origin:
     stored: Settings = field(default_factory=Settings)  # from that file
     stamp: Stamp | None = None  # of the file, as it was read or saved
     is_copy: bool = False  # coxtui wrote the file, so every save guards its formula-like text
+    is_simulated: bool = False  # in the Lab, or from a bundled ledger
 
 
 @dataclass(frozen=True)

@@ -63,4 +63,5 @@ def _with_cases(ledger: Ledger, cases: Ints) -> Ledger:
 
 def _with_table(ledger: Ledger, table: Table, how: str) -> Ledger:
     about = replace(ledger.about, title=f"{ledger.title}, {how}", description="")
-    return Draft(Origin("sample", None, False, ledger.settings), table, ledger.settings, about).build(like=ledger)
+    origin = Origin("sample", None, False, ledger.settings, is_simulated=ledger.origin.bundled)
+    return Draft(origin, table, ledger.settings, about).build(like=ledger)

@@ -8,12 +8,12 @@ from enum import StrEnum, auto
 from coxtui.document.text import as_sentence
 from coxtui.lessons.formulas import Scope
 from coxtui.lessons.lesson import Lesson
+from coxtui.lessons.pad import HOW_TO_TYPE, Pad
 from coxtui.lessons.question import Kind, Question, usual_tolerance
 from coxtui.model.refusal import Refusal
 from coxtui.session.state import State
 
 TRY_AGAIN = "Not quite. Try again, press h for a hint, or k to see it."
-LONGEST_ANSWER = 20
 
 
 class Mark(StrEnum):
@@ -30,8 +30,8 @@ class Mark(StrEnum):
 class Attempt:
     lesson: Lesson
     index: int = 0
-    option: int = 0  # the one that the cursor is on
-    typed: str = ""
+    edited: Pad | None = None
+    misses: int = 0
     feedback: str = ""
     marks: frozenset[Mark] = frozenset()
     variant: Question | None = None  # the same question on fresh numbers
@@ -40,6 +40,10 @@ class Attempt:
     @property
     def question(self) -> Question:
         return self.variant or self.lesson.questions[self.index]
+
+    @property
+    def pad(self) -> Pad:
+        return self.edited or self.question.pad
 
     @property
     def solved(self) -> bool:
@@ -58,22 +62,22 @@ class Attempt:
         return self.question.revealed if self.revealed else self.question.shown
 
     def _marked(self, mark: Mark, feedback: str = "") -> Attempt:
-        return replace(self, marks=self.marks | {mark}, feedback=feedback)
+        return replace(self, marks=self.marks | {mark}, feedback=feedback, misses=self.misses + (mark is Mark.MISSED))
 
     def choose(self, option: int) -> Attempt:
-        chosen, moved = self.question.options[option], replace(self, option=option)
+        chosen, moved = self.question.options[option], self.with_pad(self.pad._replace(cursor=option))
         if chosen.right:
             return moved._marked(Mark.SOLVED)
         return moved._marked(Mark.MISSED, f"Not quite. {chosen.reply}" if chosen.reply else TRY_AGAIN)
 
-    def typing(self, typed: str) -> Attempt:
-        return replace(self, typed=typed[:LONGEST_ANSWER])
+    def with_pad(self, pad: Pad) -> Attempt:
+        return replace(self, edited=pad)
 
     def answer(self) -> Attempt:
         """With what has been typed."""
-        question, text, cleared = self.question, self.typed, self.typing("")
+        question, text, cleared = self.question, self.pad.typed, self.with_pad(self.question.pad)
         if not text:
-            return replace(self, feedback="Type a number, such as 3, 0.25, 1/4 or 25%, and press Enter.")
+            return replace(self, feedback=HOW_TO_TYPE)
         try:
             value = question.value_of(text)
         except Refusal as refusal:
@@ -88,12 +92,9 @@ class Attempt:
 
     def watching(self, state: State) -> Attempt:
         """A task is solved as soon as the screen meets its condition."""
-        question = self.question
-        try:
-            met = question.until and not self.revealed and Scope(state, question.shown).value(question.until)
-        except Refusal:  # a what-if edit can leave a quantity undefined
-            met = False
-        return self._marked(Mark.SOLVED) if met else self
+        until = self.question.until
+        is_met = until and not self.revealed and Scope(state, self.question.shown).holds(until)
+        return self._marked(Mark.SOLVED) if is_met else self
 
     def hinted(self) -> Attempt:
         if not self.question.hint:

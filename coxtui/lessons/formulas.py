@@ -52,6 +52,12 @@ class Scope:
         except (ValueError, ArithmeticError) as error:
             raise Refusal(f"{formula!r} cannot be worked out: {error}") from None
 
+    def holds(self, formula: str) -> bool:
+        try:
+            return bool(self.value(formula))
+        except Refusal:  # a what-if edit can leave a quantity undefined
+            return False
+
     def number(self, formula: str) -> float:
         value = self.value(formula)
         if isinstance(value, str) or not math.isfinite(value):

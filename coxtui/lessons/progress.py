@@ -105,6 +105,13 @@ class Progress:
             )
             self._path = None
 
+    @property
+    def records(self) -> dict[str, Record]:
+        return dict(self._lessons)
+
+    def take_up(self, records: dict[str, Record]) -> None:
+        self._lessons |= records
+
     def of(self, name: str) -> Record:
         return self._lessons.get(name, Record())
 

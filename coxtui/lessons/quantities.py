@@ -11,6 +11,7 @@ from coxtui.analysis.curves import Outcome
 from coxtui.analysis.support import Unsupported
 from coxtui.model.arrays import Ints
 from coxtui.model.distributions import Z95, exp
+from coxtui.model.incidence import observe
 from coxtui.model.refusal import Refusal
 from coxtui.model.studies import Studies, events_needed
 from coxtui.session.state import State
@@ -129,6 +130,13 @@ def _half_time(state: State) -> float:
     return float(below[0])
 
 
+def _median(state: State) -> float:
+    analysis = _plain(state)
+    median = observe(analysis.cohort, analysis.cohort.until_first_event).median
+    _need(median is not None, "a curve that falls to a half")
+    return median or 0.0
+
+
 def _shape_p(state: State) -> float:
     _need(state.ledger.covariate_of(state.term) in straight_lines(state.analysis), "a covariate with many values")
     return shape(state.analysis, state.term).test.p
@@ -169,6 +177,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "late_watched": lambda s: _period_rate(s, 1).watched,
     "survival": lambda s: float(primer.everyone(_plain(s)).survival[s.position]),
     "half_time": _half_time,
+    "median": _median,
     # The current event
     "step": lambda s: s.position + 1,
     "time": lambda s: s.time,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from coxtui.lessons.pad import Pad
 from coxtui.screen.spotlight import Spotlight
 from coxtui.session.moves import typed_number
 from coxtui.session.state import State
@@ -55,6 +56,10 @@ class Question:
     percent: bool = False
     mistakes: tuple[Mistake, ...] = ()
     another: Callable[[tuple[int, ...]], "Question"] | None = None  # the same on fresh numbers, from a seed
+
+    @property
+    def pad(self) -> Pad:
+        return Pad(tuple(option.text for option in self.options), self.kind is Kind.NUMBER)
 
     def value_of(self, text: str) -> float:
         """Takes 0.25, 1/4 or 25%."""

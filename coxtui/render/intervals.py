@@ -26,7 +26,7 @@ def draw_intervals(part: Intervals, width: int, height: int) -> Block:
     margin = max(map(len, labels.values())) + 1
     shelves = math.ceil(len(part.studies) / max(width - margin, 1))
     each = math.ceil(len(part.studies) / shelves)
-    lines = max(3, min(TALLEST, height - len(title) - len(caption)) // shelves)
+    lines = max(3, min(TALLEST, height - len(title) - len(caption)) // math.ceil(part.shown / each))
     spacing = min(6, 2 * (width - margin) // each)  # in dots, of which a cell has two across
     drawn = (
         _shelf(
@@ -37,7 +37,7 @@ def draw_intervals(part: Intervals, width: int, height: int) -> Block:
             margin,
             spacing,
         )
-        for first in range(0, len(part.studies), each)
+        for first in range(0, part.shown, each)
     )
     return stack(title, *drawn, caption)
 

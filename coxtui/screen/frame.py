@@ -25,12 +25,13 @@ ROOM_FOR_PREVIEW = 28
 
 
 class Aside(NamedTuple):
-    """A lesson's panel beneath the page, and its keys for the footer."""
+    """A lesson's panel beneath the page, and its keys for the footer, if not the page's."""
 
     block: Block
     hints: Sequence[Hint]
     spotlight: Spotlight = Spotlight()
     hides_tabs: bool = False
+    bare: bool = False  # the page leaves the talking to it
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Frame:
     width: int = 0
     hidden: int = 0  # lines of the page that do not fit
     page_height: int = 0
+
+    def above(self, bar: Block) -> "Frame":
+        whole = stack(Block(self.lines, self.zones), beside(gap(0), 1, bar, 0))
+        return replace(self, lines=[fit_line(line, self.width) for line in whole.lines], zones=whole.zones)
 
     def zone_at(self, x: int, y: int) -> Zone | None:
         return next(
@@ -86,6 +91,8 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
         message = paragraph(f"Make the terminal at least {SMALLEST[0]}×{SMALLEST[1]}; q quits.", width).at_least(height)
         return Frame([fit_line(line, width) for line in message.lines[:height]], [], width)
     inner = width - 2
+    if aside and aside.bare:
+        state = replace(state, bare=True)
     top = plain_header(state, inner) if aside and aside.hides_tabs else header(state, inner, height)
     notice = _notice(state.notice, inner, height // 3) if state.notice else Block()
     panel = Block(aside.block.lines[: height - len(top) - 2], aside.block.zones) if aside else Block()
@@ -98,7 +105,7 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
         body = aside.spotlight.on(body)
         if scroll == 0 < hidden:
             body.lines = _whole_panels(body.lines)
-    hints = aside.hints if aside else _hints(state, offer)
+    hints = aside.hints if aside and aside.hints else _hints(state, offer)
     bottom = notice or _footer(hints, _kept_hints(state, scroll, hidden), inner)
     middle = stack(body.at_least(min(room, len(body) + 1)), panel).at_least(room + len(panel))
     whole = beside(gap(0), 1, stack(top, middle, bottom), 0)
@@ -157,8 +164,12 @@ def _footer(hints: Sequence[Hint], kept: Sequence[Hint], width: int) -> Block:
     hints, always = list(hints), [*kept, Hint("?", "help"), Hint("q", "quit")]
     while hints and sum(len(hint.key) + len(hint.does) + 3 for hint in hints + always) - 2 > width:
         hints.pop()
+    return hints_line(hints + always)
+
+
+def hints_line(hints: Sequence[Hint]) -> Block:
     block, x = Block([[]]), 0
-    for key, does in hints + always:
+    for key, does in hints:
         block.lines[0] += [("  " if x else "", Tone.PLAIN), (key, Tone.KEY), (f" {does}", Tone.PLAIN)]
         size = len(key) + 1 + len(does)
         if len(key) == 1 or key in KEY_NAMES:

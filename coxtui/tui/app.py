@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textual import events
@@ -52,7 +53,7 @@ class CoxApp(App[None]):
     """Opens on a ledger or a state, or else on the support queue. `on_start` runs once it is on screen."""
 
     TITLE = "coxtui"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Textual's own offers screenshots and themes; ours is opened from the keymap
     ALLOW_SELECT = False
 
@@ -68,7 +69,7 @@ class CoxApp(App[None]):
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.first_state = open_state(start) if isinstance(start, Ledger) else start or open_bundled(DEFAULT)
-        self.controller = Controller(self.first_state)
+        self.controller = self.make_controller()
         self.keeper = Keeper(self.controller, keep_edits)
         self.colours = self._colours()
         self.canvas = Canvas(self.colours)
@@ -82,6 +83,9 @@ class CoxApp(App[None]):
         self._animation: tuple[float, Timer] | None = None
         self._last_move: Move | None = None  # of a key whose frame has yet to be drawn
         self._foreseeing: asyncio.TimerHandle | None = None
+
+    def make_controller(self) -> Controller:
+        return Controller(self.first_state)
 
     def _colours(self) -> int:
         if self.no_color:
@@ -281,14 +285,17 @@ class CoxApp(App[None]):
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
         self._foresee()
+        self.drawn()
+
+    def drawn(self) -> None:
+        """For an app that does more after each frame."""
 
     def _foresee(self) -> None:
         if self._foreseeing:
             self._foreseeing.cancel()
         move, self._last_move = self._last_move, None
-        if move and not self.controller.attempt and not self._period():
-            prepare = partial(self.controller.foresight.prepare, self.state, move, *self.canvas.size)
-            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, prepare)
+        if move and not self._period():
+            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, self.controller.foresee, move)
 
     def _period(self) -> float | None:
         if self.state.sweep is not None:

@@ -9,11 +9,10 @@ from coxtui.document.text import as_sentence
 from coxtui.lessons.attempt import Attempt
 from coxtui.lessons.panel import lesson_aside
 from coxtui.model.refusal import Refusal
-from coxtui.screen.frame import Frame, frame, offer_of
+from coxtui.render.blocks import Block
+from coxtui.screen.frame import Aside, Frame, frame, offer_of
 from coxtui.session.state import Move, State
 from coxtui.tui.foresight import Foresight
-
-ROOM_FOR_WORDS = 30  # lines, above which a page keeps its sentences once a lesson's answer is shown
 
 
 class Controller:
@@ -21,7 +20,8 @@ class Controller:
         self.state = state
         self.attempt: Attempt | None = None
         self.jobs = Jobs()
-        self.foresight = Foresight()
+        self._foresight = Foresight()
+        self._size = (0, 0)  # of the last frame
         self._waiting: Move | None = None  # a move that needs a result which is not ready
 
     def apply(self, move: Move) -> None:
@@ -73,11 +73,25 @@ class Controller:
             if waiting := self._waiting:
                 if_ready(lambda: waiting(self.state))
             if (attempt := self.attempt) and not self.state.view.working:
-                self.attempt = attempt = if_ready(partial(attempt.watching, self.state)) or attempt
-                aside = lesson_aside(attempt, self.state, width - 2)
-                bare = aside.hides_tabs or not attempt.revealed or height < ROOM_FOR_WORDS
-                drawn = frame(replace(self.state, bare=bare), width, height, aside)
-            else:
-                drawn = self.foresight.frame(self.state, width, height)
+                self.attempt = if_ready(partial(attempt.watching, self.state)) or attempt
+            self.catch_up()
+            bar = self.bar(width - 2)
+            self._size = width, height - len(bar)
+            aside = None if self.state.view.working else self.aside(width - 2, height)
+            drawn = frame(self.state, *self._size, aside) if aside else self._foresight.frame(self.state, *self._size)
         self.jobs.wanted = wanted
-        return drawn
+        return drawn.above(bar) if bar else drawn
+
+    def catch_up(self) -> None:
+        """For a controller that has more to bring up to date before a frame."""
+
+    def aside(self, width: int, height: int) -> Aside | None:
+        return lesson_aside(self.attempt, self.state, width, height) if self.attempt else None
+
+    def bar(self, width: int) -> Block:
+        """Beneath the footer."""
+        return Block()
+
+    def foresee(self, move: Move) -> None:
+        if not self.attempt:
+            self._foresight.prepare(self.state, move, *self._size)

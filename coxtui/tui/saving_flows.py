@@ -81,21 +81,30 @@ def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
     ask.prompt("Save the ledger as", target, plan, str(saving.suggested_path(state.ledger)))
 
 
-def save_picture(ask: Asker) -> None:
-    state = ask.controller.state
-    picture = ask.host.picture()
+def _choosing_file(
+    ask: Asker, question: str, name: str, write: Callable[[Path], None], read: Callable[[str], Path] = typed_path
+) -> None:
+    def chosen(path: Path) -> None:
+        _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
 
+    ask.prompt(question, read, chosen, name)
+
+
+def save_bytes(ask: Asker, question: str, name: str, contents: bytes) -> None:
     def write(path: Path) -> None:
         try:
-            write_files({path: picture.encode(errors="replace")})
+            write_files({path: contents})
             ask.controller.say(f"saved {path}")
         except OSError as error:
             ask.controller.say(f"not saved: {os_reason(error)} ({path})")
 
-    def chosen(path: Path) -> None:
-        _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
+    _choosing_file(ask, question, name, write)
 
-    ask.prompt("Save the screen as SVG", typed_path, chosen, f"{state.ledger.origin.name}-{state.view.page}.svg")
+
+def save_picture(ask: Asker) -> None:
+    state = ask.controller.state
+    name = f"{state.ledger.origin.name}-{state.view.page}.svg"
+    save_bytes(ask, "Save the screen as SVG", name, ask.host.picture().encode(errors="replace"))
 
 
 def save_report(ask: Asker) -> None:
@@ -109,11 +118,10 @@ def save_report(ask: Asker) -> None:
             quick=ask.is_small,
         )
 
-    def chosen(path: Path) -> None:
-        _confirming_overwrite(ask, [path] if os.path.lexists(path) else [], lambda: write(path))
-
     name = f"{state.ledger.origin.name}-report.html"
-    ask.prompt("Save the report as .html or .md", lambda text: report.check_path(typed_path(text)), chosen, name)
+    _choosing_file(
+        ask, "Save the report as .html or .md", name, write, lambda text: report.check_path(typed_path(text))
+    )
 
 
 def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from coxtui.lessons import keys
 from coxtui.lessons.attempt import Attempt
 from coxtui.lessons.lesson import Lesson, course_files, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
@@ -116,9 +115,9 @@ class Tutor:
 
 
 def _answering(attempt: Attempt, key: str, character: str | None) -> Attempt | None:
-    if changed := keys.edited(attempt, key, character):
-        return changed
-    if (option := keys.chosen_option(attempt, key)) is not None:
+    if pad := attempt.pad.edited(key, character):
+        return attempt.with_pad(pad)
+    if (option := attempt.pad.chosen(key)) is not None:
         return attempt.choose(option)
     if key == "enter" and attempt.question.kind is Kind.NUMBER:
         return attempt.answer()

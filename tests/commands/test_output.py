@@ -129,6 +129,13 @@ def test_a_seed_alone_gives_another_short_worksheet(name, cli):
     assert len(sheets) == 3 and all(10 < len(sheet.splitlines()) < 120 for sheet in sheets)
 
 
+def test_a_worksheet_says_what_x_is_and_names_its_cases(cli):
+    assert "x is 1 where arm=placebo" in (sheet := cli("worksheet", "leukemia", "--events", 4).out)
+    assert ": patient " in sheet
+    assert "is 0 up to the time in that column" in cli("worksheet", "heart-waiting", "--events", 4).out
+    assert cli("worksheet", "bladder", "--events", 3, "--seed", 1).out.count("patient ") >= 3
+
+
 def test_a_worksheet_cannot_have_more_events_than_the_ledger(cli):
     assert "it has 5 events, not 6" in cli("worksheet", "support-queue", "--events", 6).refusal
 

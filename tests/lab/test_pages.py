@@ -44,7 +44,7 @@ async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
 async def test_it_starts_from_the_open_ledger_and_leaves_that_alone():
     async with opened("leukemia") as app:
         await app.press("7 d i e b l")
-        app.shows("4.82", "42", "28.6%", "As in leukemia")
+        app.shows("4.82", "42", "28.6%", "As if the estimate for placebo against 6-MP")
         assert not app.app.state.edited
 
 
@@ -53,11 +53,15 @@ async def test_it_starts_from_the_open_ledger_and_leaves_that_alone():
     [
         ("studies", "", "That is what 95% means", "p < 0.05"),
         ("studies", "← " * 6, "That is what p < 0.05 means", "leave out 1"),
-        ("studies", "f f", "More cases only narrow", "No analysis"),
+        ("studies", "f f", "More cases narrow", "No analysis"),
         ("studies", "f f f", "No analysis of the ledger can undo it", "Press c"),
-        ("studies", "↓ " + "← " * 9, "too little for a finite estimate", "only rough"),
-        ("studies", "↓ " + "← " * 7, "only rough", "too little"),
-        ("power", "", "asks for 66 events: about 96 cases", "flaw,"),
+        ("studies", "↓ " + "← " * 9, "has no peak", "That is what"),
+        ("studies", "↓ " + "← " * 7, "only rough", "has no peak"),
+        ("studies", "f ↓ " + "← " * 9 + "↓ → → → →", "too small to show", "centre on"),
+        ("power", "→ → → →", "too hopeful", "cases here"),
+        ("power", "f", "on the wrong side", "false alarms"),
+        ("power", "f " + "← " * 6, "false alarms can be", "wrong side"),
+        ("power", "", "asks for 66 events: about 96 cases", "wrong side"),
         ("power", "← " * 6, "there is nothing to find", "asks for"),
         ("power", "f", "knows nothing of the flaw", "cases here"),
         ("power", "f c", "so they need more", "knows nothing"),

@@ -86,7 +86,7 @@ def test_the_truth_is_within_1_92_of_the_peak_in_95_studies_of_100():
 def test_studies_without_an_estimate_are_counted_and_not_guessed(cli):
     found = cli("simulate", "--cases", 4, "--censored", 0.99, "--studies", 5, "--json").json
     assert (found["without_estimate"], found["coverage"], found["power"], found["first"]["beta"]) == (5, None, 0, None)
-    assert "5 studies have too little" in cli("simulate", "--cases", 4, "--censored", 0.99, "--studies", 5).words
+    assert "No study has an interval" in cli("simulate", "--cases", 4, "--censored", 0.99, "--studies", 5).words
 
 
 @pytest.mark.parametrize(

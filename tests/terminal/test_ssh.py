@@ -65,10 +65,19 @@ def test_a_class_watches_one_screen_read_only(tmp_path):
             stepped(trainer)
             with Terminal(server.client("-t", key="watcher"), size=(90, 30)) as watcher:
                 watcher.until("7.097 = 0.239")
-                watcher.answer("n", "q", "\x02", "c", "\x02", ":")
+                watcher.answer("n", "q", "\x02", "c", "\x02", ":", "\x02", "\x1b[5~")
                 trainer.send("p")
                 watcher.until("event 2 of 5")
                 assert "β 0.53" in watcher.text
+                asked = [
+                    "tmux",
+                    "-L",
+                    name,
+                    "display",
+                    "-p",
+                    "#{window_width} #{pane_in_mode} #{window-size} #{escape-time}",
+                ]
+                assert subprocess.check_output(asked, text=True).split() == ["80", "0", "manual", "10"]
                 watcher.send("\x02", "d")
                 assert watcher.exit_code() == 0
         finally:

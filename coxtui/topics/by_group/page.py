@@ -33,7 +33,7 @@ def _applies(state: State) -> bool:
     return state.analysis.support.has_one_ratio(state.term) and bool(findings.candidates(state.analysis, state.term))
 
 
-def _column(state: State) -> str:
+def grouping_column(state: State) -> str:
     if not _applies(state):
         raise Refusal("there are no groups to compare")
     columns = findings.candidates(state.analysis, state.term)
@@ -41,7 +41,7 @@ def _column(state: State) -> str:
 
 
 def found_for_page(state: State) -> ByGroup:
-    return findings.by_group(state.analysis, state.term, _column(state))
+    return findings.by_group(state.analysis, state.term, grouping_column(state))
 
 
 def document(state: State) -> Document:
@@ -53,7 +53,9 @@ def document(state: State) -> Document:
     try:
         return document_for(voice, found_for_page(state))
     except Refusal as refusal:
-        return Document([Heading(f"By {_column(state)}")], said(f"{as_sentence(refusal)} Press ↓ for the next column."))
+        return Document(
+            [Heading(f"By {grouping_column(state)}")], said(f"{as_sentence(refusal)} Press ↓ for the next column.")
+        )
 
 
 def document_for(voice: Voice, found: ByGroup) -> Document:

@@ -60,4 +60,4 @@ def as_ledger(design: Design, index: int) -> Ledger:
     if truth.flaw is not Flaw.NONE:
         about = replace(about, description=f"{about.description} Its flaw is {truth.flaw.replace('-', ' ')}.")
     table = Table(name, tuple(Column.of(*item) for item in columns(one).items()), np.arange(truth.cases) + 2)
-    return Draft(Origin(name, None, False, settings), table, settings, about).build()
+    return Draft(Origin(name, None, False, settings, is_simulated=True), table, settings, about).build()

@@ -57,7 +57,12 @@ def _verdict(own: LabView) -> list[Sentence]:
     studies, design = _so_far(own), own.design
     return [
         *said(
-            joined(words.flaw(design), words.meaning(design, studies), words.way_out(design), words.few_events(studies))
+            joined(
+                words.flaw(design),
+                words.meaning(design, studies),
+                words.way_out(design),
+                words.without_estimate(studies),
+            )
         ),
         *asides(words.width(studies)),
     ]

@@ -8,6 +8,16 @@ from coxtui.topics.lab import words
 from coxtui.topics.lab.findings import STACKED, Design
 
 
+def _coverage(studies: Studies) -> str:
+    return f"{studies.coverage:.1%} of the 95% intervals hold the truth" if studies.estimated.any() else "–"
+
+
+def _leaving_out_1(design: Design) -> str:
+    if not design.truth.beta:
+        return "false alarms"
+    return "power" if words.is_sound(design) else "claims"
+
+
 def summary(design: Design, studies: Studies) -> list[Part]:
     truth, first = design.truth, studies.only(slice(STACKED))
     formula = formula_power(truth.beta, studies.mean_events)
@@ -15,11 +25,9 @@ def summary(design: Design, studies: Studies) -> list[Part]:
         Figure("true hazard ratio", numbers.plain(truth.hr)),
         Figure("estimates centre on", numbers.ratio(studies.mean_beta)),
         Figure("events in a study", f"{studies.mean_events:,.1f} on average"),
-        Figure("coverage", f"{numbers.fixed(100 * studies.coverage, 1)}% of the 95% intervals hold the truth"),
-        Figure(
-            "power" if truth.beta else "false alarms",
-            f"{studies.power:.1%} leave out 1; the formula says {formula:.1%}",
-        ),
+        Figure("coverage", _coverage(studies)),
+        Figure(_leaving_out_1(design), f"{studies.power:.1%} leave out 1{words.wrong_side(studies)}"),
+        Figure("by the formula", f"{formula:.1%}"),
         Figure("the first study", words.estimate(studies, 0)),
     ]
     remedy = "Add --remedy to allow for it." if truth.flaw.has_remedy and not design.remedy else ""
@@ -27,7 +35,7 @@ def summary(design: Design, studies: Studies) -> list[Part]:
         Figures(f"{counted(len(studies), 'simulated study', 'simulated studies')} of {truth.cases:,} cases", figures),
         Intervals(f"The 95% intervals of the first {len(first)}", first, len(first), words.tally(first)),
         *said(
-            joined(words.flaw(design), words.meaning(design, studies), remedy, words.few_events(studies)),
+            joined(words.flaw(design), words.meaning(design, studies), remedy, words.without_estimate(studies)),
             joined(words.needed(truth), words.power_caution(design)),
         ),
     ]

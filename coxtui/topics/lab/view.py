@@ -1,13 +1,14 @@
 """What the learner sets in the Lab, and the keys that its pages share."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from coxtui.document import numbers
 from coxtui.document.parts import Knob, Knobs, OpenStudy
+from coxtui.document.text import joined
 from coxtui.model.distributions import exp
 from coxtui.model.refusal import Refusal
 from coxtui.model.simulation import CASES, MOST_CENSORED, RATIOS, Flaw, Truth
@@ -162,11 +163,22 @@ def _like_the_ledger(state: State) -> State:
         censored=min(round(1 - float(had_event[analysis.cohort.last_rows].mean()), 3), MOST_CENSORED),
         flaw=Flaw.NONE,
     )
-    size = "" if cases == count else f" The Lab stops at {cases:,} cases."
-    return state.saying(
-        f"As in {state.ledger.origin.name}, if its estimate for {voice.model_pair('against')} were the truth, "
-        f"and its cases were in two equal groups.{size}"
+    return state.saying(joined(*_unlike(state, cases)))
+
+
+def _unlike(state: State, cases: int) -> Iterator[str]:
+    """How the Lab's studies differ from the ledger's."""
+    support, pair = state.analysis.support, Voice.of(state).model_pair("against")
+    yield (
+        f"As if the estimate for {pair} were true at every age, in two equal groups. "
+        f"Your own study may be less precise; to plan a study, set the least ratio that matters."
     )
+    if support.competes:
+        yield "Competing events count as censored."
+    if support.repeats:
+        yield "Each case has one event at most."
+    if cases < state.analysis.cohort.cases.count:
+        yield f"The Lab stops at {cases:,} cases."
 
 
 def _opened(state: State) -> State:

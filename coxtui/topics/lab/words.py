@@ -51,17 +51,23 @@ def estimate(studies: Studies, index: int) -> str:
 
 def tally(studies: Studies) -> str:
     missed, found = int(studies.misses.sum()), int(studies.exclude_1.sum())
+    if not studies.estimated.any():
+        return "No study has an interval."
     lead = f"{missed:,} of {int(studies.estimated.sum()):,} {'misses' if missed == 1 else 'miss'} the truth"
     if studies.truth.hr == 1:
         return f"{lead}."
     return f"{lead}; {found:,} {'leaves' if found == 1 else 'leave'} out 1."
 
 
+def _is_thin(studies: Studies) -> bool:
+    return studies.mean_events < FEW_EVENTS or studies.estimated.mean() < 0.98
+
+
 def meaning(design: Design, studies: Studies) -> str:
-    if not studies.estimated.any():
-        return ""
     if not is_sound(design):
         return _bias(studies)
+    if _is_thin(studies):
+        return "With so few events in a group, the 95% is only rough: these intervals may miss less often, or more."
     if design.truth.hr == 1:
         return (
             "Priority does nothing here, yet a study that misses has p < 0.05 and seems to find something. "
@@ -74,18 +80,21 @@ def meaning(design: Design, studies: Studies) -> str:
 
 
 def _bias(studies: Studies) -> str:
+    if studies.estimated.mean() < 0.9:
+        return "These studies are too small to show what that does."
     centre = f"The estimates centre on {numbers.ratio(studies.mean_beta)}"
     if abs(studies.mean_beta - studies.truth.beta) < _OFF_CENTRE:
         return f"{centre}, which happens to be near the truth."
-    return f"{centre}, not {numbers.plain(studies.truth.hr, 4)}. More cases only narrow the intervals, so more miss."
+    return f"{centre}, not {numbers.plain(studies.truth.hr, 4)}. More cases narrow the intervals, so more miss."
 
 
-def few_events(studies: Studies) -> str:
+def without_estimate(studies: Studies) -> str:
     lacking = len(studies) - int(studies.estimated.sum())
-    if lacking:
-        has = "has" if lacking == 1 else "have"
-        return f"{counted(lacking, 'study', 'studies')} {has} too little for a finite estimate, and no interval."
-    return "With so few events, the 95% is only rough." if studies.mean_events < FEW_EVENTS else ""
+    if not lacking:
+        return ""
+    return (
+        f"In {counted(lacking, 'study', 'studies')}, often the most lopsided, the likelihood has no peak to estimate."
+    )
 
 
 def width(studies: Studies) -> str:
@@ -102,24 +111,30 @@ def needed(truth: Truth) -> str:
     if events is None:
         return "At a true ratio of 1 there is nothing to find: a sound study raises a false alarm about 5% of the time."
     asks = f"For 80% power, Schoenfeld's formula asks for {counted(events, 'event')}"
+    if events < 2 * FEW_EVENTS:
+        return f"{asks}, but it is too hopeful for a ratio this far from 1. Go by the simulated studies."
     if truth.flaw is not Flaw.NONE:
         return f"{asks}."
     return f"{asks}: about {2 * math.ceil(events / truth.share_with_event / 2):,} cases here."
+
+
+def wrong_side(studies: Studies) -> str:
+    """As the end of a sentence about those that leave out 1."""
+    share = float((studies.exclude_1 & (studies.beta * studies.truth.beta < 0)).mean())
+    return f", {numbers.percent(share)} on the wrong side" if share >= 0.01 else ""
 
 
 def power(studies: Studies) -> str:
     formula = numbers.percent(formula_power(studies.truth.beta, studies.mean_events))
     return (
         f"With about {studies.mean_events:,.0f} events, {numbers.percent(studies.power)} of "
-        f"{counted(len(studies), 'study', 'studies')} leave out 1. The formula says {formula}."
+        f"{counted(len(studies), 'study', 'studies')} leave out 1{wrong_side(studies)}. The formula says {formula}."
     )
 
 
 def power_caution(design: Design) -> str:
+    if design.truth.hr == 1:
+        return "" if is_sound(design) else "With this flaw, false alarms can be far more common."
     if design.remedy:
-        return "It is for two equal groups, and those that the remedy compares are not, so they need more."
-    return (
-        ""
-        if is_sound(design)
-        else "It knows nothing of the flaw, with which a study may leave out 1 on the wrong side."
-    )
+        return "The formula is for two equal groups. Those that the remedy compares are not, so they need more."
+    return "" if is_sound(design) else "The formula knows nothing of the flaw."

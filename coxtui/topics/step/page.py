@@ -53,14 +53,14 @@ def _draw(state: State, width: int, height: int) -> Block:
     if has_side:
         top = beside(top, list_width, running(state, side, rows + 3))
     curve_height = room - 1 if state.bare else max(room, len(words))
-    if state.bare and (curve_height := min(curve_height, height - len(top) - len(middle))) < SHORTEST_CURVE:
-        return _with_slider(state, stack(top, middle), width)
+    if state.bare:
+        curve_height = min(curve_height, height - len(top) - len(middle))
+        slider = draw_slider(lone_slider(state), width)
+        if state.own(view.StepView).hides_curve:
+            return stack(top, middle, slider)
+        if curve_height < SHORTEST_CURVE:  # it is a scroll away, but the slider must show
+            return stack(top, middle, slider, gap(), curve(state, width, SHORTEST_CURVE + 2))
     return stack(top, middle, beside(curve(state, curve_width, curve_height), curve_width, words))
-
-
-def _with_slider(state: State, above: Block, width: int) -> Block:
-    """A lesson leaves no room for the curve, which is then a scroll away, but the slider must show."""
-    return stack(above, draw_slider(lone_slider(state), width), gap(), curve(state, width, SHORTEST_CURVE + 2))
 
 
 def _introduction(state: State, width: int, height: int) -> Block:
@@ -97,6 +97,8 @@ def _one_column(state: State, width: int, height: int) -> Block:
     chance.add(_so_far(state))
     rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 5) // 2))
     top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
+    if state.bare and state.own(view.StepView).hides_curve:
+        return stack(top, draw_slider(lone_slider(state), width))
     least = 7 if state.analysis.cohort.terms > 1 else 6
     words = Block() if state.bare else panels(state, width, 10)
     return stack(top, curve(state, width, max(least, min(height - len(top), 12))), words, running(state, width, 10))

@@ -12,6 +12,7 @@ from coxtui.session.view import PageView
 class StepView(PageView):
     so_far: bool = False  # the curve is of the events up to this one
     grouped: bool = False
+    hides_curve: bool = False  # beneath a question, so that the peak must be searched for
 
 
 def curve_through(state: State) -> int | None:

@@ -1,0 +1,40 @@
+"""The class's results as CSV."""
+
+import csv
+import io
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from coxtui.classroom.polls import Poll
+from coxtui.classroom.roster import Seat
+from coxtui.files.folders import data_folder
+from coxtui.files.table import as_spreadsheet_text
+from coxtui.lessons.attempt import Mark
+
+
+def results_csv(seats: Sequence[Seat], polls: Sequence[Poll]) -> bytes:
+    """A row for each learner. The byte-order mark is for Excel."""
+    header = ["name", "standing", "lessons_done", "first_try", "hints", "shown"]
+    for number, poll in enumerate(polls, 1):
+        header += [f"poll {number}: {poll.text}", f"poll {number} right"]
+    rows = [header]
+    for seat in seats:
+        counts = (seat.lessons_done, *map(seat.count, (Mark.FIRST_TRY, Mark.HINTED, Mark.SHOWN)))
+        rows.append([seat.name, seat.standing, *map(str, counts)])
+        for poll in polls:
+            verdict = poll.verdicts.get(seat.number)
+            rows[-1] += [verdict.answer.replace("−", "-"), str(int(verdict.is_right))] if verdict else ["", ""]
+    text = io.StringIO()
+    csv.writer(text).writerows([as_spreadsheet_text(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def keep(contents: bytes) -> Path:
+    """Where only the trainer can read it."""
+    path = data_folder() / "classes" / f"{datetime.now():%Y-%m-%d-%H%M%S}-{os.getpid()}.csv"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o600, exist_ok=False)
+    path.write_bytes(contents)
+    return path

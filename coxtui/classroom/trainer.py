@@ -1,0 +1,97 @@
+"""The trainer's app, and the class that runs around it."""
+
+import asyncio
+import signal
+
+from coxtui.classroom import booth, results
+from coxtui.classroom.leader import Leader
+from coxtui.classroom.room import Room
+from coxtui.classroom.roster_dialog import RosterDialog
+from coxtui.classroom.server import Door, serving
+from coxtui.files.faults import os_reason
+from coxtui.lessons.lesson import Lesson
+from coxtui.lessons.progress import Progress
+from coxtui.model.refusal import Refusal
+from coxtui.session.commands import Command, Flow
+from coxtui.session.state import State
+from coxtui.tui.app import CoxApp
+
+MANY_LEARNERS = 5  # from here, quitting asks first
+_STUCK_CHECK_SECONDS = 15
+
+
+class TrainerApp(CoxApp):
+    controller: Leader
+
+    def __init__(self, state: State, lesson: Lesson | None, room: Room, door: Door, ascii_only: bool) -> None:
+        self._leader = Leader(state, room, door)
+        super().__init__(state, ascii_only=ascii_only, on_start=lambda _: self._begin(lesson), keep_edits=True)
+
+    def make_controller(self) -> Leader:
+        return self._leader
+
+    def _begin(self, lesson: Lesson | None) -> None:
+        self.controller.room.on_news = self._on_news
+        self.tutor.progress = Progress(None)  # showing a class the answers is not the trainer's own progress
+        self.set_interval(_STUCK_CHECK_SECONDS, self._on_news)
+        if lesson:
+            self.tutor.begin(lesson)
+
+    def _on_news(self) -> None:
+        self.changed()
+        if self.screen_stack and isinstance(self.screen, RosterDialog):
+            self.screen.call_later(self.screen.keep_up)
+
+    def press(self, key: str, character: str | None = None) -> None:
+        leader = self.controller
+        was_introducing, leader.shows_how_to_join = leader.shows_how_to_join, False
+        leader.settle()
+        self.changed()
+        try:
+            if key == "C":
+                RosterDialog(self.ask, leader).open()
+            elif key == "T":
+                leader.ask()
+            elif key == "V":
+                leader.reveal()
+            elif key == "F":
+                leader.room.recalls += 1
+            elif not (was_introducing and key in ("enter", "escape")):
+                super().press(key, character)
+        except Refusal as refusal:
+            leader.say(refusal)
+
+    def perform(self, command: Command) -> None:
+        count = len(self.controller.room.roster.connected)
+        if command.run is not Flow.QUIT or count < MANY_LEARNERS:
+            super().perform(command)
+            return
+        options = [("No", lambda: None), ("Yes, end it", lambda: super(TrainerApp, self).perform(command))]
+        self.ask.choose(f"End the class for {count} learners?", options, shortcuts="ny")
+
+
+def hold_class(state: State, lesson: Lesson | None, room: Room, door: Door, ascii_only: bool) -> TrainerApp:
+    """Returns when the trainer quits."""
+    for question in lesson.questions if lesson else ():
+        room.allow(question.shown)
+    booth.prepare()
+    app = TrainerApp(state, lesson, room, door, ascii_only)
+
+    async def run() -> None:
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, app.exit)
+        async with serving(door, room):
+            await app.run_async()
+            app.farewell = "\n".join(filter(None, [app.farewell, _keep_results(room)]))
+
+    asyncio.run(run())
+    return app
+
+
+def _keep_results(room: Room) -> str:
+    seats = room.roster.seats
+    if not any(poll.verdicts for poll in room.polls) and not any(seat.report.records for seat in seats):
+        return ""
+    try:
+        return f"The class's results are in {results.keep(results.results_csv(seats, room.polls))}"
+    except OSError as error:
+        return f"The class's results could not be kept: {os_reason(error)}"

@@ -1,0 +1,45 @@
+"""Where an answer is chosen or typed, in place."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from coxtui.document.text import Tone
+from coxtui.render.blocks import Block, Press, Zone, beside, paragraph, stack
+
+LONGEST_ANSWER = 20
+HOW_TO_TYPE = "Type a number, such as 3, 0.25, 1/4 or 25%, and press Enter."
+_OPENING, _FURTHER = set("0123456789.-−"), set("/%,")
+
+
+class Pad(NamedTuple):
+    options: tuple[str, ...] = ()
+    takes_number: bool = False
+    cursor: int = 0
+    typed: str = ""
+
+    def edited(self, key: str, character: str | None) -> Pad | None:
+        """With the cursor moved or a character typed; None if the key does neither."""
+        if self.options and key in ("up", "down"):
+            return self._replace(cursor=(self.cursor + (1 if key == "down" else -1)) % len(self.options))
+        if not self.takes_number:
+            return None
+        if character in _OPENING or (self.typed and character in _FURTHER):
+            return self._replace(typed=f"{self.typed}{character}"[:LONGEST_ANSWER])
+        if self.typed and key in ("backspace", "escape"):
+            return self._replace(typed=self.typed[:-1] if key == "backspace" else "")
+        return None
+
+    def chosen(self, key: str) -> int | None:
+        numbered = {str(place + 1): place for place in range(len(self.options))}
+        return self.cursor if numbered and key == "enter" else numbered.get(key)
+
+    def draw(self, width: int) -> Block:
+        if self.takes_number:
+            return Block([[("Your answer: ", Tone.KEY), (self.typed, Tone.BOLD), ("▁", Tone.KEY)]])
+        rows = []
+        for number, option in enumerate(self.options, 1):
+            mark, tone = ("▶", Tone.KEY) if number == self.cursor + 1 else (" ", Tone.PLAIN)
+            label = Block([[(f"{mark}{number})", Tone.KEY)]], [Zone(0, 0, width, Press(str(number)))])
+            rows.append(beside(label, 3, paragraph(option, width - 4, tone), 1))
+        return stack(*rows)
