@@ -9,13 +9,14 @@ from pathlib import Path
 
 import coxtui
 from benchmarks import keys
+from benchmarks.analyses import rows_against_r
 from benchmarks.classroom import time_classroom
 from benchmarks.ledgers import FIVE, SHAPES, ledger_file, timestamp_files
 from benchmarks.processes import COXTUI, peers, run
 from benchmarks.scan import scan_seconds
 
-PARTS = ("keys", "commands", "peers", "dates", "scan", "classroom")
-COMMANDS = ("steps", "scan", "fit", "curves", "check", "code --for r")
+PARTS = ("keys", "commands", "peers", "r", "dates", "scan", "classroom")
+COMMANDS = ("steps", "scan", "fit", "curves", "check", "why", "report", "code --for r")
 
 
 def row(cells: Iterable[str]) -> None:
@@ -93,6 +94,10 @@ def main() -> None:
             time_commands(folder, options.rows, options.seed)
         if "peers" in options.only:
             time_peers(folder, options.rows, options.seed, options.peers_python)
+        if "r" in options.only:
+            header("Beside R, at 100,000 rows: seconds", ["work", "coxtui", "R", "R ÷ coxtui"])
+            for cells in rows_against_r(folder, 100_000, options.seed):
+                row(cells)
         if "dates" in options.only:
             time_dates(folder, max(options.rows), options.seed)
         if "scan" in options.only:

@@ -33,6 +33,10 @@ TOUR = [
     ("log-log", "tab", "x", "x"),
     *((f"check {number}", "tab", "down", "up") for number in range(3, 8)),
     ("ledger", "6", "down", "down"),
+    ("lab", "7", "n", "n"),
+    ("studies", "tab", "right", "left"),
+    ("power", "tab", "right", "left"),
+    ("drop", "tab", "right", "left"),
 ]
 _WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")
 

@@ -1,5 +1,7 @@
+import gc
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
 
@@ -7,6 +9,10 @@ import pytest
 from hypothesis import settings
 
 from coxtui.cli import charset, main
+
+# As the command does. numpy has yet to be imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000)
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

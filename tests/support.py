@@ -4,6 +4,8 @@ import re
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from textual import events
+from textual.keys import _character_to_key, key_to_character
 from textual.worker import WorkerCancelled
 
 from coxtui import api
@@ -56,11 +58,19 @@ class Driver:
 
     async def press(self, keys):
         for key in keys.split():
-            await self.pilot.press(KEY_NAMES.get(key, key))
+            self.send(key)
             await self.settle()
 
+    def send(self, key):
+        """Pilot's own press sleeps for 40 ms."""
+        name = KEY_NAMES.get(key) or (_character_to_key(key) if len(key) == 1 else key)
+        self.app.post_message(
+            events.Key(name, key_to_character(name) or (key if len(key) == 1 and key not in "←→↑↓" else None))
+        )
+
     async def answer(self, text):
-        await self.pilot.press(*text, "enter")
+        for key in (*text, "enter"):
+            self.send(key)
         await self.settle()
 
     async def pick(self, text):

@@ -14,7 +14,6 @@ from coxtui.lessons.attempt import Attempt
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Block, paragraph, stack
 from coxtui.screen.frame import Aside
-from coxtui.screen.spotlight import Spotlight
 from coxtui.session import moves
 from coxtui.session.commands import Hint
 from coxtui.session.state import State
@@ -104,11 +103,11 @@ class Leader(Controller):
 
     def _lesson_slide(self, attempt: Attempt) -> Slide:
         question, titles = attempt.question, panel.titles(attempt)
-        hides_tabs = attempt.lesson.focused and self.state.view.page == attempt.stage.view.page
+        hides_tabs = attempt.lesson.focused and not attempt.is_away(self.state)
         if attempt.revealed:
-            spotlight = Spotlight(question.spotlight.lit + question.spotlight.covered)
-            return Slide(titles, question.explain, spotlight=spotlight, hides_tabs=hides_tabs)
-        return Slide(titles, question.ask, question.pad, question.spotlight, hides_tabs, is_question=True)
+            return Slide(titles, question.explain, spotlight=attempt.spotlight, hides_tabs=hides_tabs)
+        pad = question.pad._replace(starts_with_words=attempt.lesson.focused)
+        return Slide(titles, question.ask, pad, attempt.spotlight, hides_tabs, is_question=True)
 
     def catch_up(self) -> None:
         self._keep_poll()

@@ -66,8 +66,8 @@ def worksheet(state: State, answers: bool) -> list[MarkdownPart]:
         Sentence(f"Columns: {'; '.join(role_phrases(ledger))}."),
         _ledger_table(state),
         Sentence(
-            f"Work at β = {betas}. {capital(words.a_case)}'s weight is exp(β·x){_what_x_is(state)}. At each event time, "
-            f"list everyone{within} "
+            f"Work at β = {betas}. {capital(words.a_case)}'s weight is exp(β·x){_what_x_is(state)}. "
+            f"At each event time, list everyone{within} "
             "still at risk just before it, and divide the weight of the one that "
             f"{words.happened} by the sum of their weights."
         ),

@@ -11,6 +11,7 @@ from coxtui.lessons.lesson import Lesson
 from coxtui.lessons.pad import HOW_TO_TYPE, Pad
 from coxtui.lessons.question import Kind, Question, usual_tolerance
 from coxtui.model.refusal import Refusal
+from coxtui.screen.spotlight import Spotlight
 from coxtui.session.state import State
 
 TRY_AGAIN = "Not quite. Try again, press h for a hint, or k to see it."
@@ -43,7 +44,7 @@ class Attempt:
 
     @property
     def pad(self) -> Pad:
-        return self.edited or self.question.pad
+        return self.edited or self.question.pad._replace(starts_with_words=self.lesson.focused)
 
     @property
     def solved(self) -> bool:
@@ -61,6 +62,15 @@ class Attempt:
     def stage(self) -> State:
         return self.question.revealed if self.revealed else self.question.shown
 
+    def is_away(self, state: State) -> bool:
+        return state.view.page != self.stage.view.page
+
+    @property
+    def spotlight(self) -> Spotlight:
+        """What was covered is lit once it shows."""
+        asked = self.question.spotlight
+        return Spotlight(asked.lit + asked.covered + asked.hidden) if self.revealed else asked
+
     def _marked(self, mark: Mark, feedback: str = "") -> Attempt:
         return replace(self, marks=self.marks | {mark}, feedback=feedback, misses=self.misses + (mark is Mark.MISSED))
 
@@ -75,7 +85,7 @@ class Attempt:
 
     def answer(self) -> Attempt:
         """With what has been typed."""
-        question, text, cleared = self.question, self.pad.typed, self.with_pad(self.question.pad)
+        question, text, cleared = self.question, self.pad.typed, replace(self, edited=None)
         if not text:
             return replace(self, feedback=HOW_TO_TYPE)
         try:
@@ -87,14 +97,20 @@ class Attempt:
         if mistake := question.mistake(value):
             return cleared._marked(Mark.MISSED, f"Not {text}. {mistake.reply}")
         if usual_tolerance(question.answer) and abs(value - question.answer) < 0.15 * abs(question.answer):
-            return replace(cleared, feedback=f"{text} is close. Try again with another digit.")
+            return replace(cleared, feedback=f"{text} is close. Give one more decimal.")
         return cleared._marked(Mark.MISSED, TRY_AGAIN)
 
     def watching(self, state: State) -> Attempt:
         """A task is solved as soon as the screen meets its condition."""
-        until = self.question.until
-        is_met = until and not self.revealed and Scope(state, self.question.shown).holds(until)
-        return self._marked(Mark.SOLVED) if is_met else self
+        question = self.question
+        if question.until and not question.confirms and not self.revealed:
+            return self._marked(Mark.SOLVED) if Scope(state, question.shown).holds(question.until) else self
+        return self
+
+    def confirmed(self, state: State) -> Attempt:
+        if Scope(state, self.question.shown).holds(self.question.until):
+            return self._marked(Mark.SOLVED)
+        return self._marked(Mark.MISSED, "Not there yet. Try a little to each side, or press h for a hint.")
 
     def hinted(self) -> Attempt:
         if not self.question.hint:

@@ -26,8 +26,8 @@ COURSE = Path(__file__).parent / "course"
 TOURS = Path(__file__).parent / "tours"
 _MOST_DRAWS = 300
 _QUESTION_KEYS = [
-    "ledger", "show", "given", "tell", "ask", "light", "cover", "hint", "answer", "within", "percent", "mistakes",
-    "options", "until", "reveal", "explain", "varies",
+    "ledger", "show", "given", "tell", "ask", "light", "cover", "hide", "hint", "answer", "within", "percent",
+    "mistakes", "options", "until", "confirm", "reveal", "explain", "varies",
 ]  # fmt: skip
 
 
@@ -122,7 +122,7 @@ def _worked_out(section: Section, kind: Kind, opening: State) -> Question:
     scope = Scope(staged(section.section("reveal", VIEW_KEYS), shown), shown)
     if (given := section.text("given")) and not scope.value(given):
         raise Refusal(f"it takes {given!r} as given, which is false on this ledger")
-    spotlight = Spotlight(*(tuple(map(scope.text, section.texts(key) or ())) for key in ("light", "cover")))
+    spotlight = Spotlight(*(tuple(map(scope.text, section.texts(key) or ())) for key in ("light", "cover", "hide")))
     if kind is Kind.TELLING:
         return Question(kind, scope.now, scope.now, "", "", scope.text(_required(section, "tell")), spotlight)
     ask, explain = (scope.text(_required(section, key)) for key in ("ask", "explain"))
@@ -134,7 +134,7 @@ def _worked_out(section: Section, kind: Kind, opening: State) -> Question:
     until = _required(section, "until")
     if not scope.value(until) or Scope(shown, shown).value(until):
         raise Refusal("until must be false in the state that show sets, and true in the one that reveal sets")
-    return replace(question, until=until)
+    return replace(question, until=until, confirms=section.flag("confirm"))
 
 
 def _is_right(option: Section, scope: Scope) -> bool:

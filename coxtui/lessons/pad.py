@@ -9,7 +9,8 @@ from coxtui.render.blocks import Block, Press, Zone, beside, paragraph, stack
 
 LONGEST_ANSWER = 20
 HOW_TO_TYPE = "Type a number, such as 3, 0.25, 1/4 or 25%, and press Enter."
-_OPENING, _FURTHER = set("0123456789.-−"), set("/%,")
+_OPENING = set("0123456789.-−")
+_COMMANDS = set("hkqnpBLW?")  # which stay keys, until a word has been begun
 
 
 class Pad(NamedTuple):
@@ -17,6 +18,7 @@ class Pad(NamedTuple):
     takes_number: bool = False
     cursor: int = 0
     typed: str = ""
+    starts_with_words: bool = False  # as in "day 7", whose letters would otherwise be keys
 
     def edited(self, key: str, character: str | None) -> Pad | None:
         """With the cursor moved or a character typed; None if the key does neither."""
@@ -24,11 +26,18 @@ class Pad(NamedTuple):
             return self._replace(cursor=(self.cursor + (1 if key == "down" else -1)) % len(self.options))
         if not self.takes_number:
             return None
-        if character in _OPENING or (self.typed and character in _FURTHER):
+        if character and self._takes(character):
             return self._replace(typed=f"{self.typed}{character}"[:LONGEST_ANSWER])
         if self.typed and key in ("backspace", "escape"):
             return self._replace(typed=self.typed[:-1] if key == "backspace" else "")
         return None
+
+    def _takes(self, character: str) -> bool:
+        if character in _OPENING or not character.isprintable():
+            return character in _OPENING
+        if character in _COMMANDS:
+            return any(each.isalpha() or each == " " for each in self.typed)
+        return bool(self.typed) or (self.starts_with_words and character.isalpha())
 
     def chosen(self, key: str) -> int | None:
         numbered = {str(place + 1): place for place in range(len(self.options))}

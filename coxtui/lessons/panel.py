@@ -6,7 +6,6 @@ from coxtui.lessons.lesson import course_files
 from coxtui.lessons.question import Kind
 from coxtui.render.blocks import Block, heading, paragraph, stack
 from coxtui.screen.frame import Aside
-from coxtui.screen.spotlight import Spotlight
 from coxtui.session.commands import Hint
 from coxtui.session.state import State
 
@@ -15,16 +14,16 @@ ROOM_FOR_WORDS = 30  # lines, above which a page keeps its sentences once the an
 
 
 def lesson_aside(attempt: Attempt, state: State, width: int, height: int) -> Aside:
-    spotlight, is_away = attempt.question.spotlight, state.view.page != attempt.stage.view.page
-    if attempt.revealed:
-        spotlight = Spotlight(spotlight.lit + spotlight.covered)
+    is_away = attempt.is_away(state)
+    if is_away and attempt.revealed:
+        return Aside(title_bar("Esc returns to the lesson, and L lists them or leaves", width), [])
     hides_tabs = attempt.lesson.focused and not is_away
     hints = [*_hints(attempt), Hint("L", "lessons"), Hint("/", "words")]
     if is_away:
         hints.insert(0, Hint("Esc", "its screen"))
     panel = stack(title_bar(titles(attempt), width), _body(attempt, min(width, READING_WIDTH)))
     return Aside(
-        panel, hints, spotlight, hides_tabs, bare=hides_tabs or not attempt.revealed or height < ROOM_FOR_WORDS
+        panel, hints, attempt.spotlight, hides_tabs, bare=hides_tabs or not attempt.revealed or height < ROOM_FOR_WORDS
     )
 
 
@@ -56,5 +55,5 @@ def _hints(attempt: Attempt) -> list[Hint]:
             hints.append(Hint("r", "try another"))
         return [*hints, Hint("B", "back")] if attempt.index else hints
     if question.kind is Kind.TASK:
-        return helps
+        return [Hint("Enter", "this is it"), *helps] if question.confirms else helps
     return [Hint(f"1-{len(question.options)}" if question.options else "Enter", "answer"), *helps]

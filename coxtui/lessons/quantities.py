@@ -132,9 +132,7 @@ def _half_time(state: State) -> float:
 
 def _median(state: State) -> float:
     analysis = _plain(state)
-    median = observe(analysis.cohort, analysis.cohort.until_first_event).median
-    _need(median is not None, "a curve that falls to a half")
-    return median or 0.0
+    return observe(analysis.cohort, analysis.cohort.until_first_event).median
 
 
 def _shape_p(state: State) -> float:
@@ -203,6 +201,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "beta": lambda s: s.beta,
     "hr": lambda s: exp(s.beta),
     "log_likelihood": lambda s: s.steps.log_likelihood,
+    "peak": lambda s: _estimated(s).analysis.fit().log_likelihood,
     "best_beta": lambda s: s.analysis.scan(s.term, s.grid).best,
     "fitted_beta": lambda s: s.analysis.fit().estimate(s.term).beta,
     "fitted_hr": lambda s: s.analysis.fit().estimate(s.term).hr,
@@ -257,6 +256,7 @@ QUANTITIES: dict[str, Callable[[State], Value]] = {
     "lab_margin": lambda s: exp(Z95 * _lab(s).mean_se),
     "lab_misses": lambda s: int(_lab(s).misses.sum()),
     "lab_found": lambda s: int(_lab(s).exclude_1.sum()),
+    "lab_as_far": lambda s: int((abs(_lab(s).beta) >= abs(_lab(s).beta[s.own(LabView).study - 1])).sum()),
     "lab_needed": _lab_needed,
 }
 

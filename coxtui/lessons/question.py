@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from string import ascii_letters
 from typing import NamedTuple
 
 from coxtui.lessons.pad import Pad
@@ -51,6 +52,7 @@ class Question:
     spotlight: Spotlight
     options: tuple[Option, ...] = ()
     until: str = ""
+    confirms: bool = False  # the learner says when the task is done
     answer: float = 0.0
     within: float = 0.0
     percent: bool = False
@@ -62,12 +64,13 @@ class Question:
         return Pad(tuple(option.text for option in self.options), self.kind is Kind.NUMBER)
 
     def value_of(self, text: str) -> float:
-        """Takes 0.25, 1/4 or 25%."""
-        top, slash, bottom = text.strip().rstrip("%× ").partition("/")
+        """Takes 0.25, 1/4 or 25%, with any words before or after it."""
+        text = text.strip(f"{ascii_letters} ×=") or text
+        top, slash, bottom = text.rstrip("% ").partition("/")
         value = typed_number(top)
         if slash:
             value /= typed_number(bottom) or float("nan")
-        is_percentage = text.strip().endswith("%") or (self.percent and value > 1)
+        is_percentage = text.endswith("%") or (self.percent and value > 1)
         return value / 100 if is_percentage else value
 
     def is_right(self, value: float) -> bool:

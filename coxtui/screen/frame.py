@@ -92,7 +92,7 @@ def frame(state: State, width: int, height: int, aside: Aside | None = None) -> 
         return Frame([fit_line(line, width) for line in message.lines[:height]], [], width)
     inner = width - 2
     if aside and aside.bare:
-        state = replace(state, bare=True)
+        state = replace(state, bare=True, focused=aside.hides_tabs)
     top = plain_header(state, inner) if aside and aside.hides_tabs else header(state, inner, height)
     notice = _notice(state.notice, inner, height // 3) if state.notice else Block()
     panel = Block(aside.block.lines[: height - len(top) - 2], aside.block.zones) if aside else Block()

@@ -13,19 +13,24 @@ _NUMBER = re.compile(r"[−+]?\d[\d,]*(?:\.\d+)?(?:e[−-]?\d+)?")
 class Spotlight(NamedTuple):
     lit: tuple[str, ...] = ()
     covered: tuple[str, ...] = ()  # the last number in each is hidden
+    hidden: tuple[str, ...] = ()  # the rest of a line that starts with one
 
     def on(self, block: Block) -> Block:
-        return Block([self._line(line) for line in block.lines], block.zones) if self.lit or self.covered else block
+        return Block([self._line(line) for line in block.lines], block.zones) if any(self) else block
 
     def _line(self, line: Line) -> Line:
         text = "".join(part for part, _ in line)
+        for phrase in self.hidden:
+            if opening := pattern(phrase).match(text, len(text) - len(text.lstrip(" ▶"))):
+                text = text[: opening.end()]
+                line = [*_cut(line, 0, len(text)), ("  ", Tone.PLAIN), ("?", Tone.LIT)]
         marks = [(match.span(), match[0]) for phrase in self.lit for match in pattern(phrase).finditer(text)]
         for phrase in self.covered:
             for match in pattern(phrase).finditer(text):
                 for number in list(_NUMBER.finditer(text, *match.span()))[-1:]:
                     marks.append((number.span(), "?".center(len(number[0]))))
         for (start, stop), shown in marks:
-            line = [*_cut(line, 0, start), (shown, Tone.LIT), *_cut(line, stop, len(text))]
+            line = [*_cut(line, 0, start), (shown, Tone.LIT), *_cut(line, stop, None)]
         return line
 
 
@@ -36,10 +41,10 @@ def pattern(phrase: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?<!\d[.,]){words}(?!\w|[.,]\d)" if words else "(?!)", re.IGNORECASE)
 
 
-def _cut(line: Line, start: int, stop: int) -> Line:
+def _cut(line: Line, start: int, stop: int | None) -> Line:
     spans, at = [], 0
     for text, tone in line:
-        if part := text[max(start - at, 0) : max(stop - at, 0)]:
+        if part := text[max(start - at, 0) : None if stop is None else max(stop - at, 0)]:
             spans.append((part, tone))
         at += len(text)
     return spans

@@ -41,6 +41,7 @@ class State:
     notice: str = ""
     locked: bool = False
     bare: bool = False  # pictures and figures only, while a lesson does the talking
+    focused: bool = False  # and without the finer details, which its reader has not met
     playing: bool = False
     sweep: int | None = None  # the grid point that a sweep has reached
 

@@ -121,6 +121,8 @@ class Reader(Dialog[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark,f1", "answer", "Close")]
 
+    KEYS = "↑↓ PgDn scroll  Esc close"
+
     def __init__(self, write: Callable[[int], Block], colours: int) -> None:
         super().__init__()
         self._write = write
@@ -129,12 +131,33 @@ class Reader(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield VerticalScroll(Static(id="page"), classes="reading")
-            yield Static("↑↓ PgDn scroll  Esc close", classes="keys")
+            yield Static(self.KEYS, classes="keys")
 
     def on_resize(self) -> None:
         self.query_one("#page", Static).update(
             rich_text(self._write(max(24, min(self.size.width, 110) - 6)), self._colours)
         )
+
+
+class Glossary(Reader):
+    """`write` is told what has been typed, too."""
+
+    KEYS = "Type to find a word  ↑↓ PgDn scroll  Esc close"
+
+    def __init__(self, write: Callable[[str, int], Block], colours: int) -> None:
+        self._typed = ""
+        super().__init__(lambda width: write(self._typed, width), colours)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "backspace":
+            self._typed = self._typed[:-1]
+        elif event.is_printable and (self._typed or event.character not in ("q", "?")):
+            self._typed = f"{self._typed}{event.character}"[:30]
+        else:
+            return
+        event.stop()
+        self.on_resize()
+        self.query_one(VerticalScroll).scroll_home(animate=False)
 
 
 class Working(Dialog[Callable[[], None]]):

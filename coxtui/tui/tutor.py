@@ -8,6 +8,7 @@ from coxtui.lessons.lesson import Lesson, course_files, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
 from coxtui.lessons.question import Kind
 from coxtui.render.text import left
+from coxtui.session.state import State
 from coxtui.topics.navigation import page_of, turn_page
 from coxtui.tui.asking import Asker
 from coxtui.tui.saving_flows import leaving
@@ -57,12 +58,14 @@ class Tutor:
         if attempt is None:
             return False
         self.record()
-        if not attempt.revealed and (changed := _answering(attempt, key, character)):
+        if not attempt.revealed and (changed := _answering(attempt, self._controller.state, key, character)):
             self._update(changed)
         elif key == "B":
             self._pose(attempt.previous())
-        elif key == "escape" and self._controller.state.view.page != attempt.stage.view.page:
+        elif key == "escape" and attempt.is_away(self._controller.state):
             self._pose(attempt)
+        elif attempt.revealed and attempt.is_away(self._controller.state):
+            return False
         elif attempt.revealed and key == "enter":
             self._go_on(attempt)
         elif attempt.revealed and key == "r" and attempt.has_another:
@@ -114,13 +117,15 @@ class Tutor:
         self._controller.replace(state if page_of(state).applies(state) else turn_page(state, -1))
 
 
-def _answering(attempt: Attempt, key: str, character: str | None) -> Attempt | None:
+def _answering(attempt: Attempt, state: State, key: str, character: str | None) -> Attempt | None:
     if pad := attempt.pad.edited(key, character):
         return attempt.with_pad(pad)
     if (option := attempt.pad.chosen(key)) is not None:
         return attempt.choose(option)
     if key == "enter" and attempt.question.kind is Kind.NUMBER:
         return attempt.answer()
+    if key == "enter" and attempt.question.confirms:
+        return attempt.confirmed(state)
     if key in ("h", "enter"):
         return attempt.hinted()
     return attempt.shown() if key == "k" else None

@@ -7,9 +7,10 @@ from coxtui.render.blocks import Block, heading, paragraph, spaced
 from coxtui.screen import help as help_text
 from coxtui.screen.frame import further_words
 from coxtui.screen.portable import command_line
-from coxtui.topics.glossary.lookup import Explained, explained, word_at, words_in, words_on_screen
+from coxtui.topics.glossary.lookup import Explained, explained, word_at, words_in, words_like, words_on_screen
 from coxtui.topics.glossary.words import WORDS, Word
 from coxtui.tui.asking import Asker
+from coxtui.tui.dialogs import Glossary
 
 
 def _explained(ask: Asker, words: list[Word]) -> list[Explained]:
@@ -34,7 +35,17 @@ def show_help(ask: Asker) -> None:
 
 
 def show_words(ask: Asker) -> None:
-    ask.read(_glossary(ask))
+    whole, every = _glossary(ask), _explained(ask, WORDS)
+
+    def write(typed: str, width: int) -> Block:
+        if not typed.strip():
+            return whole(width)
+        found = help_text.glossary(
+            f"Words with “{typed}”", [every[WORDS.index(each)] for each in words_like(typed)], width
+        )
+        return found or paragraph(f"No word has “{typed}”. Backspace takes a letter off.", width)
+
+    ask.host.open_dialog(Glossary(write, ask.host.colours), None)
 
 
 def look_up(ask: Asker, line: str, index: int) -> None:

@@ -80,13 +80,13 @@ async def test_ascii_on_every_page_and_dialog():
         for key in [
             "b",
             *(f"{screen} W enter down escape tab tab tab tab tab" for screen in "1234567"),
-            "? escape / escape o escape ctrl+p escape L enter",
+            "7 tab tab tab ? escape / escape o escape ctrl+p escape L enter",
         ]:
             for each in key.split():
                 await app.press(each)
                 seen.add(app.app.state.view.page)
                 assert app.app.text.isascii() and "???" not in app.app.text.replace("??????", ""), app.app.text
-        assert set(PAGES) - seen == {"assignment", "mix", "later", "strata", "shape", "groups", "primer"}
+        assert set(PAGES) - seen == {"assignment", "mix", "later", "strata", "shape", "groups"}
 
 
 touched = None

@@ -42,7 +42,7 @@ def test_the_opening_frame_fits_names_the_ideas_and_offers_the_course(name, size
     assert not frame(state, *size).hidden
     assert all(words in text for words in ("Risk set", "censored", "hazard ratio", "L for a course", "q quit", "?"))
     if size != (60, 18):
-        assert not re.search("likelihood|Efron|exp|grid|profile", text.replace("explains", ""))
+        assert not re.search(r"likelihood|Efron|exp\b|grid|profile", text.replace("explains", ""))
 
 
 async def test_the_introduction_does_not_come_back():
@@ -79,7 +79,12 @@ async def test_a_word_is_looked_up_where_it_appears():
 
 def test_the_header_takes_two_lines_and_general_cautions_wait_behind_a_key():
     for page in PAGES:
-        text = text_of(pressed(show_page(open_bundled("veterans"), page), "b" if page != "ledger" else ""))
+        text = text_of(
+            pressed(
+                show_page(open_bundled("veterans"), page),
+                "b" if page != "ledger" and PAGES[page].page.on_ledger else "",
+            )
+        )
         assert ("An association is not an effect" in text) == (page == "report")
         assert "q quit" in text.splitlines()[-1]
         assert "x: karnofsky" not in "".join(text.splitlines()[:3])
@@ -89,7 +94,7 @@ def test_parts_of_a_day_are_given_in_hours_and_minutes():
     rows = "".join(f"2026-01-05 09:00,2026-01-05 {9 + n // 2:02}:{1 + n * 7 % 50:02},{n % 2}\n" for n in range(9))
     ledger = "opened,closed,x\n" + rows
     assert "just before 1 min" in page_words(ledger, "step")
-    for page in PAGES:
+    for page in (name for name, entry in PAGES.items() if entry.page.on_ledger):
         assert not re.search(r"(day|days) 0\.\d|0\.0\d{5}", page_words(ledger, page)), page
     assert "hour 0 0.5 1" in page_words(ledger, "curves")
     assert "day 0.5" in page_words(write("days,event,x\n0.5,1,0\n1.25,1,1\n2,1,0\n"), "step")

@@ -23,9 +23,9 @@ def test_a_view_is_rebuilt_from_json(name):
     state = show_page(open_state(ledger), name)
     for control in PAGES[name].page.controls:
         command = control.commands[-1]
-        if callable(command.run) and not command.rebuilds and command.keys[0] not in ("a", "s"):
+        if callable(command.run) and not command.rebuilds and command.keys[0] not in ("a", "s", "c"):
             state = command.run(state)
-    state = pressed(state, "] N").saying("")
+    state = pressed(state, "] N" if PAGES[name].page.on_ledger else "f c").saying("")
     sent = json.dumps(vars(PortableView.of(state)))
     rebuilt = PortableView(**json.loads(sent)).shown_in(open_state(ledger))
     assert PortableView.of(rebuilt) == PortableView.of(state)

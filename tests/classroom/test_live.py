@@ -12,9 +12,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import asyncssh
 import pytest
 
-from benchmarks.live_class import holding
+from benchmarks.live_class import CODE, holding
 from tests.support import QUEUE, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("ssh"), reason="ssh is not installed, so no class was tried")
@@ -141,14 +142,11 @@ def test_the_peak_is_asked_for_and_studies_are_pooled(tmp_path):
 
 
 def test_a_wrong_code_a_command_sftp_and_forwarding_get_nothing(tmp_path):
-    marker, own_path = tmp_path / "marker", str(tmp_path / "s")
+    marker = tmp_path / "marker"
     with (
         holding(tmp_path) as live,
         socket.create_server(("127.0.0.1", 0)) as own,
-        socket.socket(socket.AF_UNIX) as unix,
     ):
-        unix.bind(own_path)
-        unix.listen()
         target, once = f"127.0.0.1:{own.getsockname()[1]}", ("-o", "NumberOfPasswordPrompts=1")
         strictly = ("-N", "-o", "ExitOnForwardFailure=yes")
         for said, result in (
@@ -157,32 +155,29 @@ def test_a_wrong_code_a_command_sftp_and_forwarding_get_nothing(tmp_path):
             ("exec request failed", run(live, [*live.client("ada", "-tt"), f"touch {marker}"])),
             ("subsystem request failed", run(live, ["sftp", *live.options(), "ada@127.0.0.1"])),
             ("open failed", run(live, live.client("ada", "-W", target))),
-            ("open failed", run(live, live.client("ada", "-W", own_path))),
             ("forwarding failed", run(live, live.client("ada", *strictly, "-R", f"0:{target}"))),
             ("forwarding failed", run(live, live.client("ada", *strictly, "-R", f"{tmp_path / 'r'}:{target}"))),
         ):
             assert result.returncode and said in result.stderr and "Risk set" not in result.stdout, result
         assert "needs a terminal" in run(live, live.client("ada", "-T")).stdout
         assert not marker.exists() and not (tmp_path / "r").exists()
-        for listener in (own, unix):
-            listener.setblocking(False)
-            with pytest.raises(BlockingIOError):
-                listener.accept()
+        own.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            own.accept()
         assert "0 here" in live.trainer.text
 
 
-async def test_agent_x11_and_tunnel_forwarding_get_nothing(tmp_path):
-    import asyncssh
-
-    from benchmarks.live_class import CODE
-
-    with holding(tmp_path) as live, socket.socket(socket.AF_UNIX) as agent:
-        agent.bind(str(tmp_path / "agent"))
+async def test_socket_agent_x11_and_tunnel_forwarding_get_nothing(tmp_path):
+    with holding(tmp_path) as live, socket.socket(socket.AF_UNIX) as own:
+        own.bind(str(tmp_path / "own"))
+        own.listen()
         settings = {"username": "ada", "password": CODE, "known_hosts": None, "client_keys": None, "config": None}
         async with asyncssh.connect("127.0.0.1", live.port, agent_path=None, **settings) as connection:
             for opening in (connection.open_tun, connection.open_tap):
                 with pytest.raises(asyncssh.ChannelOpenError):
                     await opening()
+            with pytest.raises(asyncssh.ChannelOpenError, match="refused"):
+                await connection.open_unix_connection(str(tmp_path / "own"))
             process = await connection.create_process(term_type="xterm", encoding=None)
             x11 = b"\0" + asyncssh.packet.String("MIT-MAGIC-COOKIE-1") + asyncssh.packet.String("00") + bytes(4)
             assert not await process.channel._make_request(b"auth-agent-req@openssh.com")

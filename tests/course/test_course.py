@@ -26,15 +26,15 @@ TASKS = {
     "at-risk": ["n n n n"],
     "survival-curve": ["n n n n"],
     "weights": ["→ " * 10],
-    "likelihood": ["→ " * 7],
-    "finding-beta": ["→ " * 10],
+    "likelihood": ["→ enter " + "→ " * 6 + "enter"],
+    "finding-beta": ["→ " * 10 + "enter"],
     "baseline": ["+ + +"],
     "p-values": ["← " * 4],
     "hazard-ratio": ["+ " * 6],
     "case-mix": ["→ " * 7, "c"],
     "late-assignment": ["c"],
     "proportional-hazards": ["+ " * 16],
-    "own-data": ["A down enter", "R"],
+    "own-data": ["m enter enter enter enter", "R"],
 }
 
 
@@ -99,7 +99,7 @@ def with_longest_feedback(lesson, index, question):
 NAMED = {
     "slider": "●─|●━|━●",
     "[Tt]he curves?": "[┗┓⠀-⣿]",
-    "upright line[,.]": "╂",
+    "at the upright line": "╂",
     "✗": "✗",
     "◆": "◆",
     "[Ee]ach bar": "▆",
@@ -123,6 +123,13 @@ def test_what_a_question_names_is_on_screen_and_lit_and_what_it_asks_for_is_cove
             plain = Block(page_lines(replace(attempt, variant=replace(question, spotlight=Spotlight())))).text
             for phrase in question.spotlight.covered:
                 assert pattern(phrase).search(plain) and not pattern(phrase).search(page), (phrase, page)
+            assert [phrase for phrase in question.spotlight.hidden if f"{phrase}  ?" not in page] == []
+
+
+def test_the_right_option_has_no_favourite_place():
+    choices = [each.options for name in course_files() for each in lesson_named(name).questions if each.options]
+    places = [[option.right for option in options].index(True) for options in choices]
+    assert max(map(places.count, places)) <= 0.55 * len(places)
 
 
 # Each lesson's new terms.
@@ -136,11 +143,11 @@ TAUGHT = {
     "likelihood": ["likelihood", "peak", "estimates?", "Cox"],
     "finding-beta": ["β", "exp", "logs?", "HR", "model", "fitted|the fit"],
     "baseline": ["baseline", "h₀", "probabilit(y|ies)"],
-    "uncertainty": ["Lab", "intervals?", "95%", r"1\.92", "profile", "Wald", "parabola"],
+    "uncertainty": ["Lab", "intervals?", "95%", r"1\.92", "profile", "Wald"],
     "p-values": ["p-value|p [=<]", "tests?", "power", "Schoenfeld"],
     "hazard-ratio": ["horizon", "mean days"],
     "ties": ["tied|ties", "Efron", "Breslow"],
-    "continuous": ["covariates?", "terms?", "χ²", "spline", "band"],
+    "continuous": ["covariates?", "terms?", "spline", "band"],
     "several-covariates": ["held fixed", "adjust(ed|ing)?"],
     "case-mix": ["crude", "case mix", "association", "remedy"],
     "groups": ["interaction"],
@@ -151,7 +158,19 @@ TAUGHT = {
     "calibration": ["concordance", "calibration"],
     "own-data": ["ledger"],
 }
-NEVER_TAUGHT = ["standard error", "strat(a|um)", "robust", "log-rank", "residuals?", "Newton", "grid", "Aalen"]
+NEVER_TAUGHT = [
+    "χ²",
+    "df",
+    "parabola",
+    "standard error",
+    "strat(a|um)",
+    "robust",
+    "log-rank",
+    "residuals?",
+    "Newton",
+    "grid",
+    "Aalen",
+]
 
 
 def texts(question):
@@ -176,11 +195,23 @@ def test_no_term_is_used_or_shown_before_its_lesson(name):
     assert used(TAUGHT[name], f"{written} {shown}") == TAUGHT[name]
 
 
-def misses(hr):
-    """By fitting the Lab's hundred studies one at a time."""
-    estimates = (api.fit(as_ledger(Design(Truth(hr), 1, False), index)).estimate(0) for index in range(100))
-    return sum(not low < math.log(hr) < high for low, high in (each.interval for each in estimates))
+@cache
+def one_at_a_time(hr):
+    """The Lab's hundred studies, by the ordinary fitter."""
+    return [api.fit(as_ledger(Design(Truth(hr), 1, False), index)).estimate(0) for index in range(100)]
 
+
+def misses(hr):
+    return sum(not low < math.log(hr) < high for low, high in (each.interval for each in one_at_a_time(hr)))
+
+
+def as_far_as_the_fifth():
+    distances = [abs(each.beta) for each in one_at_a_time(1.0)]
+    return sum(each >= distances[4] for each in distances) / 100
+
+
+W = math.exp(2)
+DROP_AT_2 = -7.257601 - math.log(W / (4 * W + 4) / (3 * W + 4) * W / (3 * W + 2) / (W + 2) * W / (W + 1))
 
 # Numbers worked by hand from the eight cases, or from R's survival; and the start of each right option.
 ANSWERS = {
@@ -193,15 +224,15 @@ ANSWERS = {
     "likelihood": [1 / 56, "It would fall", "No"],
     "finding-beta": [math.exp(2.2), math.log(1 / 56)],
     "baseline": ["stay at", -7.257617],
-    "uncertainty": [lambda: misses(2.0), "Narrow, and miss about as often", "Yes"],
-    "p-values": [lambda: misses(1.0), "So few", 66 / 0.7],
+    "uncertainty": [lambda: misses(2.0), "Narrow, and miss about as often", DROP_AT_2, "Yes"],
+    "p-values": [lambda: misses(1.0), as_far_as_the_fifth, "So few", 66 / 0.7],
     "hazard-ratio": ["higher, but", 5.255255 - 4.828962],
     "ties": [41, 42],
-    "continuous": [0.7051525**2, "No sign"],
+    "continuous": [0.7051525**2, "No, so"],
     "several-covariates": [2.1677218 * 0.7051525, "A priority and a standard", "Cases differ"],
     "case-mix": ["raise"],
     "groups": ["No", "No"],
-    "late-assignment": ["well below", "a standard"],
+    "late-assignment": ["well below", "the tickets of a case that is not"],
     "dropout": ["falls", "fall to"],
     "proportional-hazards": ["Its rate is higher early", "We cannot say"],
     "competing-events": ["Death rules", "It lets"],

@@ -58,6 +58,24 @@ async def test_an_answer_is_typed_in_place_beneath_the_picture():
         app.shows("part 1 of 5")
 
 
+@pytest.mark.parametrize("typed", ["7 cases", "about 7", "day 7"])
+async def test_words_around_an_answer_are_not_keys(typed):
+    async with learning("at-risk")[1] as app:
+        await app.press("enter")
+        await app.answer(typed)
+        app.shows("✓ Right")
+        await app.press("7")
+        app.shows("Esc returns to the lesson", "a play")
+
+
+async def test_a_word_is_found_by_typing_it():
+    async with opened() as app:
+        await app.press("/ d f")
+        app.shows("Words with “df”", "number of things compared")
+        await app.press("q")
+        app.shows("No word has “dfq”")
+
+
 async def test_try_another_asks_the_same_on_fresh_numbers(cli):
     lesson, running = learning("at-risk")
     async with running as app:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.sshd import SSHD, documented, serving
 from benchmarks.terminal import Terminal
+from tests.terminal.sshd import SSHD, documented, serving
 from tests.terminal.test_terminal import stepped
 
 pytestmark = pytest.mark.skipif(not SSHD, reason="sshd is not installed, so the SSH recipes were not tried")

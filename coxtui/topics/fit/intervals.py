@@ -72,16 +72,17 @@ def _chart(state: State) -> Chart:
     low, high = float(np.nanmin([*profile, *estimate.interval])), float(np.nanmax([*profile, *estimate.interval]))
     margin = (high - low) / 4
     layers: list[Layer] = [
-        Beads(lambda betas: top - ((betas - estimate.beta) / estimate.se) ** 2 / 2, "+", Tone.FIRST),
         Level(cut, Tone.SECOND, "─", profile if np.isfinite(profile).all() else None),
         *(Upright(end, Tone.SECOND, span=(-np.inf, cut)) for end in profile if np.isfinite(end)),
         Label(estimate.beta, cut + 0.4, "1.92 below the peak", Tone.SECOND),
-        Label(estimate.beta + 1.1 * estimate.se, top - 0.3, "+ Wald's parabola", Tone.FIRST),
     ]
+    brackets = [bracket(Method.PROFILE, profile, Tone.SECOND)]
+    if not state.focused:
+        layers.insert(0, Beads(lambda betas: top - ((betas - estimate.beta) / estimate.se) ** 2 / 2, "+", Tone.FIRST))
+        layers.append(Label(estimate.beta + 1.1 * estimate.se, top - 0.3, "+ Wald's parabola", Tone.FIRST))
+        brackets.append(bracket(Method.WALD, estimate.interval, Tone.FIRST))
     chart = profile_chart(state, (low - margin, high + margin), (top - 2 * PROFILE_DROP, top), layers)
-    return chart._replace(
-        beneath=[bracket(Method.PROFILE, profile, Tone.SECOND), bracket(Method.WALD, estimate.interval, Tone.FIRST)]
-    )
+    return chart._replace(beneath=brackets)
 
 
 def _pulls(voice: Voice) -> Chart:

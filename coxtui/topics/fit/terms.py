@@ -28,11 +28,9 @@ def document(state: State) -> Document:
     # The sentence about the term says that it is within strata.
     holding = [each for each in analysis.support.ratio_conditions if each is not Condition.WITHIN_STRATA]
     choosing = "↑ ↓ choose the term that the slider moves on every screen."
+    forest = Forest(Listing(count, partial(_rows, state), state.term), method, title)
     return Document(
-        [
-            Forest(Listing(count, partial(_rows, state), state.term), method, title),
-            whole_model_tests(voice, "Is every β 0?"),
-        ],
+        [forest] if state.focused else [forest, whole_model_tests(voice, "Is every β 0?")],
         [
             LaterWords(lambda: said(ratio_words.term_sentence(voice))),
             *said(*claims.conditions(voice, holding)),

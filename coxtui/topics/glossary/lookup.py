@@ -35,6 +35,12 @@ def words_in(text: str) -> list[Word]:
     return list(dict.fromkeys(word for _, word in sorted(_matches(text), key=lambda each: each[0].start)))
 
 
+def words_like(typed: str) -> list[Word]:
+    """Those that it names, and then those whose name has it."""
+    wanted = typed.strip().casefold()
+    return list(dict.fromkeys([*words_in(wanted), *(word for word in WORDS if wanted in word.name.casefold())]))
+
+
 def words_on_screen(screen: str) -> list[Word]:
     """But for the tabs and the footer. A phrase may run over two lines."""
     return words_in(" ".join(" ".join(screen.splitlines()[1:-1]).split()))

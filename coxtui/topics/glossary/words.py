@@ -81,7 +81,7 @@ WORDS = [
     ),
     Word(
         "Weight",
-        "weights?",
+        "weights?|tickets",
         "exp(β·x): a case's hazard, as a multiple of that of a case in its risk set whose x is 0. With several terms, "
         "their β·x are added first.",
         examples.weight,
@@ -162,12 +162,17 @@ WORDS = [
     ),
     Word(
         "p",
-        "p(?= [=<])|tests?|χ²|df",
+        "p(?= [=<])|p-values?|tests?|χ²|df",
         "If there were truly no difference, how often a ledger would show one at least this clear. "
         "It is not "
         "the probability that there is none. It comes from a measure of the distance, χ², "
-        "and the number of things compared, df.",
+        "and the number of things compared, df. A small one is written like 3e−4, for 0.0003.",
         examples.p,
+    ),
+    Word(
+        "Power",
+        "(?<!to the )power",
+        "The share of studies that would find a difference that is really there. It grows with the events.",
     ),
     Word(
         "Kaplan–Meier",

@@ -8,6 +8,7 @@ import numpy as np
 
 from coxtui.analysis import curves
 from coxtui.analysis.curves import SupportedCurve
+from coxtui.analysis.intervals import Compared
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.chart import Area, Chart, Label, Layer, Upright
@@ -134,6 +135,11 @@ def _figures(state: State) -> Table:
     voice, rows = Voice.of(state), []
     header = ["Observed", *map(voice.short_label, state.pair), "difference"]
     observed = interval_words.compared_rows(voice, words.observed_figures(state), state.horizon)
+    if _has_model(state) and state.focused:
+        plain = Compared.of([curve.by(state.horizon) for curve in _model(state)], state.horizon)
+        header = ["Model", *map(voice.model_label, state.pair)]
+        rows = interval_words.compared_rows(voice, plain, state.horizon, with_difference=False)
+        return Table(header, rows, header_tones=[Tone.DIM, Tone.FIRST, Tone.SECOND])
     if _has_model(state):
         rows = interval_words.compared_rows(voice, words.model_figures(state), state.horizon)
         rows.append(Row([*header[:3], ""] if state.groups.cut is not None else [header[0], "", "", ""], Tone.DIM))

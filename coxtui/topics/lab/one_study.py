@@ -71,7 +71,7 @@ def _chart(state: State, study: Study, now: float) -> Chart:
 
 
 def _lane(name: str, tone: Tone, holding: Holding, each: float | None, won: bool) -> Lane:
-    count = f"{holding.cases:,} × {numbers.plain(each, 4)} =" if each else f"{counted(holding.cases, 'case')} with"
+    count = f"{holding.cases:,} × {numbers.plain(each, 4)} =" if each else f"{counted(holding.cases, 'case')}, tickets"
     bar = [Stretch(0.0, holding.tickets, tone, "█" if won else "░")] if holding.cases else []
     return Lane(name, bar, figure=f"{count} {numbers.plain(round(holding.tickets, 1))}", tone=tone)
 

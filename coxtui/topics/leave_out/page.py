@@ -29,7 +29,7 @@ def _move(state: State, by: int) -> State:
 def document(state: State) -> Document:
     voice, found, place = Voice.of(state), left_out(state.analysis), _place(state)
     return Document(
-        [bars(voice, place)],
+        [bars(voice, place, with_tests=not state.focused)],
         [
             *said(_verdict(voice, found[place])),
             *ratio_words.variance_words(voice),
@@ -42,7 +42,7 @@ def document(state: State) -> Document:
     )
 
 
-def bars(voice: Voice, chosen: int | None = None) -> Lanes:
+def bars(voice: Voice, chosen: int | None = None, with_tests: bool = True) -> Lanes:
     found = left_out(voice.analysis)
 
     def lane(index: int) -> Lane:
@@ -50,7 +50,9 @@ def bars(voice: Voice, chosen: int | None = None) -> Lanes:
         tone = Tone.FIRST if Evidence.of(each.test) is Evidence.FOUND else Tone.DIM
         bar = [Stretch(0, each.test.statistic, tone, "▆")] if each.test.statistic > 0 else []
         mark, label_tone = ("▶", Tone.BOLD) if index == chosen else (" ", Tone.PLAIN)
-        return Lane(mark + clip(each.name, 24), bar, (), numbers.test_result(each.test), label_tone)
+        return Lane(
+            mark + clip(each.name, 24), bar, (), numbers.test_result(each.test) if with_tests else "", label_tone
+        )
 
     method = "robust Wald" if voice.analysis.support.robust else "likelihood-ratio"
     largest = max((each.test.statistic for each in found if not math.isnan(each.test.statistic)), default=0.0)
@@ -60,7 +62,7 @@ def bars(voice: Voice, chosen: int | None = None) -> Lanes:
         else Listing(len(found), lambda shown: [lane(index) for index in shown], chosen)
     )
     titles = (f"What the fit loses without each covariate ({method} tests)", "What the fit loses without each")
-    return Lanes(titles, lanes, until=max(largest, 10.0))
+    return Lanes(titles if with_tests else titles[1:], lanes, until=max(largest, 10.0))
 
 
 def _verdict(voice: Voice, found: LeftOut) -> str:

@@ -55,7 +55,7 @@ def _lanes(state: State, caption: Caption | None, dims_gone: bool, rule: float |
         lane, group = timeline(voice, case, is_lit), int(state.groups.of_row[case])
         if rule is not None and rule < state.analysis.risk.time[case]:
             lane = lane._replace(signs=[Sign(rule, "╂", lane.stretches[0].tone), *lane.signs])
-        label = f"{lane.label} {clip(voice.label(group), 14)}" if caption else lane.label
+        label = f"{lane.label} {voice.short_label(group)}" if caption else lane.label
         figure = caption(state, case) if caption else ""
         lanes.append(lane._replace(label=label, figure=figure, tone=voice.tone(group) if is_lit else Tone.DIM))
     return lanes

@@ -182,9 +182,9 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     texts = [
         f"{'In the model' if source.is_model else 'As observed'}, the share that {voice.words.happened} by "
         f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}.",
-        f"Up to then, 100 {voice.words.cases} of the first kind have "
-        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')} {voice.length_units} {voice.waiting} "
-        f"than 100 of the second{interval(voice.per_length_unit, 'fewer')}.",
+        f"Up to then, {own} goes with {amount(gap.estimate / 100, voice.per_length_unit, 'fewer')} "
+        f"{voice.length_units} {voice.waiting} on average. For each 100 {voice.words.cases}, that is "
+        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')}{interval(voice.per_length_unit, 'fewer')}.",
     ]
     if asked.cost is not None:
         texts.append(

@@ -48,7 +48,9 @@ def document(state: State) -> Document:
     if not findings.straight_lines(state.analysis):
         needs = "This check needs a number with more than 8 values that the model takes as a straight line."
         return not_applicable(state, TITLE, said(needs), "veterans")
-    return document_for(Voice(state.analysis, _chosen(state).start))
+    voice = Voice(state.analysis, _chosen(state).start)
+    whole = document_for(voice)
+    return whole._replace(picture=[Later(partial(_spline, voice))]) if state.focused and whole.picture else whole
 
 
 def document_for(voice: Voice) -> Document:

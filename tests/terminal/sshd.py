@@ -1,4 +1,4 @@
-"""A private sshd on loopback, set up as docs/teaching.md says, for the benchmarks and the end-to-end tests."""
+"""A private sshd on loopback, set up as docs/teaching.md says."""
 
 import getpass
 import os
@@ -15,7 +15,7 @@ from pathlib import Path
 
 SSHD = shutil.which("sshd", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
 COXTUI = str(Path(sys.executable).with_name("coxtui"))
-_DOCS = Path(__file__).resolve().parent.parent / "docs" / "teaching.md"
+_DOCS = Path(__file__).resolve().parents[2] / "docs" / "teaching.md"
 
 
 def documented(starting: str) -> str:
