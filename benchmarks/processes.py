@@ -41,6 +41,8 @@ def run(command: list[str], repeats: int, limit: float = 600) -> tuple[float, fl
         if process.returncode:
             return float("inf"), float("nan")
         best, megabytes = min(best, time.perf_counter() - start), usage.ru_maxrss / 1024
+        if best > 10:  # the noise hardly matters there
+            break
     return best, megabytes
 
 

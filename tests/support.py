@@ -49,12 +49,18 @@ class Driver:
         self.app = pilot.app
 
     async def settle(self):
-        await self.pilot.pause(0)
+        await self._drain()
         while any(not worker.is_finished for worker in self.app.workers):
             with suppress(WorkerCancelled):  # the palette cancels its own searches
                 await self.app.workers.wait_for_complete()
-            await self.pilot.pause(0)
+            await self._drain()
+
+    async def _drain(self):
+        """A dialog is mounted, laid out and filled in, each after the messages of the step before."""
         await self.pilot.pause(0)
+        for _ in range(3 if len(self.app.screen_stack) > 1 else 1):
+            await self.app._type_ahead._calm()
+            await self.pilot.pause(0)
 
     async def press(self, keys):
         for key in keys.split():

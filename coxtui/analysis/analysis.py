@@ -171,7 +171,7 @@ class Analysis:
     def along(self, term: int) -> Slice:
         return Slice(self.cohort, self.held(), term)
 
-    @result("", 0)
+    @result("Summing the risk sets", lambda self, term, _: 0.2 if self.along(term).is_quick else 1)
     def steps(self, term: int, beta: float) -> Steps:
         return self.along(term).steps(beta)
 

@@ -7,6 +7,7 @@ raises `Pending` and is queued for a worker. Anywhere else, as in a command, it 
 from __future__ import annotations
 
 import inspect
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from coxtui.model import progress
 
 INLINE_WORK = 250_000  # rows visited; about a frame's worth
 LARGE = 200_000  # rows, above which bulky results are not all kept
+GIVE_WAY_SECONDS = 0.012
 MOST_BULKY = 4  # more than any one page needs
 
 _wanted: ContextVar[dict[Hashable, Job] | None] = ContextVar("wanted", default=None)
@@ -107,6 +109,11 @@ class Jobs:
     def __init__(self) -> None:
         self.wanted: dict[Hashable, Job] = {}
         self.running: Job | None = None
+        self._resume_at = 0.0
+
+    def give_way(self) -> None:
+        """The worker rests for a moment, or each of a frame's numpy calls would queue behind it for the interpreter."""
+        self._resume_at = time.monotonic() + GIVE_WAY_SECONDS
 
     @contextmanager
     def deferring(self) -> Iterator[dict[Hashable, Job]]:
@@ -126,6 +133,8 @@ class Jobs:
         """Compute one, in a worker's thread, for as long as it is wanted."""
 
         def watch(fraction: float | None, partial: object) -> None:
+            if (rest := self._resume_at - time.monotonic()) > 0:
+                time.sleep(rest)
             if job.key not in self.wanted:
                 raise progress.Cancelled
             if fraction is not None:
@@ -134,6 +143,7 @@ class Jobs:
         self.running = job
         try:
             with progress.watched_by(watch):
+                watch(None, None)
                 job.compute()
         except progress.Cancelled:
             pass

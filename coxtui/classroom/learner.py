@@ -22,6 +22,7 @@ _GIVE_THE_PEAK_AWAY = ("b", "s")
 
 class LearnerApp(CoxApp):
     controller: Follower
+    REHEARSES = False  # a whole class would do so at once
 
     def __init__(self, welcome: Welcome, first: Post, link: Link, ascii_only: bool) -> None:
         self._follower = Follower(welcome, first)

@@ -5,8 +5,9 @@ import click
 from coxtui.analysis import curves, intervals
 from coxtui.analysis.support import Unsupported
 from coxtui.cli.claims import claims_json, difference_json
+from coxtui.cli.long_tables import records
 from coxtui.cli.options import described, horizon_option, json_option, term_option, with_ledger
-from coxtui.cli.output import records, write_json
+from coxtui.cli.output import write_json
 from coxtui.cli.printing import print_parts
 from coxtui.document import numbers
 from coxtui.document.parts import Part, Sentence

@@ -89,9 +89,9 @@ def _json_parts(value: object) -> Iterator[str]:
     elif isinstance(value, Iterator):
         yield "["
         separator = ""
-        for batch in value:  # each is a list of finished items
+        for batch in value:  # each is a list of finished items, or that as JSON already
             if batch:
-                yield separator + json.dumps(batch, allow_nan=False)[1:-1]
+                yield separator + (batch if isinstance(batch, str) else json.dumps(batch, allow_nan=False))[1:-1]
                 separator = ", "
         yield "]"
     elif isinstance(value, list):
@@ -103,13 +103,6 @@ def _json_parts(value: object) -> Iterator[str]:
         yield from _json_parts(asdict(value))
     else:
         yield json.dumps(None if isinstance(value, float) and not math.isfinite(value) else value)
-
-
-def records(columns: dict[str, Any], size: int = 20_000) -> Iterator[list[dict[str, Any]]]:
-    """Arrays of finite numbers, as batches of records."""
-    for start in range(0, len(next(iter(columns.values()))), size):
-        values = (column[start : start + size].tolist() for column in columns.values())
-        yield [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
 def batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:

@@ -10,11 +10,12 @@ import numpy as np
 
 from coxtui.analysis import at_betas
 from coxtui.analysis.analysis import Analysis
+from coxtui.cli.long_tables import csv_lines, json_records, records
 from coxtui.cli.options import described, json_option, with_ledger
-from coxtui.cli.output import batches, records, write, write_json, write_utf8
+from coxtui.cli.output import batches, write, write_json, write_utf8
 from coxtui.cli.printing import print_parts
 from coxtui.cli.values import NUMBERS
-from coxtui.document import numbers
+from coxtui.document import columns, numbers
 from coxtui.document.parts import Row, Sentence
 from coxtui.document.text import clip
 from coxtui.files.faults import LedgerError
@@ -27,6 +28,7 @@ from coxtui.render.text import right
 from coxtui.topics.shared.voice import Voice
 
 _STRATUM_WIDTH = 12
+_BATCH = 20_000
 
 
 @click.command("steps")
@@ -41,11 +43,11 @@ def command(ledger: Ledger, beta: list[float] | None, cases: bool, as_csv: bool,
         raise LedgerError("--csv", "choose either --csv or --json")
     steps = at_betas.steps(ledger, beta)
     if as_json:
-        listing = ([step] for step in _with_cases(ledger, steps)) if cases else records(_columns(ledger, steps))
+        listing = ([step] for step in _with_cases(ledger, steps)) if cases else json_records(_columns(ledger, steps))
         head = {"terms": ledger.term_names, "beta": steps.beta.tolist(), "log_likelihood": steps.log_likelihood}
         write_json(described(ledger) | head | {"steps": listing})
     elif as_csv:
-        write_utf8(_csv(ledger, steps, cases))
+        write_utf8(_csv_with_cases(ledger, steps) if cases else csv_lines(_columns(ledger, steps)))
     else:
         _print(ledger, steps, cases)
 
@@ -96,13 +98,11 @@ def _with_cases(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
         }
 
 
-def _csv(ledger: Ledger, steps: Steps, cases: bool) -> Iterator[str]:
-    rows = _each_step(ledger, steps)
-    if cases:
-        rows = (step | member for step in _with_cases(ledger, steps) for member in step.pop("risk_set"))
+def _csv_with_cases(ledger: Ledger, steps: Steps) -> Iterator[str]:
+    rows = (step | member for step in _with_cases(ledger, steps) for member in step.pop("risk_set"))
     for index, batch in enumerate(batches(rows, 5000)):
         text = io.StringIO()
-        writer = csv.writer(text)
+        writer = csv.writer(text, lineterminator="\n")
         if index == 0:
             writer.writerow(batch[0])
         writer.writerows([_cell(value) for value in row.values()] for row in batch)
@@ -127,36 +127,33 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
     widths = [9, 9, 6, 12, 11, total, total]
     if ledger.strata:
         header.insert(1, "stratum".rjust(_STRATUM_WIDTH))
-        widths.insert(1, 0)  # its cells come padded, as they may hold wide characters
+        widths.insert(1, 1)  # its cells come padded, as they may hold wide characters
 
-    def line(cells: list[str]) -> str:
-        return " ".join(map(str.rjust, cells, widths))
-
-    voice = Voice(Analysis(ledger), 0)
-    write("\n" + line(header))
-    for batch in batches(enumerate(_each_step(ledger, steps)), 1 if cases else 5000):
-        lines = []
-        for position, step in batch:
-            lines.append(line(_step_cells(voice, step)))
-            if cases:
-                lines += [_members_table(ledger, steps, position), ""]
-        write("\n".join(lines))
+    line = " ".join(f"{{:>{width}}}" for width in widths).format
+    voice, every = Voice(Analysis(ledger), 0), _columns(ledger, steps)
+    write("\n" + line(*header))
+    for start in range(0, len(steps.time), _BATCH):
+        lines = list(map(line, *_cells(voice, {name: each[start : start + _BATCH] for name, each in every.items()})))
+        if not cases:
+            write("\n".join(lines))
+            continue
+        for position, text in enumerate(lines, start):
+            write(f"{text}\n{_members_table(ledger, steps, position)}\n")
     write(f"\nLog likelihood {numbers.fixed(steps.log_likelihood, 6)}")
 
 
-def _step_cells(voice: Voice, step: dict[str, Any]) -> list[str]:
-    log = step["log_contribution"]
-    time = voice.moment(step["time"]) if step["time"] < 1 else numbers.plain(step["time"])
-    cells = [time, f"{step['at_risk']:,}", f"{step['events']:,}"]
-    cells += [
-        numbers.from_log(step["log_weight_sum"]),
-        numbers.from_log(log),
-        numbers.fixed(log),
-        numbers.fixed(step["running"]),
-    ]
-    if "stratum" in step:
-        cells.insert(1, right(step["stratum"], _STRATUM_WIDTH))
-    return cells
+def _cells(voice: Voice, batch: dict[str, Any]) -> Iterator[list[str]]:
+    """A column at a time."""
+    yield columns.plain(batch["time"], voice.moment)
+    if "stratum" in batch:
+        padded = {name: right(name, _STRATUM_WIDTH) for name in set(batch["stratum"].tolist())}
+        yield list(map(padded.__getitem__, batch["stratum"].tolist()))
+    yield columns.counts(batch["at_risk"])
+    yield columns.counts(batch["events"])
+    yield columns.from_log(batch["log_weight_sum"])
+    yield columns.from_log(batch["log_contribution"])
+    yield columns.fixed(batch["log_contribution"])
+    yield columns.fixed(batch["running"])
 
 
 def _members_table(ledger: Ledger, steps: Steps, position: int) -> str:

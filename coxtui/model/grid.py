@@ -10,12 +10,15 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.model import progress
-from coxtui.model.arrays import Floats, few_values
+from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice, running_sums
 
 MAX_POINTS = 100_001
+MOST_EVENTS_SUMMED = 20_000  # at every point; with more, the curve is interpolated where that loses no digit
+_WITNESSES = 5  # points that are summed anyway, to check it and to draw meanwhile
+_BATCH_CELLS = 30_000
 MAX_LOG_WEIGHT = 1e9  # past this, β·x has too few digits left to tell the cases apart
 
 
@@ -147,9 +150,24 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
     coarseness = index & -index
     coarseness[[0, -1]] = 2 * len(grid)
     order = np.argsort(-coarseness, kind="stable")
-    batch = max(1, 30_000 // len(likelihood.cohort.risk.event_rows))
-    for start in range(0, len(order), batch):
-        points = order[start : start + batch]
-        values[:, points] = running_sums(likelihood.contributions(grid.points[points]), positions).T
-        progress.report((start + len(points)) / len(order), values)
+    events = len(likelihood.cohort.risk.event_rows)
+
+    def totals(betas: Floats) -> Floats:
+        batches = np.array_split(betas, min(len(betas), math.ceil(len(betas) * events / _BATCH_CELLS)))
+        return np.vstack([running_sums(likelihood.contributions(each), positions) for each in batches]).T
+
+    def fill(places: Ints) -> None:
+        for some in np.array_split(places, min(len(places), math.ceil(len(places) * events / _BATCH_CELLS))):
+            values[:, some] = totals(grid.points[some])
+            progress.report(float(np.isfinite(values[0]).mean()), values)
+
+    if len(positions) == 1 and events > MOST_EVENTS_SUMMED and len(grid) > _WITNESSES:
+        from coxtui.model.smooth import interpolated
+
+        summed, order = order[:_WITNESSES], order[_WITNESSES:]
+        fill(summed)
+        curve = interpolated(lambda betas: totals(betas)[0], grid.points)
+        if curve is not None and np.allclose(curve[summed], values[0, summed], rtol=1e-13, atol=0):
+            return curve[None]
+    fill(order)
     return values

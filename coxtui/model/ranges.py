@@ -8,10 +8,12 @@ ledger, the whole blocks of steps in the middle of a long run are summed the sam
 
 import numpy as np
 
+from coxtui.model import progress
 from coxtui.model.arrays import Floats, Ints, run_starts
 
 _NOTHING: dict[np.ufunc, float] = {np.add: 0.0, np.logaddexp: -np.inf, np.maximum: -np.inf}
 _BLOCKS = 1024
+_AT_A_TIME = 1 << 16  # values, between which a worker can give way to a key
 
 
 class Ranges:
@@ -119,5 +121,9 @@ class _Scatter:
 
     def __call__(self, values: Floats, add: np.ufunc) -> Floats:
         sums = np.full(self._size, _NOTHING[add])
-        add.at(sums, self._slots, values if self._runs is None else add.reduceat(values, self._runs))
+        if self._runs is not None:
+            values = add.reduceat(values, self._runs)
+        for start in range(0, len(values), _AT_A_TIME):
+            progress.report()
+            add.at(sums, self._slots[start : start + _AT_A_TIME], values[start : start + _AT_A_TIME])
         return sums

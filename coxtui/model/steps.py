@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from coxtui.model import progress
 from coxtui.model.arrays import Array, Floats, Ints, few_values
 from coxtui.model.cohort import Cohort, linear_predictor
 from coxtui.model.likelihood import Likelihood, log_contributions, uses_efron
@@ -122,6 +123,7 @@ class Slice:
 
     def contributions(self, betas: Floats) -> Floats:
         """A line of log contributions, in time order, for each β."""
+        progress.report()
         if self._two_groups and self._two_groups.covers(np.abs(betas).max()):
             return _by_time(self.cohort, self._two_groups.at(betas)[0])
         return np.array([self.steps(beta).log_contribution for beta in betas])

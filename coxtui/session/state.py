@@ -13,6 +13,7 @@ from coxtui.analysis.groups import Groups
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import Draft
 from coxtui.files.table import Table
+from coxtui.model.arrays import Floats
 from coxtui.model.grid import Grid
 from coxtui.model.steps import Steps
 from coxtui.session.view import PageView, View
@@ -100,6 +101,11 @@ class State:
         if self.shows_fit:
             return self.analysis.fit().estimate(self.term).beta
         return self.view.beta or 0.0
+
+    @property
+    def betas(self) -> Floats:
+        """Of every term. Unlike the steps, they are at hand at once."""
+        return self.analysis.along(self.term).coefficients(self.beta)
 
     @property
     def steps(self) -> Steps:

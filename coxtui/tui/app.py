@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Flow
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import Move, State
-from coxtui.topics.navigation import page_of
+from coxtui.topics.navigation import page_of, show_page
 from coxtui.topics.pages import PAGES
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
@@ -46,6 +46,7 @@ OWN_PLAY_SECONDS = 0.2
 SWEEP_SECONDS = 0.04
 PROGRESS_SECONDS = 0.25
 PRELOAD_SECONDS = 0.15
+MOST_REHEARSED = 5000  # rows
 FORESEE_SECONDS = 0.008  # for the frame to reach the terminal first
 
 
@@ -56,6 +57,7 @@ class CoxApp(App[None]):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Textual's own offers screenshots and themes; ours is opened from the keymap
     ALLOW_SELECT = False
+    REHEARSES = True
 
     def __init__(
         self,
@@ -83,6 +85,7 @@ class CoxApp(App[None]):
         self._animation: tuple[float, Timer] | None = None
         self._last_move: Move | None = None  # of a key whose frame has yet to be drawn
         self._foreseeing: asyncio.TimerHandle | None = None
+        self._preloading: asyncio.Task[None] | None = None
 
     def make_controller(self) -> Controller:
         return Controller(self.first_state)
@@ -137,18 +140,23 @@ class CoxApp(App[None]):
             from coxtui.tui.opening_flows import offer_kept_edits
 
             offer_kept_edits(self.ask)
-        self.set_timer(PRELOAD_SECONDS, self._preload)
+        self._preloading = asyncio.create_task(self._preload())  # a timer's callback would hold up the keys
 
     async def _preload(self) -> None:
-        """Imports the other pages while the first is being read, so that none is slow to open."""
-        for entry in PAGES.values():
+        """Gets the other pages ready while the first is being read, so that none is slow to open."""
+        await asyncio.sleep(PRELOAD_SECONDS)
+        for name, entry in PAGES.items():
             _ = entry.page
-            await asyncio.sleep(0)
+            if self.REHEARSES and not self.is_headless and self.state.analysis.cohort.size <= MOST_REHEARSED:
+                self.controller.foresee(partial(show_page, name=name))
+            await asyncio.sleep(0.002)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
-        elif len(self.screen_stack) > 1 or self._type_ahead.busy:
+            return
+        self.controller.jobs.give_way()
+        if len(self.screen_stack) > 1 or self._type_ahead.busy:
             self._type_ahead.add(event)
         else:
             await self._deliver(event)
@@ -284,18 +292,30 @@ class CoxApp(App[None]):
             self._computing = True
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
-        self._foresee()
+        self._foresee(self._likely_moves())
         self.drawn()
 
     def drawn(self) -> None:
         """For an app that does more after each frame."""
 
-    def _foresee(self) -> None:
+    def _foresee(self, moves: Sequence[Move]) -> None:
+        """One at a time, so that a key can come between them."""
         if self._foreseeing:
             self._foreseeing.cancel()
-        move, self._last_move = self._last_move, None
-        if move and not self._period():
-            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, self.controller.foresee, move)
+
+        def first() -> None:
+            self.controller.foresee(moves[0])
+            self._foresee(moves[1:])
+
+        if moves and not self._period():
+            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, first)
+
+    def _likely_moves(self) -> list[Move]:
+        """The last key again, and the arrows, which move a slider."""
+        last, self._last_move = self._last_move, None
+        commands = (self._keys.get(key) for key in ("right", "left"))
+        arrows = [each.run for each in commands if each and callable(each.run) and not each.rebuilds]
+        return list(dict.fromkeys([last, *arrows])) if last else []
 
     def _period(self) -> float | None:
         if self.state.sweep is not None:
@@ -341,7 +361,7 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
-        if self._foreseeing:
-            self._foreseeing.cancel()
+        for pending in filter(None, (self._foreseeing, self._preloading)):
+            pending.cancel()
         self.keeper.keep_up()
         self.controller.jobs.wanted = {}

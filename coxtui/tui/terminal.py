@@ -21,6 +21,7 @@ class _ForgivingDecoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[
 def prepare() -> None:
     """Standard input and output must be the terminal."""
     _forgive_stray_bytes()
+    sys.setswitchinterval(0.0005)  # or a key waits 5 ms for the worker at each of its hand-overs between threads
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]  # Textual draws there, and it may be a log file
     for name in ("COLUMNS", "LINES"):  # Textual believes these over the terminal, though they go stale
         os.environ.pop(name, None)

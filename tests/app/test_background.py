@@ -67,6 +67,8 @@ def test_a_scan_fills_in_from_coarse_to_fine_and_a_newer_grid_cancels_it(monkeyp
 
     def watching(fraction=None, partial=None):
         report(fraction, partial)
+        if partial is None:
+            return
         frames.append((shown(controller), np.isfinite(partial[0])))
         controller.apply(lambda state: moves.set_grid(state, grid_module.Grid(-1, 1, 0.5)))
         shown(controller)

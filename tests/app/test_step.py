@@ -146,7 +146,7 @@ async def test_help_and_the_palette():
     async with opened() as app:
         await app.press("?")
         app.shows("Previous, next event")
-        await app.press("end")
+        await app.pilot.press("end")  # which waits for the scroll
         app.shows("Calibration", "predicted probabilities")
         await app.press("escape ctrl+p")
         await app.pilot.press(*"best")

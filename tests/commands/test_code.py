@@ -1,9 +1,13 @@
 """Runs the scripts that `coxtui code` writes."""
 
+import runpy
 import shutil
 import subprocess
 import sys
+import warnings
 from importlib.util import find_spec
+from itertools import takewhile
+from subprocess import PIPE
 
 import pytest
 from pytest import approx
@@ -57,18 +61,48 @@ TARGETS = {
 }
 
 
-def run_script(target, script):
-    """The numbers on its last line."""
-    if not (program := TARGETS[target][0]):
-        pytest.skip(f"{target} is not installed")
-    run = subprocess.run([program, write(script, "script")], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return [float(word) for word in run.stdout.splitlines()[-1].split()]
+R_SESSION = """
+input <- file("stdin"); open(input)
+while (length(folder <- readLines(input, 1))) {
+  setwd(folder)
+  try(source("script", local = new.env(), encoding = "UTF-8"), outFile = stdout())
+  cat("\\nfinished\\n"); flush(stdout())
+}"""
+
+
+@pytest.fixture(scope="module")
+def r_session():
+    """R takes a second to start, so one runs every script, each in an environment of its own."""
+    if not TARGETS["r"][0]:
+        yield None
+        return
+    with subprocess.Popen(["Rscript", "-e", R_SESSION], stdin=PIPE, stdout=PIPE, encoding="utf-8") as session:
+        yield session
+
+
+@pytest.fixture
+def run_script(r_session, capsys):
+    def run(target, script):
+        """The numbers on its last line."""
+        if not TARGETS[target][0]:
+            pytest.skip(f"{target} is not installed")
+        path = write(script, "script")
+        if target == "r":
+            print(path.resolve().parent, file=r_session.stdin, flush=True)
+            printed = "".join(takewhile(lambda line: line != "finished\n", r_session.stdout))
+        else:
+            with warnings.catch_warnings(action="ignore"):
+                runpy.run_path(str(path))
+            printed = capsys.readouterr().out
+        assert "Error" not in printed, printed
+        return [float(word) for word in printed.splitlines()[-1].split()]
+
+    return run
 
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("target", [name for name, (program, _) in TARGETS.items() if program or name == "r"])
-def test_the_script_gets_the_same_beta(target, model, cli):
+def test_the_script_gets_the_same_beta(target, model, cli, run_script):
     content, flags = MODELS[model]
     arguments = [*([write(content)] if content else []), *(flags.split() if isinstance(flags, str) else flags)]
     script = cli("code", *arguments, "--for", target).out + TARGETS[target][1]
@@ -89,7 +123,7 @@ ERRORS = {"r": "cat('\\n', sprintf('%.10f', sqrt(diag(fit$var))))", "lifelines":
 
 @pytest.mark.parametrize("model", ROBUST)
 @pytest.mark.parametrize("target", TARGETS)
-def test_the_script_gets_the_same_robust_errors(target, model, cli):
+def test_the_script_gets_the_same_robust_errors(target, model, cli, run_script):
     content, flags = ROBUST[model]
     arguments = [*([write(content)] if content else []), *flags.split()]
     if (target, model) == ("lifelines", "several events"):

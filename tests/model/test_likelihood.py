@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from coxtui.model import grid as grid_module
+from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import chi_squared
 from coxtui.model.grid import Grid, scan, scan_running
 from coxtui.model.likelihood import Likelihood
@@ -88,3 +90,22 @@ def test_a_widened_grid_holds_beta_and_stays_small(beta):
 @pytest.mark.parametrize(("statistic", "df"), [(3.841458820694124, 1), (5.991464547107979, 2), (11.070497693516351, 5)])
 def test_chi_squared_at_its_five_percent_points(statistic, df):
     assert chi_squared(statistic, df).p == approx(0.05, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("spread", "high", "separated"), [(0.3, 2, False), (1, 0.1, False), (30, 2, False), (1, 60, True)]
+)
+def test_an_interpolated_scan_is_the_summed_one(spread, high, separated, monkeypatch):
+    random = np.random.default_rng(4)
+    time = random.exponential(1, 3000).round(3) + 0.01
+    x = (time < 1) * 1.0 if separated else spread * random.standard_t(5, 3000)
+    along = Slice(
+        Cohort.form(time, random.random(3000) < 0.7, [x], entry=time * random.random(3000) / 2), np.zeros(1), 0
+    )
+    grid = grid_module.Grid(-high, high, high / 200)
+    summed = grid_module.scan(along, grid)
+    monkeypatch.setattr(grid_module, "MOST_EVENTS_SUMMED", 0)
+    quick = grid_module.scan(along, grid)
+    assert np.allclose(quick.log_likelihood, summed.log_likelihood, rtol=2e-13, atol=0)
+    assert quick.best == summed.best
+    assert np.array_equal(quick.log_likelihood, summed.log_likelihood) == (spread * high > 10)

@@ -70,7 +70,7 @@ def few_clusters(voice: Voice) -> str:
 def pair_log_ratio(state: State) -> float | None:
     """Between the two groups that the curves are for, at the β that the page shows."""
     gap = state.analysis.pair_contrast(state.term)
-    return None if gap is None else float(gap @ state.steps.beta)
+    return None if gap is None else float(gap @ state.betas)
 
 
 def no_one_ratio(voice: Voice) -> str:

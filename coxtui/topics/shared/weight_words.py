@@ -15,7 +15,7 @@ def weight_by_term(state: State, row: int) -> str:
     cohort, covariates, voice = state.analysis.cohort, state.ledger.covariates, Voice.of(state)
     if cohort.terms == 1:
         return ""
-    by_term = state.steps.beta * cohort.x[:, row]
+    by_term = state.betas * cohort.x[:, row]
     parts = {}
     for covariate in covariates:
         name = clip(covariate.name, 16)

@@ -21,8 +21,10 @@ from coxtui.topics.step.view import curve_through
 
 def curve(state: State, width: int, height: int) -> Block:
     through = curve_through(state)
-    value = state.steps.log_likelihood if through is None else state.steps.running_at(through)
-    title = heading(width, tuple(f"{scope}: {numbers.fixed(value)}" for scope in _scopes(state)))
+    value = if_ready(lambda: state.steps.log_likelihood if through is None else state.steps.running_at(through))
+    title = heading(
+        width, tuple(f"{scope}: {'…' if value is None else numbers.fixed(value)}" for scope in _scopes(state))
+    )
     captions = Block(
         [[(first_fitting(width, wording), Tone.PLAIN)] for wording in (_ratio(state), _held(state)) if wording]
     )
@@ -31,6 +33,8 @@ def curve(state: State, width: int, height: int) -> Block:
     except Pending:
         waiting = paragraph("Scanning the grid…", width, Tone.DIM).at_least(height - 2 - len(captions))
         return stack(title, waiting, draw_slider(charts.lone_slider(state), width), captions)
+    if value is None:
+        value = float(charts.scan_trace(scan).heights(np.array([state.beta]))[0])
     layers = [charts.scan_trace(scan, state.sweep), *charts.slider_marks(state.beta, value)]
     if scan.has_peak and not state.bare and (state.sweep is None or state.sweep >= scan.best_index):
         layers.append(charts.best_mark(scan))

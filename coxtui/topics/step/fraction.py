@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.text import GLUE, Line, Span, Tone, Wording, width_of
-from coxtui.render.blocks import Block, Zone, paragraph, stack
+from coxtui.render.blocks import Block, Zone, paragraph, stack, when_ready
 from coxtui.render.text import first_fitting, line_width
 from coxtui.session import moves
 from coxtui.session.state import State
@@ -18,7 +19,9 @@ PLAIN = Tone.PLAIN
 
 
 def fraction(state: State, width: int) -> Block:
-    return _single(state, width) if state.analysis.risk.events[state.step] == 1 else _tied(state, width)
+    if state.analysis.risk.events[state.step] == 1:
+        return when_ready(lambda: _single(state, width))
+    return when_ready(lambda: _tied(state, width), 2)
 
 
 def _selected_row(state: State) -> int | None:
@@ -112,7 +115,7 @@ def selected_weight(state: State, width: int) -> Block:
 def weights_strip(state: State, width: int) -> Block:
     """The risk set as one strip, each case as wide as its chance."""
     risk, voice, cases = state.analysis.risk, Voice.of(state), state.analysis.cohort.cases
-    if risk.at_risk[state.step] > width // 3:
+    if risk.at_risk[state.step] > width // 3 or if_ready(lambda: state.steps) is None:
         return Block()
     rows = risk.members(state.step).tolist()
     edges = np.rint(np.cumsum([0, *np.exp(state.steps.log_shares(state.position, rows))]) * width).astype(int).tolist()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.text import Line, Tone
 from coxtui.render.blocks import Block, ByHand, beside, gap, paragraph, spaced, stack, when_ready
@@ -87,8 +88,9 @@ def _introduction(state: State, width: int, height: int) -> Block:
 
 
 def _so_far(state: State) -> Line:
-    log = state.steps.running_at(state.position)
-    return [("Likelihood so far: ", Tone.PLAIN), (f"{numbers.product(log)}, log {numbers.fixed(log)}", Tone.BOLD)]
+    log = if_ready(lambda: state.steps.running_at(state.position))
+    figures = "…" if log is None else f"{numbers.product(log)}, log {numbers.fixed(log)}"
+    return [("Likelihood so far: ", Tone.PLAIN), (figures, Tone.BOLD)]
 
 
 def _one_column(state: State, width: int, height: int) -> Block:

@@ -4,9 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from coxtui.analysis.jobs import LARGE, if_ready
 from coxtui.document import numbers
 from coxtui.document.parts import Row, Sign
 from coxtui.document.text import Line, Tone, clip, width_of
+from coxtui.model.cohort import linear_predictor
 from coxtui.model.grid import round_number
 from coxtui.model.terms import Form
 from coxtui.render.blocks import Block, heading, stack, window
@@ -80,18 +82,23 @@ def _over_timelines(state: State, value_width: int, ruler: Ruler, weight_width: 
 
 
 def _listed(state: State, width: int, rows: int) -> Block:
-    analysis, voice, steps, shown = state.analysis, Voice.of(state), state.steps, _shown_cases(state, rows)
+    analysis, voice, shown = state.analysis, Voice.of(state), _shown_cases(state, rows)
     standings = [standing(voice, case, state.step) for case in shown]
     members = [each.row for each in standings if not each.reasons]
-    log_shares = dict(zip(members, steps.log_shares(state.position, members).tolist(), strict=True))
-    weights = dict(zip(members, map(numbers.from_log, steps.log_weights(members).tolist()), strict=True))
-    chances = {row: numbers.from_log(log) for row, log in log_shares.items()}
+    log_weights = linear_predictor(analysis.cohort.x[:, members], state.betas).tolist()
+    weights = dict(zip(members, map(numbers.from_log, log_weights), strict=True))
+    # On a huge ledger the sum follows a moment after the key. The bars need only the weights.
+    log_shares, chances, weight_sum = dict(zip(members, log_weights, strict=True)), dict.fromkeys(members, "…"), "…"
+    if steps := if_ready(lambda: state.steps):
+        log_shares = dict(zip(members, steps.log_shares(state.position, members).tolist(), strict=True))
+        chances = {row: numbers.from_log(log) for row, log in log_shares.items()}
+        weight_sum = numbers.from_log(float(steps.log_weight_sum(state.position)))
     ids = [analysis.case_id(case) for case in shown]
     values = [_value_text(state, each.row) for each in standings]
-    weight_sum = numbers.from_log(float(steps.log_weight_sum(state.position)))
 
-    weight_width = max(8, *map(len, [weight_sum, *weights.values()]))
-    chance_width = max([6, *map(len, chances.values())])
+    is_huge = analysis.pass_cost > LARGE
+    weight_width = max(9 if is_huge else 8, *map(len, [weight_sum, *weights.values()]))
+    chance_width = max([7 if is_huge else 6, *map(len, chances.values())])
     noun_width = min(7, width_of(voice.words.case)) if width > 60 else 0
     id_width = min(max(4, noun_width, *map(width_of, ids)), max(6, width // 6))
     value_width = max(*map(width_of, values), min(width_of(_column_name(voice)), 3 if width < 70 else 16))

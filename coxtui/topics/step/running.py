@@ -1,11 +1,13 @@
 """Each event's chance so far, and their product."""
 
+import math
 from functools import partial
 
+from coxtui.analysis.jobs import LARGE, if_ready
 from coxtui.document import numbers
 from coxtui.document.parts import Row
 from coxtui.document.text import GLUE, Tone, clip, width_of
-from coxtui.render.blocks import Block, gap, heading, paragraph, stack, window
+from coxtui.render.blocks import Block, gap, heading, paragraph, stack, when_ready, window
 from coxtui.render.tables import grid
 from coxtui.render.text import first_fitting, line_width
 from coxtui.session import moves
@@ -15,7 +17,10 @@ from coxtui.topics.shared.voice import Voice
 
 def running_width(state: State, with_chances: bool = True) -> int:
     """Enough for the widest figures at this β, so that the panel holds still from event to event."""
-    total, risk = len(numbers.fixed(state.steps.log_likelihood)), state.analysis.risk
+    risk = state.analysis.risk
+    is_huge = state.analysis.pass_cost > LARGE  # so the figure itself may not be ready
+    largest = -2 * len(risk.event_rows) * math.log(len(risk.time)) if is_huge else state.steps.log_likelihood
+    total = len(numbers.fixed(largest))
     times = max(len(Voice.of(state).moment(time)) for time in risk.step_time[:: max(1, len(risk) // 8)].tolist())
     logs = total if risk.tied else min(total, 7)
     width = 3 + max(times, min(5, width_of(state.ledger.words.unit))) + logs + max(7, total)
@@ -28,9 +33,9 @@ def running_width(state: State, with_chances: bool = True) -> int:
 def running(state: State, width: int, height: int) -> Block:
     top = stack(
         heading(width, ("Likelihood: the chances multiplied", "Likelihood so far")),
-        _listing(state, width, max(1, height - 5)),
+        when_ready(lambda: _listing(state, width, max(1, height - 5))),
     )
-    product = _product(state, width)
+    product = if_ready(lambda: _product(state, width)) or Block()
     return stack(top, gap(min(1, height - len(top) - len(product))), product)
 
 
