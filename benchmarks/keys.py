@@ -76,8 +76,10 @@ def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
         busy = _presses(terminal, ["right"], 5)[0] if _WORKING.search(terminal.text) else None
         _settle(terminal)
         step, beta = _presses(terminal, list("nnpp"), 16), _presses(terminal, ["right"], 16, 0.15)
+        unforeseen = _first_frames(terminal)
         yield from (
             f"{step[0] / base['key']:.1f}",
+            f"{unforeseen / base['key']:.1f}",
             f"{beta[0] / base['key']:.1f}",
             f"{busy / base['key']:.1f}" if busy else "–",
         )
@@ -88,6 +90,16 @@ def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
         else:
             yield from "–" * 3
         yield from (f"{peak_megabytes(terminal.process.pid):.0f}", f"{base['key'] * 1000:.1f}")
+
+
+def _first_frames(terminal: Terminal) -> float:
+    """Of β keys that the app has not worked ahead for, each to a β that it has not seen."""
+    times = []
+    for key in "[" * 3 + "]" * 6:
+        terminal.answer("n", "right", pause=0.15)
+        times.append(terminal.answer(key, pause=0.01).seconds)
+        terminal.listen(0.15, 0.15)
+    return median(times)
 
 
 def _workings(terminal: Terminal) -> tuple[float, float]:
@@ -123,7 +135,8 @@ def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
 
 
 HEADER = [
-    "first frame", "step key", "β key", "β key mid-scan", "bytes a key", "100 keys", "opening a working", "β key in it",
+    "first frame", "step key", "unforeseen β key", "repeated β key, to its last figure", "β key mid-scan",
+    "bytes a key", "100 keys", "opening a working", "β key in it",
     "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst",
     "peak MB", "floor's key, ms",
 ]  # fmt: skip

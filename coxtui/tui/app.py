@@ -361,7 +361,8 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
-        for pending in filter(None, (self._foreseeing, self._preloading)):
-            pending.cancel()
+        for pending in (self._foreseeing, self._preloading):
+            if pending:
+                pending.cancel()
         self.keeper.keep_up()
         self.controller.jobs.wanted = {}

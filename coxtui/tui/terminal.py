@@ -2,10 +2,13 @@
 
 import asyncio
 import codecs
+import ctypes
 import os
 import signal
 import sys
 from collections.abc import Callable
+
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 class _ForgivingDecoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
@@ -22,9 +25,16 @@ def prepare() -> None:
     """Standard input and output must be the terminal."""
     _forgive_stray_bytes()
     sys.setswitchinterval(0.0005)  # or a key waits 5 ms for the worker at each of its hand-overs between threads
+    _share_one_heap()
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]  # Textual draws there, and it may be a log file
     for name in ("COLUMNS", "LINES"):  # Textual believes these over the terminal, though they go stale
         os.environ.pop(name, None)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each worker thread a heap of its own, and each would keep a refit's worth of freed memory."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _forgive_stray_bytes() -> None:

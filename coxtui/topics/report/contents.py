@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from coxtui.analysis import curves, intervals
 from coxtui.analysis.intervals import Compared
+from coxtui.analysis.jobs import Pending
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.chart import Chart, Layer, Upright
@@ -76,7 +77,11 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     for source in sources:
         parts.append(_table(voice, source, asked))
     parts += said(*_about_tables(state, sources), *_withheld(state, asked.horizons))
-    if found := cautions.cautions(state):
+    try:
+        found = cautions.cautions(state)
+    except Pending as pending:  # on a large ledger, the answer need not wait for every check
+        found = [f"The checks are still being made, so there may be some. {pending}"]
+    if found:
         parts += [Heading("Cautions", 2), *said(*found)]
     return [*parts, Heading("To reproduce it", 2), *_reproduction(state, asked)]
 

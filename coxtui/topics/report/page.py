@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from coxtui.analysis.jobs import Pending
 from coxtui.document.parts import Document, said
 from coxtui.document.text import as_sentence
 from coxtui.model.refusal import Refusal
@@ -42,6 +43,8 @@ def _content(state: State) -> Document | ByHand:
         parts = report(state, asked(state))
     except Refusal as refusal:
         return Document([], said(as_sentence(refusal)), TITLE)
+    except Pending as pending:
+        return Document([], said(str(pending)), f"{TITLE}, by {Voice.of(state).time(state.horizon)}")
     return ByHand(lambda width, _: printed(parts, min(width, WIDEST), picture_height=13))
 
 
