@@ -17,6 +17,7 @@ from coxtui.model.refusal import Refusal
 
 KEY_BYTES_A_SECOND = 4000  # far above typing and dragging
 MOST_BUFFERED = 32_000  # bytes of output
+_LINGER_SECONDS = 5  # for a last message to reach a client, which may be frozen or gone
 # Ends any half-sent sequence, and undoes the modes that Textual sets: the app is killed, and cannot.
 _RESTORE = b"\x18\x1b[<u\x1b[0m\x1b[?7h\x1b[?25h" + b"".join(
     b"\x1b[?%dl" % mode for mode in (1000, 1003, 1004, 1006, 1015, 1016, 2004, 2026, 2048, 1049)
@@ -34,7 +35,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._keys_paid_until = 0.0
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
+        self._channel, self._connection = chan, chan.get_connection()
         chan.set_write_buffer_limits(MOST_BUFFERED)
 
     def shell_requested(self) -> bool:
@@ -114,6 +115,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def _say(self, text: str, status: int) -> None:
         self._send(f"{text}\r\n".encode(errors="replace"))
         self._channel.exit(status)
+        asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._connection.abort)
 
     def _end(self) -> None:
         self._over.set()

@@ -16,8 +16,9 @@ from coxtui.screen import keymap
 from coxtui.session.commands import Flow
 from coxtui.session.opening import open_state
 from coxtui.topics.pages import PAGES
+from coxtui.tui import opening_flows
 from coxtui.tui.app import CoxApp
-from tests.support import DATA, QUEUE, opened, write
+from tests.support import DATA, QUEUE, learning, opened, write
 
 HOSTILE = (
     QUEUE.replace("P61", "[b]x[/ml]")
@@ -63,6 +64,21 @@ async def test_thousands_of_random_keys(ledger):
         async for text in mash(app, str(ledger)[-9:], 600, keys):
             assert "\x1b" not in text and (ledger != "leukemia" or text.isascii())
         assert app.app.is_running
+
+
+@pytest.mark.parametrize("start", ["cases", "lesson", "lab"])
+async def test_random_keys_unlocked_in_the_lab_and_in_a_lesson(start, monkeypatch):
+    browse = opening_flows.browse
+    monkeypatch.setattr(opening_flows, "browse", lambda ask, _, chosen: browse(ask, Path(), chosen))
+    keys = [key for key in EVERY_KEY if key != "slash"] + ["escape", "enter", "tab"] * 4  # so no path leaves the folder
+    running = opened(write(QUEUE))
+    if start == "lesson":
+        running, keys = learning("weights")[1], [*keys, *["k", "r", "B", "enter", "3"] * 4]
+    if start == "lab":
+        keys = [*"7777nasfcl", "up", "down", "left", "right", "tab", "enter", "equals_sign", "backspace", "escape"]
+    async with running as app:
+        texts = {text async for text in mash(app, start, 400, keys)}
+        assert app.app.is_running and len(texts) > 10
 
 
 async def test_users_text_is_shown_as_text_and_columns_stay_aligned():
