@@ -11,12 +11,12 @@ import coxtui
 from benchmarks import keys
 from benchmarks.analyses import rows_against_r
 from benchmarks.classroom import time_classroom
-from benchmarks.ledgers import FIVE, SHAPES, ledger_file, timestamp_files
+from benchmarks.ledgers import FIVE, SHAPES, Shape, ledger_file, timestamp_files
 from benchmarks.processes import COXTUI, peers, run
 from benchmarks.scan import scan_seconds
 
 PARTS = ("keys", "commands", "peers", "r", "dates", "scan", "classroom")
-COMMANDS = ("steps", "scan", "fit", "curves", "check", "why", "report", "code --for r")
+COMMANDS = ("steps", "scan", "fit", "curves", "check", "why", "report")
 
 
 def row(cells: Iterable[str]) -> None:
@@ -29,17 +29,17 @@ def header(title: str, cells: list[str]) -> None:
     row(["---"] * len(cells))
 
 
-def time_keys(folder: Path, sizes: list[int], seed: int) -> None:
+def time_keys(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) -> None:
     header("Keys, as multiples of the one-line app", ["rows", "ledger", *keys.HEADER])
     for size in sizes:
-        for index, shape in enumerate(SHAPES):
+        for shape in shapes:
             arguments = [str(ledger_file(folder, shape, size, seed)), *shape.flags()]
-            row([f"{size:,}", shape.name, *keys.app_row(arguments, tour=index in (0, len(SHAPES) - 1))])
+            row([f"{size:,}", shape.name, *keys.app_row(arguments, tour=shape in (SHAPES[0], SHAPES[-1]))])
 
 
-def time_commands(folder: Path, sizes: list[int], seed: int) -> None:
+def time_commands(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) -> None:
     header("Commands: seconds (peak MB)", ["rows", "ledger", *COMMANDS])
-    for shape in SHAPES:
+    for shape in shapes:
         for size in sizes:
             arguments = [str(ledger_file(folder, shape, size, seed)), *shape.flags()]
             timings = (run([*COXTUI, *name.split(), *arguments], 1 if size > 200_000 else 2) for name in COMMANDS)
@@ -82,16 +82,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--rows", nargs="+", type=int, default=[8, 1000, 100_000, 1_000_000])
+    parser.add_argument("--shapes", nargs="+", type=int, choices=range(len(SHAPES)), default=range(len(SHAPES)))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--peers-python", help="a Python that has lifelines, survival and polars")
     options = parser.parse_args()
+    shapes = [SHAPES[place] for place in options.shapes]
     compileall.compile_dir(Path(coxtui.__file__).parent, quiet=1)  # as an installed copy is
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if "keys" in options.only:
-            time_keys(folder, options.rows, options.seed)
+            time_keys(folder, shapes, options.rows, options.seed)
         if "commands" in options.only:
-            time_commands(folder, options.rows, options.seed)
+            time_commands(folder, shapes, options.rows, options.seed)
         if "peers" in options.only:
             time_peers(folder, options.rows, options.seed, options.peers_python)
         if "r" in options.only:

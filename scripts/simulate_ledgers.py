@@ -70,11 +70,11 @@ def export(random: np.random.RandomState, size: int = 300) -> Columns:
     solved = np.ceil(random.exponential(12, size) / (1.8**high * 0.6**technical))
     withdrawn, age = np.ceil(random.exponential(80, size)), random.randint(1, 60, size)
     days = np.minimum(solved, withdrawn).astype(int)
-    created, is_open = np.datetime64("2026-03-31") - age, days > age
+    created, is_open = np.datetime64("2026-03-31") - age.astype("m8[D]"), days > age
     return {
         "Id": [f"R{number}" for number in range(1, 1 + size)],
         "Created": created.astype(str).tolist(),
-        "Closed": np.where(is_open, "", (created + days).astype(str)).tolist(),
+        "Closed": np.where(is_open, "", (created + days.astype("m8[D]")).astype(str)).tolist(),
         "Status": np.select([is_open, solved <= withdrawn], ["Open", "Solved"], "Withdrawn").tolist(),
         "Priority": np.where(high, "High", "Normal").tolist(),
         "Team": np.where(technical, "Tech", "Sales").tolist(),

@@ -116,7 +116,7 @@ class Follower(Controller):
         name, login = self._welcome.name, self._welcome.login
         doing, hints = "following", [Hint("H", "hand down" if self.hand_up else "hand up")]
         if not self.is_following:
-            doing, hints = "exploring alone", [Hint("F", "follow"), *hints]
+            doing, hints = "answering" if self.call else "exploring alone", [Hint("F", "follow"), *hints]
         news = (
             f"{name}: {doing} · come back as {login}",
             f"{doing} · come back as {login}",

@@ -1,5 +1,7 @@
 """The trainer's controller: it turns their screen into the class's scene, and runs the polls."""
 
+from dataclasses import replace
+
 from coxtui.analysis.jobs import if_ready
 from coxtui.classroom.messages import Slide
 from coxtui.classroom.panels import class_bar, slide_aside
@@ -11,6 +13,7 @@ from coxtui.classroom.sharing import shared_names
 from coxtui.document.text import Tone, and_list, clip
 from coxtui.lessons import panel
 from coxtui.lessons.attempt import Attempt
+from coxtui.model.grid import round_number
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Block, paragraph, stack
 from coxtui.screen.frame import Aside
@@ -28,14 +31,21 @@ class Leader(Controller):
         super().__init__(state)
         self.room, self.door = room, door
         self.shows_how_to_join = True
+        self._hides_answers = False
         self._unseen = ""  # why the class cannot see this screen
         self._asked_of: tuple[object, ...] = ()
 
     def ask(self) -> None:
-        """The lesson's open question; or in the Lab, for a study each; or else for the peak."""
+        """The lesson's open question; or in the Lab, for a study each; or else for the peak.
+
+        While a poll is open, it hides or shows the answers instead, for a screen that is on a projector.
+        """
         room, number, attempt = self.room, len(self.room.polls), self.attempt
         if self._unseen:
             raise Refusal(self._unseen)
+        if room.poll and not room.poll.is_revealed:
+            self._hides_answers = not self._hides_answers
+            return
         poll: Poll
         if attempt and not attempt.revealed:
             self.replace(attempt.stage)
@@ -46,7 +56,9 @@ class Leader(Controller):
             poll = Pool(number, self.state.own(LabView).design)
         else:
             poll = PeakPoll(number, self.state)
-            blind = show_page(self.state, "step").viewing(beta=0.0).with_own(StepView, hides_curve=True)
+            grid = self.state.analysis.default_grid(self.state.term)
+            blind = show_page(self.state, "step").with_own(StepView, hides_curve=True)
+            blind = blind.viewing(beta=0.0, grid=replace(grid, step=round_number(grid.step * poll.COARSER)))
             self.replace(moves.go_to_event(blind, moves.FAR))
         room.open_poll(poll)
         self._asked_of = self._subject(poll)
@@ -70,7 +82,9 @@ class Leader(Controller):
         poll.is_revealed = True
         self.room.recalls += 1
         if isinstance(poll, PeakPoll):
-            self.replace(moves.drag_beta(self.state.with_own(StepView, hides_curve=False), poll.peak))
+            self.replace(
+                moves.drag_beta(self.state.with_own(StepView, hides_curve=False).viewing(grid=None), poll.peak)
+            )
         elif self.attempt and not self.attempt.revealed:
             self.attempt = self.attempt.shown()
             self.replace(self.attempt.stage)
@@ -116,13 +130,14 @@ class Leader(Controller):
     def aside(self, width: int, height: int) -> Aside | None:
         poll, slide = self.room.poll, self.room.scene.slide
         if self.shows_how_to_join:
-            return Aside(self.how_to_join(width), [], bare=True)
+            return Aside(self.how_to_join(width), [Hint("Enter", "begin")], bare=True)
         if poll is None or slide is None:
             return super().aside(width, height)
+        bars = poll.bars if poll.is_revealed or not self._hides_answers else ()
         verb = "drawn" if isinstance(poll, Pool) else "answered"
         remark = f"{len(poll.verdicts)} of {len(self.room.roster.connected)} have {verb}."
         hints = [Hint("Enter", "go on")] if self.attempt and self.attempt.revealed else []
-        return slide_aside(slide._replace(bars=poll.bars), remark, hints, width, height)
+        return slide_aside(slide._replace(bars=bars), remark, hints, width, height)
 
     def how_to_join(self, width: int) -> Block:
         door, ledger = self.door, self.state.ledger
@@ -141,9 +156,15 @@ class Leader(Controller):
             return class_bar(f"The class cannot see this: {self._unseen}", Tone.NOTICE, [Hint("C", "class")], width)
         hints = [Hint("C", "class"), Hint("T", "ask"), Hint("F", "call back")]
         if poll:
-            hints[1] = Hint("V", "close" if poll.is_revealed or isinstance(poll, Pool) else "reveal")
+            hints[1] = Hint("V", "close")
+        if poll and not poll.is_revealed and not isinstance(poll, Pool):
+            hints = [
+                Hint("V", "reveal"),
+                Hint("T", "show answers" if self._hides_answers else "hide answers"),
+                hints[0],
+            ]
         counts = f"{len(roster.connected)} here, {roster.count(Standing.FOLLOWING)} following"
-        if stuck := roster.count(Standing.STUCK, Standing.HAND_UP):
-            counts += f", {stuck} stuck"
+        needing = [f"{count} {each}" for each in (Standing.STUCK, Standing.HAND_UP) if (count := roster.count(each))]
+        counts = ", ".join([counts, *needing])
         joining = f"{self.door.command}, password {self.door.code.text}" if roster.is_open else "closed"
-        return class_bar((f"{counts} · {joining}", counts), Tone.NOTICE if stuck else Tone.DIM, hints, width)
+        return class_bar((f"{counts} · {joining}", counts), Tone.NOTICE if needing else Tone.DIM, hints, width)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from coxtui.analysis.jobs import if_ready
 from coxtui.classroom.follower import Follower
 from coxtui.classroom.link import Link
-from coxtui.classroom.messages import Answer, Place, Post, Report, Wanted, Welcome
+from coxtui.classroom.messages import DONE, TRYING, Answer, Call, Place, Post, Report, Wanted, Welcome
 from coxtui.files.bundled import bundled_ledgers
 from coxtui.lessons.formulas import Scope
 from coxtui.lessons.lesson import course_files, read_lesson
@@ -87,8 +87,6 @@ class LearnerApp(CoxApp):
                 follower.say(HOW_TO_TYPE)
         elif key == "enter" and call.wanted is Wanted.STUDY and follower.post.study is None:
             self._answer("")
-        elif key == "enter" and call.wanted is Wanted.BETA:
-            self._answer(repr(self.state.view.beta or 0.0))
         elif call.wanted is Wanted.BETA and key in _GIVE_THE_PEAK_AWAY:
             follower.say("find it by moving β")
         else:
@@ -110,12 +108,18 @@ class LearnerApp(CoxApp):
         state, call, shown = self.state, self.controller.call, self.controller.followed
         if call is None or self.controller.is_following or state.ledger.origin is not shown.ledger.origin:
             return
-        if call.wanted is Wanted.BETA and state.term == shown.term and state.view.beta not in (None, shown.view.beta):
+        if call.wanted is Wanted.BETA and state.term == shown.term and self._has_moved_beta(call):
             self._answer(repr(state.view.beta))
         if call.wanted is Wanted.TASK:
             with self.controller.jobs.deferring():
-                if if_ready(lambda: Scope(state, shown).holds(call.until)):
-                    self._answer("")
+                self._answer(DONE if if_ready(lambda: Scope(state, shown).holds(call.until)) else TRYING)
+
+    def _has_moved_beta(self, call: Call) -> bool:
+        """Back at the start counts, once they have left it."""
+        has_answered = self._answered is not None and self._answered.poll == call.number
+        return self.state.view.beta is not None and (
+            has_answered or self.state.view.beta != self.controller.followed.view.beta
+        )
 
     def _report(self) -> Report:
         follower, attempt, state = self.controller, self.controller.attempt, self.state

@@ -9,6 +9,8 @@ from coxtui.screen.portable import PortableView
 from coxtui.screen.spotlight import Spotlight
 from coxtui.session.view import View
 
+DONE, TRYING = "there", "not there yet"  # the answers to a task
+
 
 class Wanted(Enum):
     """What a poll asks of each learner."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from coxtui.classroom.messages import Bar, Call, Wanted
+from coxtui.classroom.messages import DONE, Bar, Call, Wanted
 from coxtui.document import numbers
 from coxtui.lessons.question import Kind, Question
 from coxtui.model.distributions import exp
@@ -16,6 +16,8 @@ from coxtui.topics.lab import findings as lab
 from coxtui.topics.lab import words as lab_words
 from coxtui.topics.lab.findings import Design
 from coxtui.topics.shared.voice import Voice
+
+_MOST_OTHERS = 4  # bars
 
 
 class Verdict(NamedTuple):
@@ -53,7 +55,12 @@ class Poll:
     @property
     def bars(self) -> tuple[Bar, ...]:
         counts = Counter(verdict.label for verdict in self.verdicts.values())
-        return tuple(Bar(label, counts[label], self._labels.get(label, False)) for label in self._labels | counts)
+        fixed = [Bar(label, counts[label], is_right) for label, is_right in self._labels.items()]
+        others = [Bar(label, count, False) for label, count in counts.most_common() if label not in self._labels]
+        if len(others) > _MOST_OTHERS:
+            rest = sum(bar.answers for bar in others[_MOST_OTHERS - 1 :])
+            others[_MOST_OTHERS - 1 :] = [Bar("something else", rest, False)]
+        return (*fixed, *others)
 
     def remark(self, seat: int) -> str:
         verdict = self.verdicts.get(seat)
@@ -65,22 +72,27 @@ class Poll:
 
 
 class QuestionPoll(Poll):
-    DONE = "has done it"
-
     def __init__(self, number: int, question: Question) -> None:
         self.question = question
         self._options = [f"{place}) {option.text}" for place, option in enumerate(question.options, 1)]
         self._right = numbers.percent(question.answer) if question.percent else numbers.plain(question.answer, 3)
         labels = {label: option.right for label, option in zip(self._options, question.options, strict=True)}
         if question.kind is not Kind.CHOICE:
-            labels = {self.DONE if question.kind is Kind.TASK else self._right: True}
+            labels = {DONE if question.kind is Kind.TASK else self._right: True}
         super().__init__(number, Wanted.TASK if question.until else Wanted.ANSWER, question.ask, labels, question.until)
         self.explanation = question.explain
+
+    def remark(self, seat: int) -> str:
+        if self.question.kind is not Kind.TASK:
+            return super().remark(seat)
+        if not self.is_revealed:
+            return "Your turn. Whatever your screen shows is your answer."
+        return "✓ You got there." if seat in self.verdicts and self.verdicts[seat].is_right else ""
 
     def judged(self, text: str) -> Verdict:
         question = self.question
         if question.kind is Kind.TASK:
-            return Verdict("done", self.DONE, True)
+            return Verdict(text, text, text == DONE)
         if question.kind is Kind.CHOICE:
             option = question.options[int(text) - 1]
             return Verdict(text, self._options[int(text) - 1], option.right, option.reply)
@@ -92,18 +104,19 @@ class QuestionPoll(Poll):
             return Verdict(
                 shown, f"{numbers.plain(mistake.value, 3)}: {mistake.name or mistake.reply}", reply=mistake.reply
             )
-        return Verdict(shown, "something else")
+        return Verdict(shown, numbers.plain(value, 2))
 
 
 class PeakPoll(Poll):
     NEAR = 0.25  # standard errors
+    COARSER = 5  # than the grid, are the slider's steps meanwhile
 
     def __init__(self, number: int, state: State) -> None:
         voice, estimate = Voice.of(state), state.analysis.fit().estimate(state.term)
         if not estimate.finite:
             raise Refusal(f"{voice.term_name} has no finite estimate, so there is no peak to find")
         self.peak, self._voice = estimate.beta, voice
-        self._within = max(self.NEAR * estimate.se, state.grid.step) if estimate.se > 0 else 5 * state.grid.step
+        self._within = max(self.NEAR * (estimate.se if estimate.se > 0 else 0), self.COARSER * state.grid.step)
         self._near = f"near the peak, {voice.beta(round(self.peak, voice.places))}"
         text = "Where is the peak? Move β with ← → and [ ] to bring the running total of logs as near to 0 as it goes."
         super().__init__(number, Wanted.BETA, text, {"too low": False, self._near: True, "too high": False})
@@ -125,7 +138,12 @@ class Pool(Poll):
     """The trainer has study 1, and each learner who draws gets the next."""
 
     def __init__(self, number: int, design: Design) -> None:
-        super().__init__(number, Wanted.STUDY, "Each of us draws a study from the same truth. Whose will miss it?", {})
+        super().__init__(
+            number,
+            Wanted.STUDY,
+            "Study 1 is the trainer's. Now each of us draws one from the same truth. Whose will miss it?",
+            {},
+        )
         self.design = design
         self.studies: dict[int, int] = {}  # by seat
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from coxtui.classroom.polls import Poll
+from coxtui.classroom.polls import Poll, Pool
 from coxtui.classroom.roster import Seat
 from coxtui.files.folders import data_folder
 from coxtui.files.table import as_spreadsheet_text
@@ -25,7 +25,9 @@ def results_csv(seats: Sequence[Seat], polls: Sequence[Poll]) -> bytes:
         rows.append([seat.name, seat.standing, *map(str, counts)])
         for poll in polls:
             verdict = poll.verdicts.get(seat.number)
-            rows[-1] += [verdict.answer.replace("−", "-"), str(int(verdict.is_right))] if verdict else ["", ""]
+            is_graded = verdict and not isinstance(poll, Pool)  # there, it is luck
+            rows[-1].append(verdict.answer.replace("−", "-") if verdict else "")
+            rows[-1].append(str(int(verdict.is_right)) if verdict and is_graded else "")
     text = io.StringIO()
     csv.writer(text).writerows([as_spreadsheet_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from coxtui.classroom.messages import Answer, Post, Report, Scene, Slide
 from coxtui.classroom.polls import Poll, Pool
 from coxtui.classroom.roster import Roster, Seat
-from coxtui.classroom.sharing import Shared, is_public
+from coxtui.classroom.sharing import Shared, is_public, shared_names
 from coxtui.files.ledger import Ledger
 from coxtui.model.refusal import Refusal
 from coxtui.session.state import State
@@ -17,6 +18,16 @@ def _source(ledger: Ledger) -> Path | str:
     return ledger.origin.path or ledger.origin.name
 
 
+class _HeldBack(NamedTuple):
+    columns: set[str]
+    rows: tuple[object, ...]  # the settings that leave some out
+
+    @classmethod
+    def of(cls, ledger: Ledger) -> "_HeldBack":
+        settings = ledger.settings
+        return cls(set(ledger.table.names) - set(shared_names(ledger)), (settings.where or (), settings.per_case or ""))
+
+
 class Room:
     def __init__(self, first: State) -> None:
         self.roster = Roster()
@@ -24,18 +35,22 @@ class Room:
         self.poll: Poll | None = None  # the one on screen
         self.recalls = 0
         self.on_news: Callable[[], None] = lambda: None
-        self._allowed: set[Path | str] = set()
+        self._held_back: dict[Path | str, _HeldBack] = {}
         self._shared: dict[int, Shared] = {}
         self._numbers = count()
         self.allow(first)
         self.scene = self._scene(first, None)
 
     def allow(self, state: State) -> None:
-        self._allowed |= {_source(ledger) for ledger in (state.ledger, state.analysis.later) if ledger}
+        for ledger in filter(None, (state.ledger, state.analysis.later)):
+            self._held_back[_source(ledger)] = _HeldBack.of(ledger)
 
     def allows(self, ledger: Ledger) -> bool:
-        """A file that the trainer opens during the class stays private until they say otherwise."""
-        return is_public(ledger) or _source(ledger) in self._allowed
+        """Another file, column or choice of rows stays private until the trainer says otherwise."""
+        before, now = self._held_back.get(_source(ledger)), _HeldBack.of(ledger)
+        if is_public(ledger):
+            return True
+        return before is not None and before.columns <= now.columns and before.rows == now.rows
 
     def _number(self, ledger: Ledger) -> int:
         number = next((number for number, each in self._shared.items() if each.ledger is ledger), None)
@@ -45,7 +60,7 @@ class Room:
 
     def _scene(self, state: State, slide: Slide | None) -> Scene:
         if not self.allows(state.ledger):
-            raise Refusal(f"{state.ledger.origin.name} is not shared")
+            raise Refusal(f"this much of {state.ledger.origin.name} is not shared")
         number, later = self._number(state.ledger), state.analysis.later
         return Scene(
             number,

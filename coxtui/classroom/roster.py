@@ -84,10 +84,10 @@ class Seat:
 
     @property
     def whereabouts(self) -> str:
-        place, done = self.report.place, f"{self.lessons_done} of {len(_COURSE)} done"
+        place, done = self.report.place, f"{self.lessons_done} of {len(_COURSE)} lessons done"
         if place.lesson not in _COURSE:
             return done
-        return f"{done}; at {_COURSE.index(place.lesson) + 1}.{place.question + 1}, {place.lesson}"
+        return f"{done}; lesson {_COURSE.index(place.lesson) + 1}, part {place.question + 1}"
 
 
 _COURSE = list(course_files())

@@ -45,7 +45,9 @@ class RosterDialog(Choice):
         ]
         later = leader.state.analysis.later
         if private := [each.origin.name for each in (leader.state.ledger, later) if each and not room.allows(each)]:
-            entries.append((f"Share the model's columns of {' and '.join(private)}", partial(room.allow, leader.state)))
+            entries.append(
+                (f"Share what the model now uses of {' and '.join(private)}", partial(room.allow, leader.state))
+            )
         return entries + [(self._line(seat), partial(self._about, seat)) for seat in room.roster.seats]
 
     def _line(self, seat: Seat) -> str:
@@ -65,7 +67,11 @@ class RosterDialog(Choice):
 
     def _save(self) -> None:
         save_bytes(
-            self._ask, "Save the results as", "class.csv", results_csv(self._room.roster.seats, self._room.polls)
+            self._ask,
+            "Save the results as",
+            "class.csv",
+            results_csv(self._room.roster.seats, self._room.polls),
+            mode=0o600,
         )
 
     def _about(self, seat: Seat) -> None:

@@ -1,5 +1,7 @@
 """The flags that say how to read a ledger."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -28,12 +28,16 @@ def complete_rows(table: Table, settings: Settings, values: Values, faults: Faul
             dropped = dropped | instant
     if dropped.any():
         unknown = values.missing.get(settings.event or "", np.zeros_like(dropped))
-        censored = ~follow_up.event & ~unknown
+        competing = np.zeros_like(dropped) if follow_up.competing is None else follow_up.competing
+        censored = ~follow_up.event & ~competing & ~unknown
+        _check_most_competing_stay(table, settings, values)
         _check_some_censored_stay(table, settings, values, dropped, censored)
         counts = (
             f"{np.count_nonzero(dropped & follow_up.event):,} events and "
             f"{np.count_nonzero(dropped & censored):,} censored"
         )
+        if lost := np.count_nonzero(dropped & competing):
+            counts = f"{lost:,} competing, {counts}"
         values.notes.append(
             f"dropped {dropped.sum():,} of {len(table):,} rows, among them {counts}, which {' or '.join(reasons)}"
         )
@@ -45,6 +49,8 @@ def _refuse_missing(table: Table, settings: Settings, name: str, missing: Bools,
     ways = {Setting.DROP_INCOMPLETE: "leave such rows out with --drop-incomplete"}
     if name == settings.event:
         ways = {Setting.EMPTY_CENSORED: "say that it means censored with --empty-censored"} | ways
+    if name == settings.closed and settings.competing and not settings.last_seen:
+        ways = {Setting.LAST_SEEN: "date a competing ending from another column with --last-seen COL"} | ways
     if name == settings.time and not settings.last_seen:
         ways = {Setting.LAST_SEEN: "take it from another column with --last-seen COL"} | ways
     if marker := cells[int(missing.argmax())]:
@@ -57,6 +63,22 @@ def _refuse_missing(table: Table, settings: Settings, name: str, missing: Bools,
         ", ".join(["fill it in", *others, f"or {last}"]),
         tuple(ways),
     )
+
+
+def _check_most_competing_stay(table: Table, settings: Settings, values: Values) -> None:
+    """An export often dates only the ending that it counts as success."""
+    events, undated = values.follow_up.events, values.missing.get(settings.closed or settings.time or "")
+    if events is None or undated is None:
+        return
+    lost, count = np.count_nonzero(events.competing & undated), np.count_nonzero(events.competing)
+    if lost > 1 and 2 * lost > count:
+        problem = (
+            f"{lost:,} of the {count:,} competing endings have no value here, "
+            "and dropping them would overstate the probability of the event"
+        )
+        advice = "if another column says when they ended, name it with --last-seen COL; or fill it in"
+        column = settings.closed or settings.time
+        raise LedgerError(table.file, Fault(problem, advice, column=column, settled_by=(Setting.LAST_SEEN,)))
 
 
 def _check_some_censored_stay(

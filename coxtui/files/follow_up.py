@@ -130,7 +130,8 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
     dates = Instants(table, names, settings, reader.markers, faults)
     opened, as_of = dates.of[settings.opened], dates.as_of()
     closed = np.where(dates.of[settings.closed] >= _NEVER, np.nan, dates.of[settings.closed])
-    end = np.where(np.isnan(closed), dates.of[settings.last_seen], closed) if settings.last_seen else closed
+    last_seen = dates.of[settings.last_seen] if settings.last_seen else np.full(len(table), np.nan)
+    end = np.where(np.isnan(closed), last_seen, closed)
     if as_of == np.inf and not settings.last_seen and (still_open := np.isnan(closed) & ~np.isnan(opened)).any():
         problem = f"this case is still open ({still_open.sum():,} are), so it is censored when it was last seen"
         advice = "say when the file was made with --as-of DATE, or name a column of such dates with --last-seen COL"
@@ -152,13 +153,20 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
     if settings.last_seen:
         found.missing[settings.last_seen] = np.isinf(end)
         found.time[np.isinf(end)] = np.nan
+    if as_of < np.inf and (sooner := np.count_nonzero(np.isnan(closed) & (last_seen < as_of))):
+        found.notes.append(f"{sooner:,} cases with no closed date end at their {settings.last_seen}, before --as-of")
     if late := np.count_nonzero(closed > as_of):
         found.notes.append(f"{late:,} of the cases closed after --as-of {settings.as_of}, and count as censored then")
     if settings.assigned:
         found.assigned = (dates.of[settings.assigned] - opened) / _DAY
     if settings.event:
         events, in_time = _with_events(found, reader, faults), found.event
-        found.missing[settings.closed] = (events.happened | events.competing) & np.isnan(closed)
+        # A case that was cancelled often has no closed date, and ended when it was last seen.
+        undated = events.competing & np.isnan(closed) & ~np.isnan(last_seen)
+        if undated.any():
+            found.notes.append(f"{undated.sum():,} competing endings are dated by column {settings.last_seen}")
+        in_time = in_time | (undated & (last_seen <= as_of))
+        found.missing[settings.closed] = (events.happened | events.competing) & np.isnan(closed) & ~undated
         found.missing[settings.event] = found.missing[settings.event] & in_time  # an open case needs no outcome
         found.event, found.competing = events.happened & in_time, events.competing & in_time
     return found

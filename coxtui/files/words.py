@@ -62,7 +62,9 @@ class Words:
             words["origin"] = "when it was opened"
         for names, phrases in _EVENTS.items():
             named = re.fullmatch(rf"({names})(_at|_on|_date)?", plain_name(settings.event or settings.closed or ""))
-            if named and {value.casefold() for value in settings.event_value or ()} <= {"1", "yes", "true"}:
+            if (named and {value.casefold() for value in settings.event_value or ()} <= {"1", "yes", "true"}) or (
+                "event" not in words and re.fullmatch(names, plain_name((settings.event_value or ("",))[0]))
+            ):
                 words |= dict(zip(("event", "happened", "at_risk"), phrases, strict=True))
         words |= given
         plurals = {f"{name}s": f"{words[name]}s" for name in ("case", "unit") if name in words}

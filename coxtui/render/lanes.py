@@ -3,13 +3,13 @@
 import math
 from itertools import groupby
 
-from coxtui.document.parts import Lane, Lanes, Sign
+from coxtui.document.parts import Lane, Lanes, Listing, Sign
 from coxtui.document.text import Line, Tone, width_of
 from coxtui.render.blocks import Block, heading, stack
 from coxtui.render.charts import axis_line, draw_legend
 from coxtui.render.plot import Plot
 from coxtui.render.tables import shown
-from coxtui.render.text import left, right
+from coxtui.render.text import first_fitting, left, right
 
 
 class Ruler:
@@ -63,6 +63,9 @@ def _runs(text: str, tones: list[Tone]) -> Line:
 def draw_lanes(part: Lanes, width: int, height: int) -> Block:
     title, legend = heading(width, part.title, part.tone), draw_legend(part.legend, width)
     lanes = shown(part.lanes, height - len(title) - len(legend) - bool(part.axis))
+    if isinstance(part.lanes, Listing) and part.axis and len(lanes) < part.lanes.count and title:
+        cut = f" ({len(lanes)} of {part.lanes.count:,} shown)"
+        title = heading(width, first_fitting(width - len(cut), part.title) + cut, part.tone)
     margin = max(width_of(lane.label) for lane in lanes)
     margin = min(max(margin, width_of(part.axis.title) + 1) if part.axis else margin, width // 2) + 1
     figures = max(width_of(lane.figure) for lane in lanes)

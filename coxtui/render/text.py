@@ -73,6 +73,7 @@ def to_ascii(text: str) -> str:
     """As wide as it was, so that columns stay aligned."""
     if text.isascii():
         return text
+    text = re.sub(r"(?<=\d) → (?=[\d−])", "-->", text)
     text = re.sub(r"(?<=\S) · (?=\S)", " | ", text).replace("β·x", "B*x").translate(_ASCII)
     return text if text.isascii() else "".join(map(_ascii_character, text))
 

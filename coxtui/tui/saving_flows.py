@@ -90,9 +90,11 @@ def _choosing_file(
     ask.prompt(question, read, chosen, name)
 
 
-def save_bytes(ask: Asker, question: str, name: str, contents: bytes) -> None:
+def save_bytes(ask: Asker, question: str, name: str, contents: bytes, mode: int = 0o666) -> None:
     def write(path: Path) -> None:
         try:
+            if not os.path.lexists(path):
+                path.touch(mode)
             write_files({path: contents})
             ask.controller.say(f"saved {path}")
         except OSError as error:

@@ -51,7 +51,7 @@ async def test_random_keys_on_both_sides(start):
     room = Room(state)
     wire = Wire(room)
     welcome = Welcome(wire.seat.name, wire.seat.login, wire.seat.report, "", {})
-    # A term or a role would share its column, and rightly.
+    # After a term or a role is added, a random key could share its column.
     keys = [key for key in EVERY_KEY if key not in ("A", "m", "colon", "ctrl+p")] + ["escape", "enter"] * 6
     with socket.create_server(("127.0.0.1", 0)) as listener:
         async with (

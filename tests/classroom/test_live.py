@@ -24,12 +24,12 @@ PRIVATE = "".join(f"{line},{note}\n" for line, note in zip(QUEUE.split(), ["note
 
 def joined(live, name, *options, **more):
     learner = live.join(name, *options, **more)
-    learner.until("come back as")
+    learner.until(lambda: re.search(r"\+\d{6}", learner.text))
     return learner
 
 
 def login_of(learner):
-    return re.search(r"come back as (\S+)", learner.text)[1]
+    return re.search(r"(\S+\+\d{6})", learner.text)[1]
 
 
 def run(live, command, code=None):
@@ -52,7 +52,7 @@ def test_learners_follow_explore_and_are_called_back(tmp_path):
         ada.until("exploring alone")
         trainer.until("2 here, 1 following")
         trainer.send("down", "f", "W")
-        bo.until("HR 1.70 >")
+        bo.until("HR 1.70-->")
         bo.until("Esc back")
         assert "event 4 of 5" in ada.text
         ada.send("F")
@@ -82,6 +82,8 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
             learner.until(f"Sent: {answer}")
         trainer.until("2 of 2 have answered")
         assert "8: kept the resolved" in trainer.text and b"kept" not in ada.output + bo.output
+        trainer.send("T")
+        trainer.until(lambda: "show answers" in trainer.text and "kept" not in trainer.text)
         login = login_of(ada)
         ada.process.kill()
         trainer.until("1 here")
@@ -96,11 +98,12 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
         ada.send("L", "down", "enter", "enter", "1", "enter", "2", "enter")
         trainer.until("1 stuck")
         trainer.send("C")
-        trainer.until(lambda: re.search(r"=ada +stuck.*at 2.2", trainer.text))
+        trainer.until(lambda: re.search(r"=ada +stuck.*lesson 2, part 2", trainer.text))
         again = joined(live, login)
         assert ada.exit_code() == 0 and "question 2 of 5" in again.text
         trainer.send("down", "down", "enter", "enter")
         trainer.until("Saved class.csv")
+        assert stat.S_IMODE(Path("class.csv").stat().st_mode) == 0o600
         rows = list(csv.reader(Path("class.csv").read_text(encoding="utf-8-sig").splitlines()))
         assert sorted((row[0], *row[-2:]) for row in rows[1:]) == [
             ("'=ada", "8", "0"),
@@ -115,11 +118,11 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
 
 def test_the_peak_is_asked_for_and_studies_are_pooled(tmp_path):
     with holding(tmp_path, "leukemia") as live:
-        trainer, ada, bo = live.trainer, joined(live, "ada"), joined(live, "bo", size=(140, 45))
+        trainer, ada, bo = live.trainer, joined(live, "ada", size=(60, 18)), joined(live, "bo", size=(140, 45))
         trainer.send("T")
-        for learner, keys in ((ada, "b" + "]" * 16), (bo, "[")):
+        for learner, keys in ((ada, ["b", *"]]]", "right", "right"]), (bo, "[")):
             learner.until("Where is the peak?")
-            assert "⠤" not in learner.text
+            assert "⠤" not in learner.text and "β 0.00" in learner.text and "−93.184" in learner.text
             learner.send(*keys)
         trainer.until(lambda: re.search(r"(?s)near the peak, 1.57 ▆+ +1.*wrong side of 0 +▆+ +1", trainer.text))
         trainer.send("V")

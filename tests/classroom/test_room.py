@@ -47,10 +47,17 @@ def test_rows_that_are_left_out_stay_private_and_the_view_still_points_at_the_sa
 def test_a_file_opened_later_and_groups_by_an_unused_column_are_not_shown_until_shared():
     room, private = Room(open_bundled("leukemia")), open_state(api.load(write(TEAMS), covariates=["x"]))
     first = room.scene.ledger
-    assert room.show(private, None) == "cases is not shared" and room.scene.ledger == first
+    assert room.show(private, None) == "this much of cases is not shared" and room.scene.ledger == first
     room.allow(private)
     assert room.show(private, None) == "" and room.scene.ledger != first
     assert "not shared" in room.show(show_page(private, "groups"), None) and room.scene.view.page == "step"
+    assert "not shared" in room.show(open_state(api.load("cases.csv", covariates=["x", "team"])), None)
+    assert room.show(pressed(private, "↓ f"), None) == ""
+
+
+def test_other_rows_are_not_shown_until_shared():
+    room = Room(open_state(api.load(write(TEAMS), covariates=["x"], where=["team=bside"])))
+    assert "not shared" in room.show(open_state(api.load("cases.csv", covariates=["x"])), None)
 
 
 def test_a_ledger_that_is_too_large_is_refused(cli, monkeypatch):
@@ -112,14 +119,14 @@ def test_answers_are_counted_once_each_with_mistakes_named_and_none_after_the_re
     for seat, text in enumerate(["1/4", "25%", "0.2", "3", "1/"]):
         poll.take(seat, text)
     poll.take(1, "0.4")
-    assert poll.remark(4) == "'' is not a number." and "counted" not in poll.remark(2)
+    assert poll.remark(4) == "'' is not a number." and "ignored" not in poll.remark(2)
     poll.is_revealed = True
     poll.take(3, "0.25")
     assert poll.bars == (
         ("0.25", 1, True),
-        ("0.4: heads beneath", 1, False),
-        ("0.2: counted heads", 1, False),
-        ("something else", 1, False),
+        ("0.4: divided by cases, not tickets", 1, False),
+        ("0.2: ignored the tickets", 1, False),
+        ("3", 1, False),
     )
 
 

@@ -154,13 +154,12 @@ def test_what_a_script_cannot_follow_is_said(arguments, cause, cli):
     assert cause in cli("code", DATA / "saved" / name, *flags, "--for", "r").refusal
 
 
-def test_a_script_stops_if_a_censored_row_has_gone(cli):
+def test_a_script_stops_if_a_censored_row_has_gone(cli, run_script):
     script = cli("code", write(QUEUE), "--for", "lifelines").out
     write(QUEUE.replace("P63,4,0,0\n", "").rsplit("P68", 1)[0])
-    assert (
-        "assert len(d) == 8"
-        in subprocess.run([sys.executable, write(script, "script")], capture_output=True, text=True).stderr
-    )
+    assert "assert len(d) == 8" in script
+    with pytest.raises(AssertionError, match=r"^$"):
+        run_script("lifelines", script)
 
 
 def test_what_lifelines_cannot_fit_is_said(cli):

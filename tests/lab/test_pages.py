@@ -44,7 +44,7 @@ async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
 async def test_it_starts_from_the_open_ledger_and_leaves_that_alone():
     async with opened("leukemia") as app:
         await app.press("7 d i e b l")
-        app.shows("4.82", "42", "28.6%", "As if the estimate for placebo against 6-MP")
+        app.shows("4.82", "42", "28.6%", "now stands for placebo against 6-MP")
         assert not app.app.state.edited
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from coxtui.document import numbers
 from coxtui.document.parts import Knob, Knobs, OpenStudy
 from coxtui.document.text import joined
@@ -154,31 +156,34 @@ def _like_the_ledger(state: State) -> State:
     fitted = analysis.fit().combined(gap) if gap is not None and len(state.groups) > 1 else None
     if fitted is None or not fitted.finite:
         raise Refusal(f"{state.ledger.origin.name} has no one finite hazard ratio for {voice.name} to start from")
-    count, had_event = analysis.cohort.cases.count, analysis.cohort.in_cases_with(analysis.risk.event)
-    cases = moves.clamp(count, *CASES)
+    compared = analysis.cohort.last_rows & np.isin(state.groups.of_row, state.pair)
+    had_event = analysis.cohort.in_cases_with(analysis.risk.event)[compared]
+    if not len(had_event):
+        raise Refusal("no case ends in either of the two groups")
+    cases = moves.clamp(len(had_event), *CASES)
     state = state.with_own(
         LabView,
         hr=min(max(float(f"{exp(fitted.beta):.3g}"), RATIOS[0]), RATIOS[1]),
         cases=cases,
-        censored=min(round(1 - float(had_event[analysis.cohort.last_rows].mean()), 3), MOST_CENSORED),
+        censored=min(round(1 - float(had_event.mean()), 3), MOST_CENSORED),
         flaw=Flaw.NONE,
     )
-    return state.saying(joined(*_unlike(state, cases)))
+    return state.saying(joined(*_unlike(state, is_cut=cases < len(had_event))))
 
 
-def _unlike(state: State, cases: int) -> Iterator[str]:
+def _unlike(state: State, is_cut: bool) -> Iterator[str]:
     """How the Lab's studies differ from the ledger's."""
     support, pair = state.analysis.support, Voice.of(state).model_pair("against")
     yield (
-        f"As if the estimate for {pair} were true at every age, in two equal groups. "
+        f"The Lab's priority against standard now stands for {pair}, in equal groups, as if your estimate were true. "
         f"Your own study may be less precise; to plan a study, set the least ratio that matters."
     )
     if support.competes:
         yield "Competing events count as censored."
     if support.repeats:
         yield "Each case has one event at most."
-    if cases < state.analysis.cohort.cases.count:
-        yield f"The Lab stops at {cases:,} cases."
+    if is_cut:
+        yield f"The Lab stops at {CASES[1]:,} cases."
 
 
 def _opened(state: State) -> State:

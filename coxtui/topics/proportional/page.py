@@ -201,8 +201,8 @@ def _summary(state: State) -> Summary:
             name, overall = Voice(state.analysis, other).term_name, findings.overall_test(state.analysis)
             return Summary(
                 Outcome.CAUTION,
-                f"Another ratio, for {name}, changes ({numbers.p_equals(overall.p)} overall)",
-                "The model takes it to be steady, so its own figures may be off.",
+                f"Another ratio, for {name}, changes over time ({numbers.p_equals(overall.p)} overall)",
+                "The model gives it one ratio at all times, so figures that rest on that may be off.",
             )
         case Evidence.NOT_FOUND:
             return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")

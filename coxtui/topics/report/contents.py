@@ -12,7 +12,7 @@ from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.chart import Chart, Layer, Upright
 from coxtui.document.parts import Heading, Row, Sentence, Table, Verbatim, said
-from coxtui.document.text import Tone, capital, clip, counted, joined
+from coxtui.document.text import Tone, and_list, capital, clip, counted, joined
 from coxtui.model.refusal import Refusal
 from coxtui.model.uncertainty import Measured
 from coxtui.session import moves
@@ -71,6 +71,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
         answer.hazard_ratio(voice),
         beyond_the_pair.other_levels(state),
     )
+    parts += said(_what_the_event_is(state))
     if sources:
         parts += [_chart(state, sources[0].is_model, asked.horizons), Heading("In shares and in time", 2)]
         parts += said(_time_gained(voice, sources[0], asked))
@@ -84,6 +85,15 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     if found:
         parts += [Heading("Cautions", 2), *said(*found)]
     return [*parts, Heading("To reproduce it", 2), *_reproduction(state, asked)]
+
+
+def _what_the_event_is(state: State) -> str:
+    settings, voice = state.ledger.settings, Voice.of(state)
+    named = [value for value in settings.event_value or () if value[:1].isalpha()]
+    if not named:
+        return ""
+    values = and_list(list(map(voice.ending, named)), "or")
+    return f"{capital(voice.words.event)} here means that {settings.event} is {values}."
 
 
 def _sources(state: State, horizons: Sequence[float]) -> list[_Source]:
@@ -189,7 +199,8 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
         f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}.",
         f"Up to then, {own} goes with {amount(gap.estimate / 100, voice.per_length_unit, 'fewer')} "
         f"{voice.length_units} {voice.waiting} on average. For each 100 {voice.words.cases}, that is "
-        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')}{interval(voice.per_length_unit, 'fewer')}.",
+        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')} {voice.length_units}"
+        f"{interval(voice.per_length_unit, 'fewer')}.",
     ]
     if asked.cost is not None:
         texts.append(

@@ -98,6 +98,8 @@ def _one_column(state: State, width: int, height: int) -> Block:
     chance = stack(fraction(state, width), selected_weight(state, width))
     chance.add(_so_far(state))
     rows = min(state.analysis.cohort.cases.count, 8 if state.bare else max(3, (height - len(chance) - 5) // 2))
+    if state.bare:  # a question may be about the slider or the total, so they must show
+        rows = max(1, min(rows, height - len(chance) - 4))
     top = stack(when_ready(lambda: risk_set(state, width, rows), rows + 3), chance)
     if state.bare and state.own(view.StepView).hides_curve:
         return stack(top, draw_slider(lone_slider(state), width))

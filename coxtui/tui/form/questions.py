@@ -158,6 +158,7 @@ class Questions:
             if not _has(events, value):
                 text = f"Not {value} after all" if _has(now, value) else f"Yes: {value}"
                 options.append((text, self._set(competing=_toggled(now, value))))
+        options.append(("Another value is the event too…", partial(self._event_value, events)))
         self._choose(question, options)
 
     def _covariates(self) -> None:
