@@ -50,13 +50,8 @@ class Analysis:
             self.support.probabilities,
             self.support.hand_made,
         )
-        _ = (
-            self.default_grid(term),
-            self.groups(term),
-            self.is_indicator(term),
-            self.risk.at_risk,
-            self.risk.in_time_order,
-        )
+        _ = self.default_grid(term), self.groups(term), self.is_indicator(term)
+        _ = self.risk.at_risk, self.risk.in_time_order
         _ = [column[0] for column in self.ledger.table.columns[:30]]
         return self
 
@@ -148,6 +143,11 @@ class Analysis:
 
     def groups(self, term: int) -> Groups:
         return self._groups(self._leading_variables[term])
+
+    @result("Grouping the cases", 3, keep=1)
+    def prepare_term(self, term: int) -> None:
+        """What every page takes to be at hand for the slider's term."""
+        _ = self.default_grid(term), self.groups(term), self.is_indicator(term)
 
     @result("", 0, keep=4)
     def _groups(self, variable: Variable) -> Groups:

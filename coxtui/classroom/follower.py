@@ -27,6 +27,7 @@ class Follower(Controller):
     def __init__(self, welcome: Welcome, first: Post) -> None:
         self.post = first
         self.pad = Pad()
+        self.is_following = True
         self.hand_up = welcome.report.hand_up
         self._welcome = welcome
         self._packed = first.ledgers
@@ -37,13 +38,12 @@ class Follower(Controller):
         self._take_slide(None)
         self.follow()
 
-    @property
-    def is_following(self) -> bool:
-        """Until their view first differs. Scrolling, and keys that only open something to read, do not count."""
+    def catch_up(self) -> None:
+        """They follow until their view first differs. Scrolling, and keys that open something to read, do not count."""
         own, shown = self.state, self.followed
         same_view = replace(own.view, scroll=0) == replace(shown.view, scroll=0)
-        self._has_wandered |= own.analysis is not shown.analysis or not same_view or self.attempt is not None
-        return not self._has_wandered
+        if own.analysis is not shown.analysis or not same_view or self.attempt:
+            self.is_following = False
 
     @property
     def call(self) -> Call | None:
@@ -51,7 +51,7 @@ class Follower(Controller):
 
     def follow(self) -> None:
         self.attempt, self.followed, self._followed_slide = None, self._shown(), self.post.scene.slide
-        self._has_wandered = False
+        self.is_following = True
         self.replace(self.followed)
 
     def unviewed(self) -> State:
@@ -63,6 +63,7 @@ class Follower(Controller):
         before, self.post, scene = self.post, post, post.scene
         self._packed = {number: (self._packed | post.ledgers)[number] for number in scene.ledgers}
         self._take_slide(before)
+        self.catch_up()
         if scene.recalls != before.scene.recalls or (self.is_following and not self._holds_still(before)):
             self.follow()
             return True

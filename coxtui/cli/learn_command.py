@@ -10,7 +10,7 @@ from coxtui.cli.options import ascii_option, json_option, locked_option
 from coxtui.cli.output import say, write, write_json
 from coxtui.document.parts import Row
 from coxtui.lessons.lesson import course_files, find_lesson, read_lesson
-from coxtui.lessons.progress import Entry, Progress, progress_path
+from coxtui.lessons.progress import Progress, progress_path
 from coxtui.render.tables import grid
 
 if TYPE_CHECKING:
@@ -51,11 +51,10 @@ def _list(progress: Progress, as_json: bool) -> None:
     if as_json:
         write_json([vars(entry) | {"status": entry.status} for entry in entries])
     else:
-        header = ["", "name", "progress", "first try", "hints", "shown", "lesson"]
-        write(grid(header, list(map(_row, entries)), text_columns=len(header)).text)
-
-
-def _row(entry: Entry) -> Row:
-    counts = [entry.first_try, entry.hints, entry.shown]
-    tally = [str(count) if any(counts) else "" for count in counts]
-    return Row([f"{entry.number or '':>2}", Path(entry.name).name, entry.status, *tally, entry.title])
+        rows = [Row([f"{each.number or '':>2}", Path(each.name).name, each.title, each.status]) for each in entries]
+        header, *lines = grid(["", "name", "lesson", "progress"], rows, text_columns=4).text.splitlines()
+        write(header)
+        for entry, line in zip(entries, lines, strict=True):
+            write(line)
+            if entry.first_try or entry.hints or entry.shown:
+                write(f"      {entry.first_try} right first time, {entry.hints} with a hint, {entry.shown} shown")

@@ -25,6 +25,7 @@ class Mark(StrEnum):
     SHOWN = auto()
     SOLVED = auto()
     FIRST_TRY = auto()
+    READ = auto()  # it only tells, and the learner has gone on
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Attempt:
 
     @property
     def answered(self) -> int:
-        return self.index + (self.revealed or self.variant is not None)
+        is_past = self.marks & {Mark.SOLVED, Mark.SHOWN, Mark.READ} or self.variant
+        return self.index + bool(is_past)
 
     @property
     def stage(self) -> State:
@@ -116,6 +118,9 @@ class Attempt:
         if not self.question.hint:
             return replace(self, feedback="There is no hint; k shows the answer.")
         return self._marked(Mark.HINTED, f"Hint: {self.question.hint}")
+
+    def read(self) -> Attempt:
+        return self._marked(Mark.READ)
 
     def shown(self) -> Attempt:
         return self._marked(Mark.SHOWN)

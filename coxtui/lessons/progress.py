@@ -11,7 +11,6 @@ from coxtui.files.folders import data_folder
 from coxtui.files.sidecar import read_toml
 from coxtui.lessons.attempt import Attempt, Mark
 from coxtui.lessons.lesson import Lesson, bundled_lessons, course_files
-from coxtui.lessons.question import Kind
 
 FORMAT = 1
 
@@ -118,12 +117,13 @@ class Progress:
     def resume_at(self, lesson: Lesson) -> int:
         """Where it was left, or else at the first question that was only shown."""
         record, count = self.of(lesson.name), len(lesson.questions)
-        if 0 <= record.answered < count:
+        is_from_shorter_lesson = record.done and not record.title
+        if 0 <= record.answered < count and not is_from_shorter_lesson:
             return record.answered
         return min((place for place in record.owed if 0 <= place < count), default=0)
 
     def record(self, attempt: Attempt) -> None:
-        if not attempt.marks and attempt.question.kind is not Kind.TELLING:
+        if not attempt.marks:
             return
         self._reload()  # another window may have moved on in another lesson
         self._lessons[attempt.lesson.name] = self.of(attempt.lesson.name).after(attempt)

@@ -75,6 +75,7 @@ def set_grid(state: State, grid: Grid) -> State:
 def choose_term(state: State, term: int) -> State:
     if term == state.term:
         return state
+    state.analysis.prepare_term(term)
     return state.viewing(term=term, beta=None, grid=None)
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import asyncio
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,12 +26,12 @@ from coxtui.screen import keymap, pointing, why
 from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Flow
 from coxtui.session.opening import open_bundled, open_state
-from coxtui.session.state import Move, State
-from coxtui.topics.navigation import page_of, show_page
-from coxtui.topics.pages import PAGES
+from coxtui.session.state import State
+from coxtui.topics.navigation import page_of
 from coxtui.tui import terminal
 from coxtui.tui.canvas import Canvas
 from coxtui.tui.controller import Controller
+from coxtui.tui.idle import Idle
 from coxtui.tui.keeper import Keeper
 from coxtui.tui.tones import AsciiOnly
 from coxtui.tui.type_ahead import TypeAhead
@@ -45,9 +44,6 @@ PLAY_SECONDS = 1.2
 OWN_PLAY_SECONDS = 0.2
 SWEEP_SECONDS = 0.04
 PROGRESS_SECONDS = 0.25
-PRELOAD_SECONDS = 0.15
-MOST_REHEARSED = 5000  # rows
-FORESEE_SECONDS = 0.008  # for the frame to reach the terminal first
 
 
 class CoxApp(App[None]):
@@ -57,7 +53,7 @@ class CoxApp(App[None]):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Textual's own offers screenshots and themes; ours is opened from the keymap
     ALLOW_SELECT = False
-    REHEARSES = True
+    REHEARSES = True  # each page is drawn once, unseen, so that none is slow to open
 
     def __init__(
         self,
@@ -83,9 +79,7 @@ class CoxApp(App[None]):
         self._computing = False
         self._type_ahead = TypeAhead(self, self._deliver)
         self._animation: tuple[float, Timer] | None = None
-        self._last_move: Move | None = None  # of a key whose frame has yet to be drawn
-        self._foreseeing: asyncio.TimerHandle | None = None
-        self._preloading: asyncio.Task[None] | None = None
+        self._idle = Idle(self.controller)
 
     def make_controller(self) -> Controller:
         return Controller(self.first_state)
@@ -140,16 +134,7 @@ class CoxApp(App[None]):
             from coxtui.tui.opening_flows import offer_kept_edits
 
             offer_kept_edits(self.ask)
-        self._preloading = asyncio.create_task(self._preload())  # a timer's callback would hold up the keys
-
-    async def _preload(self) -> None:
-        """Gets the other pages ready while the first is being read, so that none is slow to open."""
-        await asyncio.sleep(PRELOAD_SECONDS)
-        for name, entry in PAGES.items():
-            _ = entry.page
-            if self.REHEARSES and not self.is_headless and self.state.analysis.cohort.size <= MOST_REHEARSED:
-                self.controller.foresee(partial(show_page, name=name))
-            await asyncio.sleep(0.002)
+        self._idle.start(self.REHEARSES and not self.is_headless)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
@@ -198,7 +183,7 @@ class CoxApp(App[None]):
                     self.ask.rebuild(move)
                 case move:
                     self.controller.apply(move)
-                    self._last_move = move
+                    self._idle.last_move = move
         except Refusal as refusal:
             self.controller.say(refusal)
 
@@ -292,30 +277,11 @@ class CoxApp(App[None]):
             self._computing = True
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
-        self._foresee(self._likely_moves())
+        self._idle.after_frame(is_busy=self._period() is not None)
         self.drawn()
 
     def drawn(self) -> None:
         """For an app that does more after each frame."""
-
-    def _foresee(self, moves: Sequence[Move]) -> None:
-        """One at a time, so that a key can come between them."""
-        if self._foreseeing:
-            self._foreseeing.cancel()
-
-        def first() -> None:
-            self.controller.foresee(moves[0])
-            self._foresee(moves[1:])
-
-        if moves and not self._period():
-            self._foreseeing = asyncio.get_running_loop().call_later(FORESEE_SECONDS, first)
-
-    def _likely_moves(self) -> list[Move]:
-        """The last key again, and the arrows, which move a slider."""
-        last, self._last_move = self._last_move, None
-        commands = (self._keys.get(key) for key in ("right", "left"))
-        arrows = [each.run for each in commands if each and callable(each.run) and not each.rebuilds]
-        return list(dict.fromkeys([last, *arrows])) if last else []
 
     def _period(self) -> float | None:
         if self.state.sweep is not None:
@@ -361,8 +327,6 @@ class CoxApp(App[None]):
             return self.call_from_thread(call, *args) if self.is_running else None
 
     def on_unmount(self) -> None:
-        for pending in (self._foreseeing, self._preloading):
-            if pending:
-                pending.cancel()
+        self._idle.stop()
         self.keeper.keep_up()
         self.controller.jobs.wanted = {}

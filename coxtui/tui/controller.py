@@ -30,8 +30,8 @@ class Controller:
         with self.jobs.deferring():
             try:
                 self.state = move(before)
-            except Pending:
-                self._waiting = move
+            except Pending as pending:
+                self._waiting, self.state = move, before.saying(str(pending))
             except Refusal as refusal:
                 self.say(refusal)
         now = self.state
@@ -67,7 +67,7 @@ class Controller:
     def draw(self, width: int, height: int) -> Frame:
         """Also tells the worker which slow results are wanted now."""
         if move := self._waiting:
-            self._waiting = None
+            self._waiting, self.state = None, self.state.saying("")
             self.apply(move)
         with self.jobs.deferring() as wanted:
             if waiting := self._waiting:

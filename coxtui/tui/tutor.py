@@ -76,6 +76,8 @@ class Tutor:
 
     def _go_on(self, attempt: Attempt) -> None:
         lesson = attempt.lesson
+        if attempt.question.kind is Kind.TELLING:
+            self.progress.record(attempt.read())
         if following := attempt.following():
             self._pose(following)
             return

@@ -19,10 +19,16 @@ async def test_progress_resumes(cli):
         await app.press("enter")
         await app.answer("14/2")
         app.shows("✓ Right")
-    assert "at-risk 2 of 5 1 0 0 Who is at risk" in cli("learn", "--list").words
+    assert "Who is at risk 2 of 5 1 right first time, 0 with a hint, 0 shown" in cli("learn", "--list").words
     async with opened() as app:
         await app.press("L enter")
         app.shows("Who is at risk · question 3 of 5")
+
+
+async def test_an_introduction_is_not_passed_until_it_is_left(cli):
+    async with learning("1")[1] as app:
+        app.shows("part 1 of 4")
+    assert listed(cli, "time-zero")["status"] == "not started"
 
 
 async def test_being_shown_every_answer_is_not_done_until_each_is_solved(cli):
@@ -97,7 +103,7 @@ def test_fresh_numbers_follow_the_seed():
 def test_progress_of_format_1_opens(cli):
     progress_path().parent.mkdir(parents=True)
     progress_path().write_text('{"format": 1, "lessons": {"ties": {"answered": 3, "done": true}}}')
-    assert "ties done" in cli("learn", "--list").words
+    assert "Ties done" in cli("learn", "--list").words
 
 
 @pytest.mark.parametrize("stored", ["{not json", json.dumps({"format": 2, "lessons": {}})])
@@ -121,7 +127,7 @@ async def test_a_trainers_lesson_takes_its_answer_from_the_ledger(cli):
     async with learning(str(write(OWN, "mine.toml")))[1] as app:
         await app.answer("9")
         app.shows("✓ Right. All 9.")
-    assert "mine.toml done 1 0 0 Mine" in cli("learn", "--list").words
+    assert "mine.toml Mine done 1 right first time" in cli("learn", "--list").words
     Path("mine.toml").unlink()
     assert [listed(cli, "mine.toml")[key] for key in ("title", "done")] == ["Mine", True]
 

@@ -18,7 +18,8 @@ def _read(recipe: Recipe) -> str:
     return (
         f"file = open({path}, encoding={table.style.encoding!a}, newline='')\n"
         f"for _ in range({recipe.skipped_lines}):  # the header, and any lines above it\n    file.readline()\n"
-        f"raw = pd.read_csv(\n    file, sep={table.style.delimiter!a}, skipinitialspace=True, {common}"
+        f"raw = pd.read_csv(\n    file, sep={table.style.delimiter!a}, skipinitialspace=True, {common}\n"
+        "file.close()"
     )
 
 
