@@ -58,13 +58,13 @@ def _cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def _reach(trainer: Terminal, key: str, learners: list[Terminal]) -> float:
+def _reach(trainer: Terminal, key: str, learners: list[Terminal], quiet: float = 0.1) -> float:
     """Seconds from the trainer's key to the last byte on any learner's screen."""
     sent = last = time.perf_counter()
     trainer.send(key)
     waiting = {each.master for each in learners}
     every = [trainer.master, *waiting]
-    while ready := select.select(every, [], [], 10 if waiting else 0.1)[0]:
+    while ready := select.select(every, [], [], 10 if waiting else quiet)[0]:
         for master in ready:
             os.read(master, 65536)
             waiting.discard(master)
@@ -74,8 +74,8 @@ def _reach(trainer: Terminal, key: str, learners: list[Terminal]) -> float:
     return last - sent
 
 
-def _step_key(trainer: Terminal, learners: list[Terminal]) -> float:
-    return median(_reach(trainer, "np"[turn // 10 % 2], learners) for turn in range(20))
+def _step_key(trainer: Terminal, learners: list[Terminal], quiet: float = 0.1) -> float:
+    return median(_reach(trainer, "np"[turn // 10 % 2], learners, quiet) for turn in range(20))
 
 
 def time_classroom(folder: Path) -> None:
@@ -88,8 +88,8 @@ def time_classroom(folder: Path) -> None:
         threading.Thread(target=_relay_once, args=(listener, live.port), daemon=True).start()
         far = live.join("far", port=listener.getsockname()[1])
         far.until("come back as")
-        _reach(trainer, "0", [far])
-        slow = _step_key(trainer, [far])
+        _reach(trainer, "0", [far], quiet=1.0)
+        slow = _step_key(trainer, [far], quiet=0.3)
         far.send("q")
         far.exit_code()
         learners = [live.join("first")]
