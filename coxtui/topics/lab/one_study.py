@@ -71,8 +71,11 @@ def _chart(state: State, study: Study, now: float) -> Chart:
 
 
 def _lane(name: str, tone: Tone, holding: Holding, each: float | None, won: bool) -> Lane:
-    count = f"{holding.cases:,} × {numbers.plain(each, 4)} =" if each else f"{counted(holding.cases, 'case')}, tickets"
-    bar = [Stretch(0.0, holding.tickets, tone, "█" if won else "░")] if holding.cases else []
+    count = f"{counted(holding.cases, 'case')}, tickets"
+    if each:
+        count = f"{holding.cases:,} × {numbers.plain(each, 4)} ="
+    fill = "█" if won else "░"
+    bar = [Stretch(0.0, holding.tickets, tone, fill)] if holding.cases else []
     return Lane(name, bar, figure=f"{count} {numbers.plain(round(holding.tickets, 1))}", tone=tone)
 
 
