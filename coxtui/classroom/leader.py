@@ -117,11 +117,10 @@ class Leader(Controller):
 
     def _lesson_slide(self, attempt: Attempt) -> Slide:
         question, titles = attempt.question, panel.titles(attempt)
-        hides_tabs = attempt.lesson.focused and not attempt.is_away(self.state)
+        hides_tabs = attempt.hides_tabs(self.state)
         if attempt.revealed:
             return Slide(titles, question.explain, spotlight=attempt.spotlight, hides_tabs=hides_tabs)
-        pad = question.pad._replace(starts_with_words=attempt.lesson.focused)
-        return Slide(titles, question.ask, pad, attempt.spotlight, hides_tabs, is_question=True)
+        return Slide(titles, question.ask, attempt.blank_pad, attempt.spotlight, hides_tabs, is_question=True)
 
     def catch_up(self) -> None:
         self._keep_poll()

@@ -112,10 +112,12 @@ class Roster:
     def count(self, *standings: Standing) -> int:
         return sum(seat.standing in standings for seat in self.seats)
 
+    def _named(self, name: str) -> list[Seat]:
+        return [seat for seat in self.seats if seat.asked_for.casefold() == name.casefold()]
+
     def _keyed(self, login: str) -> Seat | None:
         name, key = _parts(login)
-        named = (seat for seat in self.seats if seat.asked_for.casefold() == name.casefold())
-        return next((seat for seat in named if hmac.compare_digest(seat.key, key)), None)
+        return next((seat for seat in self._named(name) if hmac.compare_digest(seat.key, key)), None)
 
     def has_wrong_key(self, login: str) -> bool:
         return bool(_parts(login)[1]) and self._keyed(login) is None
@@ -138,7 +140,7 @@ class Roster:
         taken = {seat.name.casefold() for seat in self.seats}
         ways = (name, *(f"{name} ({count})" for count in range(2, MOST_SEATS + 2)))
         seat = Seat(len(self.seats), next(each for each in ways if each.casefold() not in taken), name)
-        namesakes = [each for each in self.seats if each.asked_for.casefold() == name.casefold()]
+        namesakes = self._named(name)
         self.seats.append(seat)
         if not namesakes:
             return seat, ""

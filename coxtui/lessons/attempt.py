@@ -44,8 +44,15 @@ class Attempt:
         return self.variant or self.lesson.questions[self.index]
 
     @property
+    def blank_pad(self) -> Pad:
+        return self.question.pad._replace(starts_with_words=self.lesson.focused)
+
+    @property
     def pad(self) -> Pad:
-        return self.edited or self.question.pad._replace(starts_with_words=self.lesson.focused)
+        return self.edited or self.blank_pad
+
+    def hides_tabs(self, state: State) -> bool:
+        return self.lesson.focused and not self.is_away(state)
 
     @property
     def solved(self) -> bool:

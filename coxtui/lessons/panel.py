@@ -17,7 +17,7 @@ def lesson_aside(attempt: Attempt, state: State, width: int, height: int) -> Asi
     is_away = attempt.is_away(state)
     if is_away and attempt.revealed:
         return Aside(title_bar("Esc returns to the lesson, and L lists them or leaves", width), [])
-    hides_tabs = attempt.lesson.focused and not is_away
+    hides_tabs = attempt.hides_tabs(state)
     hints = [*_hints(attempt), Hint("L", "lessons"), Hint("/", "words")]
     if is_away:
         hints.insert(0, Hint("Esc", "its screen"))

@@ -51,7 +51,7 @@ def draw_chart(chart: Chart, width: int, height: int, lowest: int = 4) -> Block:
     margin, names = _margin(chart, y_labels), _right_margin(chart, width)
     plot = Plot(width - margin - names, plot_height, chart.x.range, chart.y.range)
     ends = [end for layer in chart.layers if (end := _draw_layer(plot, layer))]
-    body = _with_y_axis(_named(plot, ends, names), plot, margin, y_labels)
+    body = with_y_axis(_named(plot, ends, names), plot, margin, y_labels)
     if isinstance(chart.x, Slider):
         body = stack(body, track(chart.x, margin, plot.width))
         body.zones = [zone._replace(y=0, height=len(body)) for zone in body.zones]
@@ -157,11 +157,14 @@ def _cut(line: Line, width: int) -> Line:
     return kept
 
 
-def _with_y_axis(lines: list[Line], plot: Plot, margin: int, labels: dict[float, str]) -> Block:
+def with_y_axis(
+    lines: list[Line], plot: Plot, margin: int, labels: dict[float, str], bold_row: int | None = None
+) -> Block:
     """The first label to claim a line keeps it."""
     at_row = {plot.row(y): label for y, label in reversed(labels.items())}
     axis = [right(at_row.get(row, ""), margin - 1) + ("┤" if row in at_row else "│") for row in range(plot.height)]
-    return Block([[(edge, Tone.DIM), *line] for edge, line in zip(axis, lines, strict=True)])
+    tones = [Tone.BOLD if row == bold_row else Tone.DIM for row in range(plot.height)]
+    return Block([[(edge, tone), *line] for edge, tone, line in zip(axis, tones, lines, strict=True)])
 
 
 def _x_labels(plot: Plot, axis: Axis) -> dict[float, str]:

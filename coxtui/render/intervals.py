@@ -9,8 +9,8 @@ from coxtui.document import numbers
 from coxtui.document.parts import Intervals
 from coxtui.document.text import Line, Tone, width_of
 from coxtui.render.blocks import Block, Zone, heading, paragraph, stack
+from coxtui.render.charts import with_y_axis
 from coxtui.render.plot import Plot
-from coxtui.render.text import right
 
 TALLEST = 26
 _FACTORS = (1.5, 2, 3, 5, 10, 30, 100, 1000)  # how far the axis may reach each way; few, so that it holds still
@@ -67,11 +67,7 @@ def _shelf(part: Intervals, places: range, plot: Plot, labels: dict[float, str],
         plot.uprights(dots[some], lows[shown[some]], highs[shown[some]], tone)
     for column in columns[missed].tolist():
         plot.write(column, plot.row(truth), "✗", Tone.NOTICE)
-    at_row = {plot.row(beta): label for beta, label in reversed(labels.items())}
-    block = Block()
-    for row, line in enumerate(plot.lines()):
-        tone = Tone.BOLD if row == plot.row(truth) else Tone.DIM
-        block.add([(right(at_row.get(row, ""), margin - 1) + ("┤" if row in at_row else "│"), tone), *line])
+    block = with_y_axis(plot.lines(), plot, margin, labels, bold_row=plot.row(truth))
     if part.pick:
         block.zones = [
             Zone(margin + column, 0, spacing // 2, partial(part.pick, index), plot.height)

@@ -96,8 +96,9 @@ def _tickets(study: Study, position: int, draw: Draw) -> Lanes:
 
 def _result(state: State) -> Sentence:
     own = state.own(LabView)
-    found = words.estimate(findings.stacked(own.design, own.study), own.study - 1)
-    lead = "has" if found[0].isalpha() else "estimates"
+    studies, index = findings.stacked(own.design, own.study), own.study - 1
+    found = words.estimate(studies, index)
+    lead = "estimates" if studies.estimated[index] else "has"
     return Sentence(f"From all its draws, this study {lead} {found}. The truth is {numbers.plain(own.hr, 4)}.")
 
 
