@@ -1,6 +1,5 @@
 """The trainer's list of learners, with what can be done to the class."""
 
-from collections.abc import Callable
 from functools import partial
 
 from textual.content import Content
@@ -11,11 +10,9 @@ from coxtui.classroom.results import results_csv
 from coxtui.classroom.roster import LONGEST_NAME, Seat
 from coxtui.document.text import visible
 from coxtui.render.text import left
-from coxtui.tui.asking import Asker
+from coxtui.tui.asking import Asker, Option, nothing
 from coxtui.tui.dialogs import Choice
 from coxtui.tui.saving_flows import save_bytes
-
-Entry = tuple[str, Callable[[], None]]
 
 
 class RosterDialog(Choice):
@@ -36,9 +33,9 @@ class RosterDialog(Choice):
             options.set_options(Content(visible(text)) for text, _ in self._entries())
             options.highlighted = highlighted
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[Option]:
         room, leader = self._room, self._leader
-        entries: list[Entry] = [
+        entries: list[Option] = [
             ("Show how to join", partial(setattr, leader, "shows_how_to_join", True)),
             ("Stop further joins" if room.roster.is_open else "Let learners join again", self._toggle_joins),
             ("Save the results as CSV", self._save),
@@ -52,14 +49,12 @@ class RosterDialog(Choice):
 
     def _line(self, seat: Seat) -> str:
         """It says who has answered, and never what."""
-        poll, names = (
-            self._room.poll,
-            min(LONGEST_NAME + 4, max(len(each.name) for each in self._room.roster.seats) + 4),
-        )
-        answered = "answered" if poll and seat.number in poll.verdicts else ""
-        return (
-            f"  {left(seat.name, names)} {left(seat.standing, 12)}{left(answered, 9 if poll else 0)}{seat.whereabouts}"
-        )
+        poll = self._room.poll
+        name_width = min(LONGEST_NAME, max(len(each.name) for each in self._room.roster.seats)) + 4
+        line = f"  {left(seat.name, name_width)} {left(seat.standing, 12)}"
+        if poll:
+            line += left("answered" if seat.number in poll.verdicts else "", 9)
+        return line + seat.whereabouts
 
     def _toggle_joins(self) -> None:
         self._room.roster.is_open = not self._room.roster.is_open
@@ -75,8 +70,5 @@ class RosterDialog(Choice):
         )
 
     def _about(self, seat: Seat) -> None:
-        options: list[Entry] = [
-            ("Leave them be", lambda: None),
-            (f"Remove {seat.name}", partial(self._room.remove, seat)),
-        ]
+        options: list[Option] = [("Leave them be", nothing), (f"Remove {seat.name}", partial(self._room.remove, seat))]
         self._ask.choose(f"{seat.name} comes back as {seat.login}", options)

@@ -16,30 +16,30 @@ from coxtui.tui.dialogs import Choice, Dialog, Reader, TextInput, Working
 from coxtui.tui.host import Host
 
 Value = TypeVar("Value")
+Action = Callable[[], None]
+Option = tuple[str, Action]
 
 QUICK_ROWS = 20_000  # a ledger this small is rebuilt without a progress dialog
 
 
+def nothing() -> None:
+    pass
+
+
 class Asker:
-    """Each method calls `then` only if the user goes through with it."""
+    """Each question calls `then` if the user goes through with it, and `back` if they give up."""
 
     def __init__(self, host: Host) -> None:
         self.host = host
         self.controller = host.controller
 
-    def push(self, dialog: Dialog[Any], then: Callable[[Any], None]) -> None:
-        self.host.open_dialog(dialog, lambda answer: None if answer is None else then(answer))
+    def push(self, dialog: Dialog[Any], then: Callable[[Any], None], back: Action = nothing) -> None:
+        self.host.open_dialog(dialog, lambda answer: back() if answer is None else then(answer))
 
     def prompt(
-        self,
-        question: str,
-        read: Callable[[str], Value],
-        then: Callable[[Value], None],
-        value: str = "",
-        *,
-        select: bool = True,
+        self, question: str, read: Callable[[str], Value], then: Callable[[Value], None], value: str = ""
     ) -> None:
-        self.push(TextInput(question, read, value, select=select), then)
+        self.push(TextInput(question, read, value), then)
 
     def prompt_for_move(self, prompt: Prompt, rebuilds: bool) -> None:
         """If the move is quick, the question stays open until it gets an answer that works."""
@@ -53,20 +53,15 @@ class Asker:
             )
 
     def choose(
-        self,
-        question: str,
-        options: Sequence[tuple[str, Callable[[], None]]],
-        *,
-        start: int = 0,
-        shortcuts: str = "",
+        self, question: str, options: Sequence[Option], *, start: int = 0, shortcuts: str = "", back: Action = nothing
     ) -> None:
         dialog = Choice(question, [text for text, _ in options], start=start, shortcuts=shortcuts)
-        self.push(dialog, lambda index: options[index][1]())
+        self.push(dialog, lambda index: options[index][1](), back)
 
-    def read(self, write: Callable[[int], Block], then: Callable[[], None] = lambda: None) -> None:
+    def read(self, write: Callable[[int], Block], then: Action = nothing) -> None:
         self.host.open_dialog(Reader(write, self.host.colours), lambda _: then())
 
-    def show_faults(self, error: LedgerError, then: Callable[[], None] = lambda: None) -> None:
+    def show_faults(self, error: LedgerError, then: Action = nothing) -> None:
         def write(width: int) -> Block:
             top = stack(heading(width, "That did not work"), paragraph(error.file, width, Tone.BOLD))
             return spaced([top, *(paragraph(str(fault), width) for fault in error.faults)])
@@ -85,23 +80,20 @@ class Asker:
     ) -> None:
         """Runs `work` in a worker behind a progress dialog, or on the spot if it is `quick`."""
 
-        def attempt() -> Callable[[], None]:
+        def attempt() -> Action:
             try:
-                value = work()
+                return partial(then, work())
             except LedgerError as error:
-                fault = error
-                return lambda: (failed or self.show_faults)(fault)
+                return partial(failed or self.show_faults, error)
             except Refusal as error:
-                problem = error
-                return lambda: self.controller.say(problem)
-            return lambda: then(value)
+                return partial(self.controller.say, error)
 
         if quick:
             attempt()()
             return
         dialog, stopped, shown_at = Working(label, cancellable), False, 0.0
 
-        def closed(outcome: Callable[[], None] | None) -> None:
+        def closed(outcome: Action | None) -> None:
             nonlocal stopped
             stopped = True
             if outcome:

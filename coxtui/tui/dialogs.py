@@ -58,11 +58,11 @@ class Dialog(ModalScreen[Answer | None]):
 class TextInput(Dialog[Answer]):
     """Asks for a line of text, and stays open with the reason if `read` raises Refusal."""
 
-    def __init__(self, question: str, read: Callable[[str], Answer], value: str = "", *, select: bool = True) -> None:
+    def __init__(self, question: str, read: Callable[[str], Answer], value: str = "") -> None:
         super().__init__()
         self._question = question
         self._read = read
-        self._input = Input(visible(value), select_on_focus=select)
+        self._input = Input(visible(value))
         self._input.cursor_blink = False  # an idle app writes nothing
 
     def compose(self) -> ComposeResult:
@@ -84,6 +84,8 @@ class TextInput(Dialog[Answer]):
 class Choice(Dialog[int]):
     """Asks for one of some options, and answers with its index. `shortcuts` has a key for each of the first few."""
 
+    KEYS = "↑↓ choose  Enter accept  Esc cancel"
+
     def __init__(self, question: str, options: Sequence[str], *, start: int = 0, shortcuts: str = "") -> None:
         super().__init__()
         self._question = question
@@ -97,7 +99,7 @@ class Choice(Dialog[int]):
         with Vertical(classes="box"):
             yield Static(plain(self._question), classes="question")
             yield Options(*(Content(visible(option)) for option in self._options))
-            yield Static("↑↓ choose  Enter accept  Esc cancel", classes="keys")
+            yield Static(self.KEYS, classes="keys")
 
     def on_mount(self) -> None:
         self.query_one(OptionList).highlighted = self._start

@@ -9,10 +9,10 @@ from coxtui.tui.asking import Asker
 
 def _save_report(ask: Asker) -> None:
     """Unless the page is waiting for an answer."""
-    flow = (
-        opening_flows.accept_offer if ask.controller.state.analysis.support.probabilities else saving_flows.save_report
-    )
-    flow(ask)
+    if ask.controller.state.analysis.support.probabilities:
+        opening_flows.accept_offer(ask)
+    else:
+        saving_flows.save_report(ask)
 
 
 FLOWS: dict[Flow, Callable[[Asker], None]] = {

@@ -21,7 +21,7 @@ from coxtui.session import editing
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
 from coxtui.topics.navigation import show_page
-from coxtui.tui.asking import QUICK_ROWS, Asker
+from coxtui.tui.asking import QUICK_ROWS, Asker, Option, nothing
 from coxtui.tui.form.flow import SetUp
 from coxtui.tui.saving_flows import leaving, typed_path
 
@@ -67,7 +67,7 @@ def offer_kept_edits(ask: Asker) -> None:
 
     ask.choose(
         f"Edits to {ledger.origin.name} from {kept.when:%Y-%m-%d %H:%M} were not saved.",
-        [("Restore them", restore), ("Not now", lambda: None), ("Discard them", lambda: recovery.forget(kept.path))],
+        [("Restore them", restore), ("Not now", nothing), ("Discard them", lambda: recovery.forget(kept.path))],
     )
 
 
@@ -76,20 +76,17 @@ def _show_bundled(ask: Asker, name: str) -> None:
 
 
 def _show_example(ask: Asker, name: str, page: str) -> None:
-    left = ask.controller.state.left or ask.controller.state
-    notice = f"This is the example {name}. Backspace returns to {left.ledger.origin.name}."
-    show(ask, replace(show_page(open_bundled(name, left.locked), page), left=left, notice=notice))
+    own = ask.controller.state.left or ask.controller.state
+    notice = f"This is the example {name}. Backspace returns to {own.ledger.origin.name}."
+    show(ask, replace(show_page(open_bundled(name, own.locked), page), left=own, notice=notice))
 
 
 def open_ledger(ask: Asker) -> None:
     locked, first = ask.controller.state.locked, ask.host.first_state
-    options: list[tuple[str, Callable[[], None]]] = []
+    options: list[Option] = []
     if not locked:
         options.append(
-            (
-                "Browse for a file…",
-                lambda: browse(ask, Path(), lambda path: load(ask, locate(path, Settings()))),
-            )
+            ("Browse for a file…", lambda: browse(ask, Path(), lambda path: load(ask, locate(path, Settings()))))
         )
     elif not first.ledger.origin.bundled:
         options.append((first.ledger.origin.name, lambda: show(ask, first)))
@@ -124,28 +121,25 @@ def _show_new(ask: Asker) -> None:
 
 def browse(ask: Asker, folder: Path, chosen: Callable[[Path], None]) -> None:
     def visit(path: Path) -> None:
-        browse(ask, path, chosen) if os.path.isdir(path) else chosen(path)  # noqa: PTH112 (never raises)
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            browse(ask, path, chosen)
+        else:
+            chosen(path)
 
     try:
         with os.scandir(folder) as entries:
-            found = [(not entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith(".")]
+            is_folder = {entry.name: entry.is_dir() for entry in entries if not entry.name.startswith(".")}
         here = folder.resolve()
     except OSError as error:
         ask.controller.say(f"{folder} cannot be opened: {os_reason(error)}")
         return
-    listed = sorted(
-        (each for each in found if not each[0] or each[1].lower().endswith(OPENABLE)),
-        key=lambda each: (not each[0], each[1].casefold()),
-    )
-    options: list[tuple[str, Callable[[], None]]] = [
-        (
-            "Type a path…",
-            lambda: ask.prompt("The path of a file or folder", typed_path, visit, f"{here}{os.sep}", select=True),
-        ),
+    names = sorted(is_folder, key=str.casefold)
+    files = [name for name in names if not is_folder[name] and name.lower().endswith(OPENABLE)]
+    folders = [name + os.sep for name in names if is_folder[name]]
+    options: list[Option] = [
+        ("Type a path…", lambda: ask.prompt("The path of a file or folder", typed_path, visit, f"{here}{os.sep}")),
         (f"..{os.sep}", partial(visit, here.parent)),
-    ]
-    options += [
-        (name if is_file else name + os.sep, partial(visit, folder / name)) for is_file, name in listed[:MOST_LISTED]
+        *((name, partial(visit, folder / name)) for name in (files + folders)[:MOST_LISTED]),
     ]
     ask.choose(str(here), options, start=min(2, len(options) - 1))
 

@@ -14,7 +14,7 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.refusal import Refusal
 from coxtui.session import editing
 from coxtui.topics.report.page import asked
-from coxtui.tui.asking import Asker
+from coxtui.tui.asking import Action, Asker, nothing
 
 
 def typed_path(text: str) -> Path:
@@ -24,22 +24,18 @@ def typed_path(text: str) -> Path:
     return path
 
 
-def _nothing() -> None:
-    pass
-
-
-def _confirming_overwrite(ask: Asker, existing: list[Path], write: Callable[[], None], warning: str = "") -> None:
+def _confirming_overwrite(ask: Asker, existing: list[Path], write: Action, warning: str = "") -> None:
     if existing:
         ask.choose(
             f"{warning}Overwrite {and_list(list(map(str, existing)))}?",
-            [("No", _nothing), ("Yes, overwrite", write)],
+            [("No", nothing), ("Yes, overwrite", write)],
             shortcuts="ny",
         )
     else:
         write()
 
 
-def save(ask: Asker, afterwards: Callable[[], None] = _nothing) -> None:
+def save(ask: Asker, afterwards: Action = nothing) -> None:
     state = ask.controller.state
 
     def target(text: str) -> Path:
@@ -126,13 +122,13 @@ def save_report(ask: Asker) -> None:
     )
 
 
-def leaving(ask: Asker, doing: str, proceed: Callable[[], None]) -> None:
+def leaving(ask: Asker, doing: str, proceed: Action) -> None:
     """Asks first if that would lose edits."""
     state = ask.controller.state
     if not ask.controller.unsaved:
         proceed()
         return
-    options = [("Cancel, and keep working", _nothing), (f"Discard the edits and {doing}", proceed)]
+    options = [("Cancel, and keep working", nothing), (f"Discard the edits and {doing}", proceed)]
     if not state.locked:
         options.append((f"Save, then {doing}", lambda: save(ask, proceed)))
     ask.choose("You have edits that are not saved.", options, shortcuts="cds"[: len(options)])

@@ -1,6 +1,5 @@
 """Runs a lesson inside the app's real screens."""
 
-from collections.abc import Callable
 from functools import partial
 
 from coxtui.lessons.attempt import Attempt
@@ -10,7 +9,7 @@ from coxtui.lessons.question import Kind
 from coxtui.render.text import left
 from coxtui.session.state import State
 from coxtui.topics.navigation import page_of, turn_page
-from coxtui.tui.asking import Asker
+from coxtui.tui.asking import Asker, Option
 from coxtui.tui.saving_flows import leaving
 
 
@@ -102,7 +101,7 @@ class Tutor:
 
     def _offer(self, heading: str, at: str | None) -> None:
         entries = self.progress.course()
-        options: list[tuple[str, Callable[[], None]]] = [
+        options: list[Option] = [
             (f"{each.number:>2}  {left(each.title, 42)}{each.status}", partial(self._begin_bundled, each.name))
             for each in entries
         ]

@@ -51,10 +51,8 @@ def show_words(ask: Asker) -> None:
 def look_up(ask: Asker, line: str, index: int) -> None:
     """The word at a place in a line, if it is in the glossary, and then those that it rests on."""
     if word := word_at(line, index):
-        own, earlier = (
-            _explained(ask, [word]),
-            _explained(ask, [each for each in words_in(word.meaning) if each != word]),
-        )
+        own = _explained(ask, [word])
+        earlier = _explained(ask, [each for each in words_in(word.meaning) if each != word])
         ask.read(
             lambda width: spaced(
                 [help_text.glossary("Look-up", own, width), help_text.glossary("It rests on", earlier, width)]

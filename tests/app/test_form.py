@@ -43,6 +43,66 @@ async def test_it_leads_from_fault_to_fault_then_counts_and_remembers():
     assert beta_of("cases.csv") == approx([QUEUE_BETA], abs=1e-6)
 
 
+STATUSES = ["solved", "closed", "open", "spam", "merged"]
+TICKETS = "id,day,status,x\n" + "".join(f"T{n},{n},{STATUSES[n % 5]},{n % 2}\n" for n in range(1, 21))
+
+
+async def tick(app, *texts):
+    options = app.app.screen.query_one("OptionList")
+    for text in texts:
+        options.highlighted = next(n for n, option in enumerate(options.options) if text in str(option.prompt))
+        await app.press("space")
+
+
+async def test_several_event_and_competing_values_are_ticked_in_one_visit():
+    write(TICKETS)
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.press("enter")
+        await tick(app, "solved", "open", "closed", "open")
+        app.shows("[x] solved 4 rows", "[x] closed", "[ ] open", "Space tick")
+        await app.press("enter")
+        app.shows("8 events · 12 censored", "Event values closed, solved", "→ Competing")
+        await app.press("enter")
+        await tick(app, "spam")
+        await app.click("Yes: merged")
+        app.shows("can never become closed or solved", "[x] Yes: spam", "[x] Yes: merged", "[ ] Yes: open")
+        await app.press("enter")
+        app.shows("8 events · 8 competing · 4 censored")
+        await app.pick("remember")
+    settings = api.load("cases.csv").settings
+    assert (settings.event_value, settings.competing) == (("closed", "solved"), ("merged", "spam"))
+
+
+async def test_ticks_start_from_the_answers_so_far_and_can_be_taken_off():
+    async with opened(write(TICKETS), event_value=["SOLVED", "closed"], competing="spam") as app:
+        await app.press("m")
+        await app.pick("Event values")
+        app.shows("[x] solved", "[x] closed", "[ ] spam")
+        await app.press("enter")
+        app.shows("8 events · 4 competing")
+        await app.pick("Competing")
+        await tick(app, "merged")
+        await app.press("escape")
+        app.shows("8 events · 4 competing")
+        await app.press("enter space enter")
+        app.shows("8 events · 12 censored", "Competing none")
+        await app.pick("Event values")
+        await tick(app, "solved", "closed")
+        await app.pick("merged")
+        app.shows("4 events · 16 censored", "Event values merged")
+
+
+async def test_accepting_the_ticks_drops_a_stored_value_that_no_row_has():
+    write(TICKETS)
+    write('[model]\nevent = "status"\nevent_value = ["solved", "fixed"]\ncompeting = ["spam"]\n', "cases.toml")
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows("fixed", "→ Event values")
+        await app.press("enter enter")
+        app.shows("4 events · 4 competing")
+
+
 async def test_a_covariate_is_added_in_five_keys_and_nothing_else_is_asked():
     async with opened("queue-severity", covariates="priority") as app:
         await app.press("m enter enter enter enter")

@@ -12,13 +12,13 @@ from coxtui.files.reading import Draft, read_draft
 from coxtui.files.settings import Setting
 from coxtui.files.sidecar import sidecar_path
 from coxtui.render.text import left
-from coxtui.tui.asking import QUICK_ROWS, Asker
+from coxtui.tui.asking import QUICK_ROWS, Action, Asker, nothing
 from coxtui.tui.dialogs import rich_text
 from coxtui.tui.form import summary
 from coxtui.tui.form.answers import Answers
 from coxtui.tui.form.dialog import Form, Line
 from coxtui.tui.form.fields import FIELDS, shown_settings, value_text
-from coxtui.tui.form.questions import Action, Questions
+from coxtui.tui.form.questions import Questions
 
 LABEL_WIDTH = 19
 VALUE_WIDTH = 20
@@ -38,9 +38,7 @@ class SetUp:
         self._check(self._answers, lambda: self._show(at))
 
     def start_with_question(self, setting: Setting) -> None:
-        self._check(
-            self._answers, lambda: Questions(self._ask, self._answers, self._changed, lambda: None).about(setting)
-        )
+        self._check(self._answers, lambda: Questions(self._ask, self._answers, self._changed, nothing).about(setting))
 
     def _check(self, answers: Answers, then: Action, failed: Callable[[LedgerError], None] | None = None) -> None:
         before = self._answers.draft

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from coxtui.document.text import and_list, clip, counted
-from coxtui.files.cells.markers import fold
+from coxtui.document.text import clip, counted
+from coxtui.files.events import codes_of
 from coxtui.files.ledger import Ledger
 from coxtui.files.names import is_named
 from coxtui.files.settings import SINGLE_ROLES, SWITCHES, Setting
@@ -15,12 +15,12 @@ from coxtui.files.term_text import TYPE_A_TERM
 from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
 from coxtui.render.text import left
-from coxtui.tui.asking import Asker
-from coxtui.tui.dialogs import Choice, TextInput
+from coxtui.tui.asking import Action, Asker, Option
+from coxtui.tui.dialogs import TextInput
 from coxtui.tui.form.answers import Answers
 from coxtui.tui.form.fields import FIELDS
+from coxtui.tui.form.ticks import Ticks
 
-Action = Callable[[], None]
 MOST_VALUES = 200
 
 _CHOICES = {
@@ -84,15 +84,33 @@ class Questions:
     def _set(self, **values: object) -> Action:
         return lambda: self._then(self._answers.changed(**values))
 
-    def _choose(self, question: str, options: Sequence[tuple[str, Action]], start: int = 0) -> None:
-        def answered(index: int | None) -> None:
-            self._back() if index is None else options[index][1]()
-
-        self._ask.host.open_dialog(Choice(question, [text for text, _ in options], start=start), answered)
+    def _choose(self, question: str, options: Sequence[Option], start: int = 0) -> None:
+        self._ask.choose(question, options, start=start, back=self._back)
 
     def _prompt(self, question: str, read: Callable[[str], Action], value: str = "") -> None:
-        dialog = TextInput(question, lambda text: read(text.strip()), value)
-        self._ask.host.open_dialog(dialog, lambda action: (action or self._back)())
+        self._ask.push(TextInput(question, lambda text: read(text.strip()), value), lambda act: act(), self._back)
+
+    def _tick(
+        self,
+        question: str,
+        values: dict[str, str],
+        now: tuple[str, ...],
+        take: Callable[[tuple[str, ...]], Action],
+        above: Sequence[Option] = (),
+        below: Sequence[Option] = (),
+    ) -> None:
+        """`values` has each one's text. The options above and below them are chosen, not ticked."""
+        boxed = range(len(above), len(above) + len(values))
+        value_at = dict(zip(boxed, values, strict=True))
+        action_at = {index: act for index, (_, act) in [*enumerate(above), *enumerate(below, boxed.stop)]}
+        texts = [*(text for text, _ in above), *values.values(), *(text for text, _ in below)]
+        dialog = Ticks(question, texts, boxed, [index for index in boxed if value_at[index] in now])
+
+        def answered(index: int) -> None:
+            act = action_at.get(index) or take(tuple(value_at[each] for each in dialog.chosen(index)))
+            act()
+
+        self._ask.push(dialog, answered, self._back)
 
     @property
     def _names(self) -> list[str]:
@@ -122,56 +140,65 @@ class Questions:
         if name and role not in (Setting.CLUSTER, Setting.ENTRY):
             changes |= {other: "" for other in SINGLE_ROLES if getattr(settings, other) == name and other != "cluster"}
             if name in (settings.covariates or ()):
-                changes["covariates"] = _toggled(settings.covariates, name)
+                changes["covariates"] = _without(settings.covariates or (), name)
         return self._set(**changes | {role: name})
 
-    def _values(self, column: str | None) -> dict[str, str]:
-        """The commonest, each with its count."""
+    def _values(self, column: str | None, stated: tuple[str, ...] = ()) -> dict[str, str]:
+        """The commonest and any that are stated, each with its count."""
         if not (levels := self._answers.levels(column)):
             return {}
         counts = levels.counts
-        shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES]).tolist()
+        shown = sorted({*np.argsort(-counts, kind="stable")[:MOST_VALUES].tolist(), *codes_of(levels, stated)})
         return {levels.labels[n]: f"{left(levels.labels[n], 22)} {counted(int(counts[n]), 'row')}" for n in shown}
 
-    def _event_value(self, kept: tuple[str, ...] = ()) -> None:
-        values, now = self._values(self._settings.event), self._answers.event_values
-        options = [
-            (text, self._set(event_value=(*kept, value), competing=None))
-            for value, text in values.items()
-            if not _has(kept, value)
-        ]
-        start = next((place for place, value in enumerate(values) if _has(now, value) and not kept), 0)
-        if now and not kept:
-            options.append((f"Keep {and_list(list(now))}, and add another…", partial(self._event_value, now)))
-        question = f"Which value of {self._settings.event} is the event: the ending that you are timing?"
-        self._choose(question, options or [("It has no other value", self._back)], start)
+    def _as_spelled(self, endings: tuple[str, ...] | None) -> tuple[str, ...]:
+        """Those that the event column has, as it spells them."""
+        levels = self._answers.levels(self._settings.event)
+        return tuple(levels.labels[code] for code in codes_of(levels, endings)) if levels else ()
+
+    def _event_value(self) -> None:
+        now = self._as_spelled(self._answers.event_values)
+        values = self._values(self._settings.event, now)
+
+        def take(chosen: tuple[str, ...]) -> Action:
+            if set(chosen) == set(now):  # what competes with them still stands
+                return self._set(event_value=chosen or None)
+            return self._set(event_value=chosen or None, competing=None)
+
+        question = f"Which values of {self._settings.event} are the event: the ending that you are timing?"
+        if values:
+            self._tick(question, values, now, take)
+        else:
+            self._choose(question, [("It has no value", self._back)])
 
     def _competing(self) -> None:
-        now, events = self._settings.competing or (), self._answers.event_values
+        now, events = self._as_spelled(self._settings.competing), self._as_spelled(self._answers.event_values)
         question = (
             f"Does another value of {self._settings.event} end {self._words.a_case} for good, "
             "so that it can never become "
             f"{' or '.join(events) or 'the event'}? Still waiting, or lost from view, does not count."
         )
-        options = [("No: each could still have the event", self._set(competing=()))]
-        for value in self._values(self._settings.event):
-            if not _has(events, value):
-                text = f"Not {value} after all" if _has(now, value) else f"Yes: {value}"
-                options.append((text, self._set(competing=_toggled(now, value))))
-        options.append(("Another value is the event too…", partial(self._event_value, events)))
-        self._choose(question, options)
+        values = self._values(self._settings.event, now)
+        self._tick(
+            question,
+            {value: f"Yes: {text}" for value, text in values.items() if value not in events},
+            now,
+            lambda chosen: self._set(competing=chosen),
+            above=[("No: each could still have the event", self._set(competing=()))],
+            below=[("Another value is the event too…", self._event_value)],
+        )
 
     def _covariates(self) -> None:
         now = self._settings.covariates or ()
         others = {
             name for role, name in self._answers.columns if role not in ("covariate", "strata", "entry", "cluster")
         }
-        options: list[tuple[str, Action]] = [
+        options: list[Option] = [
             (self._described(name), partial(self._when_known, name))
             for name in self._names
             if name not in others and name not in now
         ]
-        options += [(f"Remove {name}", self._set(covariates=_toggled(now, name))) for name in now]
+        options += [(f"Remove {name}", self._set(covariates=_without(now, name))) for name in now]
         options.append(("Type a term, such as age/10, log(age) or sex*age…", self._typed_term))
         self._choose("Which column should cases be compared by?", options)
 
@@ -199,7 +226,7 @@ class Questions:
     def _strata(self) -> None:
         now = self._settings.strata or ()
         adding = [(self._described(name), self._set(strata=(*now, name))) for name in self._names if name not in now]
-        removing = [(f"Remove {name}", self._set(strata=_toggled(now, name))) for name in now]
+        removing = [(f"Remove {name}", self._set(strata=_without(now, name))) for name in now]
         self._choose(FIELDS[Setting.STRATA].about, adding + removing)
 
     def _texts(self, setting: Setting) -> None:
@@ -210,8 +237,11 @@ class Questions:
                 FIELDS[setting].about, lambda text: self._set(**{setting: (*now, text)}) if text else self._back
             )
 
-        removing = [(f"Remove {text}", self._set(**{setting: _toggled(now, text)})) for text in now]
-        self._choose(FIELDS[setting].about, [("Add another…", add), *removing]) if now else add()
+        removing = [(f"Remove {text}", self._set(**{setting: _without(now, text)})) for text in now]
+        if now:
+            self._choose(FIELDS[setting].about, [("Add another…", add), *removing])
+        else:
+            add()
 
     def _landmark(self) -> None:
         def read(text: str) -> Action:
@@ -227,7 +257,7 @@ class Questions:
 
     def _order(self) -> None:
         settings = self._settings
-        options: list[tuple[str, Action]] = [
+        options: list[Option] = [
             (self._described(name), partial(self._next_level, name, ()))
             for role, name in self._answers.columns
             if role == "covariate"
@@ -246,7 +276,7 @@ class Questions:
     def _next_level(self, name: str, placed: tuple[str, ...]) -> None:
         done = self._set(order=self._settings.order | {name: placed}, reference=self._references_but(name))
         left_over = {value: text for value, text in self._values(name).items() if value not in placed}
-        options: list[tuple[str, Action]] = [
+        options: list[Option] = [
             (text, partial(self._next_level, name, (*placed, value))) for value, text in left_over.items()
         ]
         if not placed and options:
@@ -275,10 +305,5 @@ class Questions:
         self._choose("Which word should change?", options)
 
 
-def _has(values: tuple[str, ...], value: str) -> bool:
-    return fold(value) in map(fold, values)
-
-
-def _toggled(values: tuple[str, ...] | None, value: str) -> tuple[str, ...]:
-    others = tuple(each for each in values or () if fold(each) != fold(value))
-    return others if _has(values or (), value) else (*others, value)
+def _without(values: tuple[str, ...], value: str) -> tuple[str, ...]:
+    return tuple(each for each in values if each != value)
