@@ -20,11 +20,10 @@ def check_path(path: Path) -> Path:
 
 
 def save_report(state: State, asked: Asked, path: Path) -> None:
-    source = state.ledger.origin.path
-    if source and path.exists() and source.exists() and path.samefile(source):
-        raise Refusal(f"{path} is the ledger itself; give the report another name")
-    text = _WRITERS[check_path(path).suffix.lower()](report(state, asked))
+    write, source = _WRITERS[check_path(path).suffix.lower()], state.ledger.origin.path
     try:
-        write_files({path: text.encode(errors="replace")})
+        if source and path.exists() and source.exists() and path.samefile(source):
+            raise Refusal(f"{path} is the ledger itself; give the report another name")
+        write_files({path: write(report(state, asked)).encode(errors="replace")})
     except OSError as error:
         raise Refusal(f"the report was not saved: {os_reason(error)} ({path})") from None

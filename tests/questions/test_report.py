@@ -56,6 +56,15 @@ def test_it_is_never_written_over_a_ledger(cli):
     assert Path(path).read_text() == QUEUE
 
 
+async def test_a_name_that_the_system_rejects_is_refused(cli):
+    name = f"{'a' * 260}.md"
+    assert "the report was not saved" in cli("report", "leukemia", "-o", name).refusal
+    async with opened("leukemia") as app:
+        await app.press("R enter")
+        await app.answer(name)
+        app.shows("The report was not saved")
+
+
 async def test_the_app_shows_it_and_saves_it():
     async with opened("leukemia") as app:
         await app.press("R")
