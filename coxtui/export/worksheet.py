@@ -39,7 +39,7 @@ def sampled(state: State, events: int | None, seed: int) -> State:
                 sample = samples.with_events(ledger, events or usual, random)
             analysis = Analysis(sample, supposed=state.analysis.held())
             has_rivals = np.ptp(analysis.cohort.x[state.term, analysis.risk.members(0)]) > 0  # or β would cancel
-            if has_rivals and len(sample.recorded.risk.event_rows) == (events or len(sample.recorded.risk.event_rows)):
+            if has_rivals and events in (None, len(sample.recorded.risk.event_rows)):
                 return replace(state, analysis=analysis, history=History(analysis, sample.table))
     raise Refusal("no sample of that size gives an exercise in which β matters; ask for more events")
 
@@ -142,8 +142,8 @@ def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
         members = ", ".join(f"{ledger.row_id(int(source[row]))} ({weighing.row_weight(row).shown})" for row in rows)
     draws = (likelihood.one_draw(weighing, position, draw).parts() for draw in range(risk.events[step]))
     fractions = " × ".join(f"{answer(top.shown)} / {answer(bottom.shown)}" for top, bottom in draws)
-    chance, log = likelihood.event_chance(weighing, position), likelihood.event_log(weighing, position)
-    running = likelihood.log_likelihood(weighing, "so far", position)
+    chance = likelihood.event_chance(weighing, position).shown
+    log, running = state.steps.log_contribution[position], state.steps.running_at(position)
     ending = ", ".join(weighing.voice.row_name(int(source[row])) for row in risk.ending(step))
     return [
         Heading(capital(f"{weighing.when(position)}: {ending} {weighing.voice.words.happened}"), 2),
@@ -153,8 +153,8 @@ def _event(state: State, position: int, answers: bool) -> list[MarkdownPart]:
         ),
         *said(_tie_rule(state, int(risk.events[step]))),
         Sentence(
-            f"Chance: {fractions} = {answer(chance.shown)}. Its log: {answer(log.shown)}. "
-            f"Running total of logs: {answer(running.shown)}."
+            f"Chance: {fractions} = {answer(chance)}. Its log: {answer(numbers.fixed(log))}. "
+            f"Running total of logs: {answer(numbers.fixed(running))}."
         ),
     ]
 

@@ -129,6 +129,11 @@ def test_a_seed_alone_gives_another_short_worksheet(name, cli):
     assert len(sheets) == 3 and all(10 < len(sheet.splitlines()) < 120 for sheet in sheets)
 
 
+def test_a_key_gives_the_log_of_a_certain_draw_as_zero(cli):
+    key = cli("worksheet", "support-queue", "--events", 3, "--seed", 1, "--answers").out
+    assert "= 1.000. Its log: 0.000." in key
+
+
 def test_a_worksheet_says_what_x_is_and_names_its_cases(cli):
     assert "x is 1 where arm=placebo" in (sheet := cli("worksheet", "leukemia", "--events", 4).out)
     assert ": patient " in sheet
