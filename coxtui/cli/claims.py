@@ -22,8 +22,12 @@ def claims_json(
     return {"conditions": list(dict.fromkeys(conditions)), "withheld": entries}
 
 
+def interval_json(figure: Measured) -> list[float] | None:
+    return list(figure.interval) if figure.se > 0 else None
+
+
 def difference_json(found: ByHorizon) -> dict[str, object]:
     def figure(each: Measured) -> dict[str, object]:
-        return {"estimate": each.estimate, "se": each.se, "interval": list(each.interval) if each.se > 0 else None}
+        return {"estimate": each.estimate, "se": each.se, "interval": interval_json(each)}
 
     return {"probability": figure(found.probability), "restricted_mean": figure(found.restricted_mean)}

@@ -6,11 +6,11 @@ import sys
 import click
 
 from coxtui.cli import options
-from coxtui.cli.open_command import prepare_terminal, say_farewell
+from coxtui.cli.open_command import origin_of, prepare_terminal, say_farewell
 from coxtui.cli.output import showing_progress, wants_ascii
-from coxtui.files.bundled import DEFAULT, bundled_ledgers
+from coxtui.files.bundled import bundled_ledgers
 from coxtui.files.faults import LedgerError
-from coxtui.files.reading import bundled_origin, locate, read_draft
+from coxtui.files.reading import read_draft
 from coxtui.files.settings import Settings
 from coxtui.lessons.lesson import Lesson, bundled_lessons, find_lesson, read_lesson
 from coxtui.session.opening import open_state
@@ -53,13 +53,10 @@ def _is_lesson(name: str) -> bool:
 
 
 def _opening(name: str | None, settings: Settings) -> tuple[State, Lesson | None]:
-    if name == "-":
-        raise LedgerError("standard input", "the app needs it for the keyboard; give a file")
     if name and _is_lesson(name):
         if flags := settings.flags():
             raise LedgerError(name, f"a lesson names its own ledger, so {flags[0]} does not apply")
         lesson = read_lesson(*find_lesson(name))
         return lesson.questions[0].shown, lesson
     with showing_progress("Reading"):
-        origin = bundled_origin(DEFAULT, settings) if name is None else locate(name, settings)
-        return open_state(read_draft(origin).build()), None
+        return open_state(read_draft(origin_of(name, settings)).build()), None

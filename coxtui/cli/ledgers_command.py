@@ -22,8 +22,10 @@ def command(as_json: bool) -> None:
             "title": ledger.title,
             "cases": ledger.cohort.cases.count,
             "events": len(ledger.cohort.risk.event_rows),
+            "description": ledger.about.description,
+            "source": ledger.about.source,
+            "path": str(ledger.origin.path),
         }
-        | {"description": ledger.about.description, "source": ledger.about.source, "path": str(ledger.origin.path)}
         for ledger in ledgers
     ]
     if as_json:

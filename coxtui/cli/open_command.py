@@ -11,7 +11,7 @@ from coxtui.cli.output import say, showing_progress, wants_ascii, write
 from coxtui.cli.values import NUMBER, OWN_VALUE
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.faults import LedgerError
-from coxtui.files.ledger import Ledger
+from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.reading import Draft, bundled_origin, locate, read_draft
 from coxtui.files.settings import Settings
 from coxtui.model.grid import Grid
@@ -48,16 +48,13 @@ def command(
     **flags: Any,
 ) -> None:
     """Open the app. The word open may be left out."""
-    if name == "-":
-        raise LedgerError("standard input", "the app needs it for the keyboard; give a file, or use: coxtui steps -")
-
+    origin = origin_of(name, settings)
     view = PortableView(grid=str(grid) if grid else None, set=dict(own), **flags)
 
     def first_state(ledger: Ledger) -> State:
         with options.refusing(ledger):
             return view.shown_in(open_state(ledger, later, locked))
 
-    origin = bundled_origin(DEFAULT, settings) if name is None else locate(name, settings)
     draft: Draft | None = None
     try:
         with showing_progress("Reading"):
@@ -69,13 +66,22 @@ def command(
         from coxtui.tui.opening_flows import load, settle
 
         def ask(app: "CoxApp") -> None:
-            settle(app.ask, draft, first_state) if draft else load(app.ask, origin, first_state)
+            if draft:
+                settle(app.ask, draft, first_state)
+            else:
+                load(app.ask, origin, first_state)
 
         app = run_app(None, ask, until_opened=True)
         if app.awaiting_ledger:
             raise
         return
     run_app(state, instead=f"coxtui steps {name or DEFAULT}")
+
+
+def origin_of(name: str | None, settings: Settings) -> Origin:
+    if name == "-":
+        raise LedgerError("standard input", "the app needs it for the keyboard; give a file, or use: coxtui steps -")
+    return bundled_origin(DEFAULT, settings) if name is None else locate(name, settings)
 
 
 def has_terminal() -> bool:

@@ -10,8 +10,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
-from itertools import islice
-from typing import Any
 
 import click
 
@@ -103,12 +101,6 @@ def _json_parts(value: object) -> Iterator[str]:
         yield from _json_parts(asdict(value))
     else:
         yield json.dumps(None if isinstance(value, float) and not math.isfinite(value) else value)
-
-
-def batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
-    items = iter(items)
-    while batch := list(islice(items, size)):
-        yield batch
 
 
 _progress_shown = False

@@ -5,7 +5,7 @@ import click
 from coxtui.analysis.intervals import ByHorizon
 from coxtui.analysis.support import Condition, Unsupported
 from coxtui.analysis.supposing import Supposed
-from coxtui.cli.claims import claims_json, difference_json
+from coxtui.cli.claims import claims_json, difference_json, interval_json
 from coxtui.cli.options import described, horizon_option, json_option, with_ledger
 from coxtui.cli.output import write_json
 from coxtui.cli.printing import print_parts
@@ -44,14 +44,8 @@ def command(ledger: Ledger, at: tuple[str, ...], versus: tuple[str, ...], horizo
 
 def _parts(state: State, sides: Sides, found: Prediction) -> list[Part]:
     voice, is_two = Voice.of(state), sides[0] != sides[1]
-    parts: list[Part] = [
-        *said(
-            *(
-                f"{name}: {words.described(voice, side)}."
-                for name, side in zip(words.NAMES, dict.fromkeys(sides), strict=False)
-            )
-        )
-    ]
+    named = zip(words.NAMES, dict.fromkeys(sides), strict=False)
+    parts: list[Part] = [*said(*(f"{name}: {words.described(voice, side)}." for name, side in named))]
     if not (found.figures.own.withheld and found.figures.base.withheld):
         parts += [
             words.chart(voice, sides, state.horizon, charts.around_horizon(state)),
@@ -64,10 +58,9 @@ def _parts(state: State, sides: Sides, found: Prediction) -> list[Part]:
     if is_two:
         parts.append(words.ratio(voice, found))
     parts += words.limits(voice, sides, found)
-    return [
-        *parts,
-        *said(interval_words.what_must_hold(voice) if is_two and not sides[0].is_whole(state.ledger) else ""),
-    ]
+    if is_two and not sides[0].is_whole(state.ledger):
+        parts += said(interval_words.what_must_hold(voice))
+    return parts
 
 
 def _figures(found: ByHorizon) -> dict[str, object]:
@@ -75,10 +68,10 @@ def _figures(found: ByHorizon) -> dict[str, object]:
     return {
         "probability": share.estimate,
         "se": share.se,
-        "interval": list(share.interval) if share.se > 0 else None,
+        "interval": interval_json(share),
         "restricted_mean": mean.estimate,
         "restricted_mean_se": mean.se,
-        "restricted_mean_interval": list(mean.interval) if mean.se > 0 else None,
+        "restricted_mean_interval": interval_json(mean),
     }
 
 

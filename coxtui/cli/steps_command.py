@@ -1,8 +1,7 @@
 """coxtui steps"""
 
-import csv
-import io
 from collections.abc import Iterator
+from itertools import chain, count
 from typing import Any
 
 import click
@@ -10,9 +9,9 @@ import numpy as np
 
 from coxtui.analysis import at_betas
 from coxtui.analysis.analysis import Analysis
-from coxtui.cli.long_tables import csv_lines, json_records, records
+from coxtui.cli.long_tables import batches, csv_lines, csv_of_rows, json_records, records
 from coxtui.cli.options import described, json_option, with_ledger
-from coxtui.cli.output import batches, write, write_json, write_utf8
+from coxtui.cli.output import write, write_json, write_utf8
 from coxtui.cli.printing import print_parts
 from coxtui.cli.values import NUMBERS
 from coxtui.document import columns, numbers
@@ -20,7 +19,6 @@ from coxtui.document.parts import Row, Sentence
 from coxtui.document.text import clip
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
-from coxtui.files.table import as_spreadsheet_text
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.steps import Steps
 from coxtui.render.tables import grid
@@ -28,7 +26,6 @@ from coxtui.render.text import right
 from coxtui.topics.shared.voice import Voice
 
 _STRATUM_WIDTH = 12
-_BATCH = 20_000
 
 
 @click.command("steps")
@@ -54,22 +51,16 @@ def command(ledger: Ledger, beta: list[float] | None, cases: bool, as_csv: bool,
 
 def _columns(ledger: Ledger, steps: Steps) -> dict[str, Any]:
     risk = ledger.cohort.risk
-    strata = (
-        {"stratum": np.array(ledger.strata, dtype=object)[risk.step_stratum[risk.in_time_order]]}
-        if ledger.strata
-        else {}
-    )
-    return {"time": steps.time, **strata} | {
+    first: dict[str, Any] = {"time": steps.time}
+    if ledger.strata:
+        first["stratum"] = np.array(ledger.strata, dtype=object)[risk.step_stratum[risk.in_time_order]]
+    return first | {
         "at_risk": steps.at_risk,
         "events": steps.events,
         "log_weight_sum": steps.log_weight_sum(),
         "log_contribution": steps.log_contribution,
         "running": steps.running,
     }
-
-
-def _each_step(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
-    return (step for batch in records(_columns(ledger, steps)) for step in batch)
 
 
 def _members(ledger: Ledger, steps: Steps, position: int) -> tuple[list[str], list[bool], Floats, Floats]:
@@ -88,7 +79,7 @@ def _members(ledger: Ledger, steps: Steps, position: int) -> tuple[list[str], li
 
 
 def _with_cases(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
-    for position, step in enumerate(_each_step(ledger, steps)):
+    for position, step in enumerate(chain.from_iterable(records(_columns(ledger, steps)))):
         ids, ends, log_weights, log_shares = _members(ledger, steps, position)
         with np.errstate(over="ignore"):
             weights = [weight if weight < np.inf else None for weight in np.exp(log_weights).tolist()]
@@ -99,20 +90,7 @@ def _with_cases(ledger: Ledger, steps: Steps) -> Iterator[dict[str, Any]]:
 
 
 def _csv_with_cases(ledger: Ledger, steps: Steps) -> Iterator[str]:
-    rows = (step | member for step in _with_cases(ledger, steps) for member in step.pop("risk_set"))
-    for index, batch in enumerate(batches(rows, 5000)):
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        if index == 0:
-            writer.writerow(batch[0])
-        writer.writerows([_cell(value) for value in row.values()] for row in batch)
-        yield text.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return as_spreadsheet_text(value)
-    return int(value) if isinstance(value, bool) else value
+    return csv_of_rows(step | member for step in _with_cases(ledger, steps) for member in step.pop("risk_set"))
 
 
 def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
@@ -130,15 +108,15 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
         widths.insert(1, 1)  # its cells come padded, as they may hold wide characters
 
     line = " ".join(f"{{:>{width}}}" for width in widths).format
-    voice, every = Voice(Analysis(ledger), 0), _columns(ledger, steps)
+    voice, positions = Voice(Analysis(ledger), 0), count()
     write("\n" + line(*header))
-    for start in range(0, len(steps.time), _BATCH):
-        lines = list(map(line, *_cells(voice, {name: each[start : start + _BATCH] for name, each in every.items()})))
-        if not cases:
+    for batch in batches(_columns(ledger, steps)):
+        lines = map(line, *_cells(voice, batch))
+        if cases:
+            for text in lines:
+                write(f"{text}\n{_members_table(ledger, steps, next(positions))}\n")
+        else:
             write("\n".join(lines))
-            continue
-        for position, text in enumerate(lines, start):
-            write(f"{text}\n{_members_table(ledger, steps, position)}\n")
     write(f"\nLog likelihood {numbers.fixed(steps.log_likelihood, 6)}")
 
 
