@@ -26,7 +26,7 @@ _HINTS = {
 class Follower(Controller):
     def __init__(self, welcome: Welcome, first: Post) -> None:
         self.post = first
-        self.pad = Pad()
+        self.pad = self._blank_pad()
         self.is_following = True
         self.hand_up = welcome.report.hand_up
         self._welcome = welcome
@@ -35,7 +35,6 @@ class Follower(Controller):
         self._followed_slide: Slide | None = None
         self.followed = self._shown()
         super().__init__(self.followed)
-        self._take_slide(None)
         self.follow()
 
     def catch_up(self) -> None:
@@ -62,7 +61,8 @@ class Follower(Controller):
         """Whether the screen may have changed."""
         before, self.post, scene = self.post, post, post.scene
         self._packed = {number: (self._packed | post.ledgers)[number] for number in scene.ledgers}
-        self._take_slide(before)
+        if scene.call != before.scene.call:
+            self.pad = self._blank_pad()
         self.catch_up()
         if scene.recalls != before.scene.recalls or (self.is_following and not self._holds_still(before)):
             self.follow()
@@ -72,10 +72,9 @@ class Follower(Controller):
     def _holds_still(self, before: Post) -> bool:
         return (before.scene, before.study) == (self.post.scene, self.post.study)
 
-    def _take_slide(self, before: Post | None) -> None:
+    def _blank_pad(self) -> Pad:
         scene = self.post.scene
-        if before is None or scene.call != before.scene.call:
-            self.pad = scene.slide.pad if scene.slide and scene.call else Pad()
+        return scene.slide.pad if scene.slide and scene.call else Pad()
 
     def _analysis(self, number: int, later: int | None) -> Analysis:
         self._analyses = {key: each for key, each in self._analyses.items() if key[0] in self._packed}

@@ -53,7 +53,7 @@ class Leader(Controller):
         elif not page_of(self.state).on_ledger:
             seed = self.state.own(LabView).seed + 1
             self.replace(show_page(self.state, "studies").with_own(LabView, seed=seed, study=1, stacked=1))
-            poll = Pool(number, self.state.own(LabView).design)
+            poll = Pool(number)
         else:
             poll = PeakPoll(number, self.state)
             grid = self.state.analysis.default_grid(self.state.term)
@@ -150,20 +150,20 @@ class Leader(Controller):
         )
 
     def bar(self, width: int) -> Block:
-        roster, poll = self.room.roster, self.room.poll
+        roster = self.room.roster
         if self._unseen:
             return class_bar(f"The class cannot see this: {self._unseen}", Tone.NOTICE, [Hint("C", "class")], width)
-        hints = [Hint("C", "class"), Hint("T", "ask"), Hint("F", "call back")]
-        if poll:
-            hints[1] = Hint("V", "close")
-        if poll and not poll.is_revealed and not isinstance(poll, Pool):
-            hints = [
-                Hint("V", "reveal"),
-                Hint("T", "show answers" if self._hides_answers else "hide answers"),
-                hints[0],
-            ]
         counts = f"{len(roster.connected)} here, {roster.count(Standing.FOLLOWING)} following"
         needing = [f"{count} {each}" for each in (Standing.STUCK, Standing.HAND_UP) if (count := roster.count(each))]
         counts = ", ".join([counts, *needing])
         joining = f"{self.door.command}, password {self.door.code.text}" if roster.is_open else "closed"
-        return class_bar((f"{counts} · {joining}", counts), Tone.NOTICE if needing else Tone.DIM, hints, width)
+        return class_bar((f"{counts} · {joining}", counts), Tone.NOTICE if needing else Tone.DIM, self._hints(), width)
+
+    def _hints(self) -> list[Hint]:
+        poll = self.room.poll
+        if poll is None:
+            return [Hint("C", "class"), Hint("T", "ask"), Hint("F", "call back")]
+        if poll.is_revealed or isinstance(poll, Pool):
+            return [Hint("C", "class"), Hint("V", "close"), Hint("F", "call back")]
+        hiding = Hint("T", "show answers" if self._hides_answers else "hide answers")
+        return [Hint("V", "reveal"), hiding, Hint("C", "class")]

@@ -33,9 +33,8 @@ def run(terminal_name: str, end: socket.socket, welcome: Welcome) -> None:
 def needs_ascii(environment: dict[str, str]) -> bool:
     """A client that names no locale, as on Windows, is taken to have UTF-8."""
     locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG") or "UTF-8"
-    return environment.get("TERM") in ("linux", "vt100", "vt220", "dumb") or "utf8" not in locale.lower().replace(
-        "-", ""
-    )
+    has_utf8 = "utf8" in locale.lower().replace("-", "")
+    return environment.get("TERM") in ("linux", "vt100", "vt220", "dumb") or not has_utf8
 
 
 async def _attend(end: socket.socket, welcome: Welcome) -> None:

@@ -137,14 +137,9 @@ class PeakPoll(Poll):
 class Pool(Poll):
     """The trainer has study 1, and each learner who draws gets the next."""
 
-    def __init__(self, number: int, design: Design) -> None:
-        super().__init__(
-            number,
-            Wanted.STUDY,
-            "Study 1 is the trainer's. Now each of us draws one from the same truth. Whose will miss it?",
-            {},
-        )
-        self.design = design
+    def __init__(self, number: int) -> None:
+        text = "Study 1 is the trainer's. Now each of us draws one from the same truth. Whose will miss it?"
+        super().__init__(number, Wanted.STUDY, text, {})
         self.studies: dict[int, int] = {}  # by seat
 
     def take(self, seat: int, text: str) -> None:
@@ -153,7 +148,7 @@ class Pool(Poll):
 
     def judge_all(self, design: Design) -> None:
         """The trainer may change the truth, and every study follows."""
-        self.design, studies = design, lab.stacked(design)
+        studies = lab.stacked(design)
         for seat, study in self.studies.items():
             holds = bool(studies.estimated[study - 1] and not studies.misses[study - 1])
             label = "holds the truth" if holds else "does not hold the truth"

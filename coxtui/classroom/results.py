@@ -25,9 +25,11 @@ def results_csv(seats: Sequence[Seat], polls: Sequence[Poll]) -> bytes:
         rows.append([seat.name, seat.standing, *map(str, counts)])
         for poll in polls:
             verdict = poll.verdicts.get(seat.number)
-            is_graded = verdict and not isinstance(poll, Pool)  # there, it is luck
-            rows[-1].append(verdict.answer.replace("−", "-") if verdict else "")
-            rows[-1].append(str(int(verdict.is_right)) if verdict and is_graded else "")
+            if verdict is None:
+                rows[-1] += ["", ""]
+            else:
+                grade = "" if isinstance(poll, Pool) else str(int(verdict.is_right))  # in a pool, it is luck
+                rows[-1] += [verdict.answer.replace("−", "-"), grade]
     text = io.StringIO()
     csv.writer(text).writerows([as_spreadsheet_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")

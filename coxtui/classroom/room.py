@@ -47,9 +47,9 @@ class Room:
 
     def allows(self, ledger: Ledger) -> bool:
         """Another file, column or choice of rows stays private until the trainer says otherwise."""
-        before, now = self._held_back.get(_source(ledger)), _HeldBack.of(ledger)
         if is_public(ledger):
             return True
+        before, now = self._held_back.get(_source(ledger)), _HeldBack.of(ledger)
         return before is not None and before.columns <= now.columns and before.rows == now.rows
 
     def _number(self, ledger: Ledger) -> int:

@@ -20,6 +20,7 @@ MOST_CONNECTED, MOST_SEATS = 99, 500
 LONGEST_NAME = 24
 STUCK_MISSES, STUCK_SECONDS = 2, 180
 _KEY_DIGITS = 6
+_COURSE = list(course_files())
 
 
 class Line(Protocol):
@@ -90,9 +91,6 @@ class Seat:
         return f"{done}; lesson {_COURSE.index(place.lesson) + 1}, part {place.question + 1}"
 
 
-_COURSE = list(course_files())
-
-
 def _parts(login: str) -> tuple[str, str]:
     """The name, and the key if there is one."""
     keyed = re.fullmatch(rf"(.*)\+([0-9]{{{_KEY_DIGITS}}})", login)
@@ -109,8 +107,8 @@ class Roster:
     def connected(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.line]
 
-    def count(self, *standings: Standing) -> int:
-        return sum(seat.standing in standings for seat in self.seats)
+    def count(self, standing: Standing) -> int:
+        return sum(seat.standing is standing for seat in self.seats)
 
     def _named(self, name: str) -> list[Seat]:
         return [seat for seat in self.seats if seat.asked_for.casefold() == name.casefold()]

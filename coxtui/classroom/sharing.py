@@ -47,14 +47,10 @@ def shared_names(ledger: Ledger) -> list[str]:
     return [name for name in ledger.table.names if name in used or is_public(ledger)]
 
 
-def _check_size(ledger: Ledger) -> None:
-    if len(ledger.table) > MOST_ROWS:
-        raise Refusal(f"a class can share up to {MOST_ROWS:,} rows, and {ledger.origin.name} has {len(ledger.table):,}")
-
-
 class Shared:
     def __init__(self, ledger: Ledger) -> None:
-        _check_size(ledger)
+        if (rows := len(ledger.table)) > MOST_ROWS:
+            raise Refusal(f"a class can share up to {MOST_ROWS:,} rows, and {ledger.origin.name} has {rows:,}")
         self.ledger = ledger
         self.names = shared_names(ledger)
         self._rows = np.arange(len(ledger.table)) if is_public(ledger) else np.unique(ledger.recorded.source)

@@ -1,1 +1,1 @@
-"""Files that coxtui writes for others: worksheets and scripts."""
+"""What coxtui writes for others: worksheets, printed workings, reports and scripts."""

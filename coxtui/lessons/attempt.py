@@ -65,7 +65,7 @@ class Attempt:
     @property
     def answered(self) -> int:
         is_past = self.marks & {Mark.SOLVED, Mark.SHOWN, Mark.READ} or self.variant
-        return self.index + bool(is_past)
+        return self.index + 1 if is_past else self.index
 
     @property
     def stage(self) -> State:
@@ -81,7 +81,8 @@ class Attempt:
         return Spotlight(asked.lit + asked.covered + asked.hidden) if self.revealed else asked
 
     def _marked(self, mark: Mark, feedback: str = "") -> Attempt:
-        return replace(self, marks=self.marks | {mark}, feedback=feedback, misses=self.misses + (mark is Mark.MISSED))
+        misses = self.misses + 1 if mark is Mark.MISSED else self.misses
+        return replace(self, marks=self.marks | {mark}, feedback=feedback, misses=misses)
 
     def choose(self, option: int) -> Attempt:
         chosen, moved = self.question.options[option], self.with_pad(self.pad._replace(cursor=option))

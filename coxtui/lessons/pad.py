@@ -33,8 +33,10 @@ class Pad(NamedTuple):
         return None
 
     def _takes(self, character: str) -> bool:
-        if character in _OPENING or not character.isprintable():
-            return character in _OPENING
+        if character in _OPENING:
+            return True
+        if not character.isprintable():
+            return False
         if character in _COMMANDS:
             return any(each.isalpha() or each == " " for each in self.typed)
         return bool(self.typed) or (self.starts_with_words and character.isalpha())

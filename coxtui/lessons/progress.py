@@ -165,6 +165,5 @@ class Progress:
         except (LedgerError, KeyError, TypeError, ValueError):  # a trainer's file may have moved or changed
             title, count = record.title or path.name, max(record.answered + (not record.done), 0)
         answered = count if record.done else min(max(record.answered, 0), count)
-        counts = (len(record.having(mark)) for mark in (Mark.FIRST_TRY, Mark.HINTED, Mark.SHOWN))
-        first_try, hints, shown = counts
+        first_try, hints, shown = (len(record.having(mark)) for mark in (Mark.FIRST_TRY, Mark.HINTED, Mark.SHOWN))
         return Entry(number, name, title, count, answered, record.done, first_try, hints, shown, len(record.owed))

@@ -28,9 +28,8 @@ def _value(recipe: Recipe, variable: Variable) -> str:
     if variable.is_text:
         return cells
     if variable.levels:
-        return (
-            f"{cells}.map({ {cell: code for code, cells in enumerate(variable.levels.values()) for cell in cells}!a})"
-        )
+        codes = {cell: code for code, spellings in enumerate(variable.levels.values()) for cell in spellings}
+        return f"{cells}.map({codes!a})"
     if variable.date_format:
         return (
             f"(pd.to_datetime({cells}, format={variable.date_format!a}, utc=True, "

@@ -63,26 +63,22 @@ def _read(recipe: Recipe) -> str:
 
 def _value(recipe: Recipe, variable: Variable) -> str:
     cells = f"raw[[{_string(recipe.header[variable.column])}]]"
+    trimmed = f"trimws({cells})"
     if variable.is_text:
-        return f"trimws({cells})"
+        return trimmed
     if variable.levels:
-        spellings = [cell for cells in variable.levels.values() for cell in cells]
-        labels = [label for label, cells in variable.levels.items() for _ in cells]
+        spellings = [cell for ways in variable.levels.values() for cell in ways]
+        labels = [label for label, ways in variable.levels.items() for _ in ways]
         renamed = f", labels = {_vector(labels)}" if labels != spellings else ""
-        levels = f"factor(trimws({cells}), levels = {_vector(spellings)}{renamed})"
+        levels = f"factor({trimmed}, levels = {_vector(spellings)}{renamed})"
         return f'{levels} == "1"' if variable.name == "event" else levels
     if variable.date_format:
-        cells = (
-            f'sub("([-+]\\\\d\\\\d):(\\\\d\\\\d)$", "\\\\1\\\\2", sub("Z$", "+0000", trimws({cells})))'
-            if "%z" in variable.date_format
-            else f"trimws({cells})"
-        )
-        return (
-            f"as.numeric(as.POSIXct({cells}, format = "
-            f'{_string(variable.date_format.replace("%S.%f", "%OS"))}, tz = "UTC"))'
-        )
+        if "%z" in variable.date_format:
+            trimmed = f'sub("([-+]\\\\d\\\\d):(\\\\d\\\\d)$", "\\\\1\\\\2", sub("Z$", "+0000", {trimmed}))'
+        form = _string(variable.date_format.replace("%S.%f", "%OS"))
+        return f'as.numeric(as.POSIXct({trimmed}, format = {form}, tz = "UTC"))'
     if variable.missing:
-        cells = f"replace({cells}, trimws({cells}) %in% {_vector(list(variable.missing))}, NA)"
+        cells = f"replace({cells}, {trimmed} %in% {_vector(list(variable.missing))}, NA)"
     if variable.decimal:
         cells = (
             f'chartr("{variable.decimal}", ".", gsub("[^-+0-9eE{variable.decimal}]", '
