@@ -46,8 +46,8 @@ def found_for_page(state: State) -> ByGroup:
 
 def document(state: State) -> Document:
     voice = Voice.of(state)
-    if not voice.has_one_ratio:
-        return Document([], said(ratio_words.no_one_ratio(voice), "This check needs one."), TITLE)
+    if missing := ratio_words.needs_one_ratio(voice, TITLE):
+        return missing
     if not _applies(state):
         return not_applicable(state, TITLE, said("This check needs another column, to make groups of."), "veterans")
     try:

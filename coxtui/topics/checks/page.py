@@ -23,12 +23,13 @@ from coxtui.document.parts import (
 )
 from coxtui.document.text import Tone, joined
 from coxtui.session import controls, moves
-from coxtui.session.commands import DOWN, UP, Command, Flow, Hint, opposites, single
+from coxtui.session.commands import Command, Flow, Hint, single
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.navigation import PAGES_OF, show_page
 from coxtui.topics.pages import PAGES, Screen
 from coxtui.topics.shared import ratio_words
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import fitted_ratio
 from coxtui.topics.shared.voice import Voice
@@ -119,13 +120,7 @@ PAGE = Page(
     "All checks",
     document,
     (
-        opposites(
-            (UP, DOWN),
-            controls.ORDER,
-            "check",
-            lambda state, by: _choose(state, _chosen(state) + by),
-            Hint("↑↓", "check"),
-        ),
+        up_and_down("check", lambda state, by: _choose(state, _chosen(state) + by)),
         single(Command(("enter",), "Open this check", Flow.ACCEPT_OFFER), Hint("Enter", "open it")),
         controls.TERM,
         controls.COLUMNS,

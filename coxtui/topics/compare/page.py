@@ -33,7 +33,7 @@ from coxtui.topics.shared import charts, claims, interval_words, zoom
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings import margins, modelled, ratio
-from coxtui.topics.workings.sides import differing
+from coxtui.topics.workings.sides import Maker, differing
 
 TITLE = "Two cases"
 
@@ -103,7 +103,7 @@ def _mean(side: int, state: State) -> Working:
     return modelled.supposed_mean(state.at_fit(), view.sides(state), side, words.NAMES[side])
 
 
-def _both_and_difference(label: str, figure: Callable[[int, State], Working]) -> list[margins.Maker]:
+def _both_and_difference(label: str, figure: Callable[[int, State], Working]) -> list[Maker]:
     def difference(state: State) -> Working:
         return differing(Voice.of(state), label, figure(0, state), figure(1, state))
 

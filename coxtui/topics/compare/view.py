@@ -10,13 +10,14 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.grid import round_number
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Variable
-from coxtui.session import controls, moves
-from coxtui.session.commands import DOWN, UP, Asking, Command, Hint, Prompt, opposites, single
+from coxtui.session import moves
+from coxtui.session.commands import Asking, Command, Hint, Prompt, opposites, single
 from coxtui.session.state import State
 from coxtui.topics.compare import findings, settings
 from coxtui.topics.compare.settings import Written, text_of
 from coxtui.topics.compare.words import NAMES, Sides
 from coxtui.topics.shared import zoom
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.voice import Voice
 
 
@@ -143,13 +144,7 @@ def choose(state: State, column: int) -> State:
 
 CONTROLS = (
     opposites((("left",), ("right",)), ("Lower", "Raise"), "the value", _step, Hint("←→", "value")),
-    opposites(
-        (UP, DOWN),
-        controls.ORDER,
-        "column",
-        lambda state, by: choose(state, cursor(state)[0] + by),
-        Hint("↑↓", "column"),
-    ),
+    up_and_down("column", lambda state, by: choose(state, cursor(state)[0] + by)),
     single(
         Command(("z",), "Set the other case", lambda state: state.with_own(CompareView, second=not cursor(state)[1])),
         Hint("z", "A/B"),

@@ -4,7 +4,7 @@ from coxtui.analysis import curves
 from coxtui.analysis.support import Condition, Unsupported
 from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
-from coxtui.document.chart import Chart, Layer, Stairs, Upright
+from coxtui.document.chart import Chart, Upright
 from coxtui.document.parts import Sentence, Table, Withheld, said
 from coxtui.document.text import Tone, and_list, capital, clip
 from coxtui.topics.compare import findings
@@ -31,11 +31,7 @@ def described(voice: Voice, side: Supposed) -> str:
 def chart(voice: Voice, sides: Sides, horizon: float, until: float) -> Chart:
     found = curves.supposed_curves(voice.analysis, 0, None, sides, 1.0)
     drawn = list(zip(found, NAMES, TONES, strict=True))[: len(set(sides))]
-    layers: list[Layer] = [
-        Stairs(charts.group_heights(curve, rising=True), tone, charts.stroke_of(tone), name)
-        for curve, name, tone in reversed(drawn)
-        if curve.incidence
-    ]
+    layers = [charts.curve_stairs(curve, tone, name) for curve, name, tone in reversed(drawn) if curve.incidence]
     subject = f"probability of {voice.words.event}"
     titles = (f"The model's {subject}", capital(subject))
     return charts.share_chart(

@@ -109,7 +109,7 @@ def _chart(state: State, found: Comparison) -> Chart:
     naive = charts.step_heights(found.naive.spared, span.since, charts.drawn_until(found.right), rising=True)
     layers: list[Layer] = [
         Stairs(naive, Tone.SECOND, Stroke.LIGHT, "1 − KM (wrong)"),
-        Stairs(charts.group_heights(found.right, rising=True), Tone.FIRST, Stroke.HEAVY, "allowing for it"),
+        charts.curve_stairs(found.right, Tone.FIRST, "allowing for it"),
         Upright(state.horizon, Tone.KNOB),
     ]
     subject = f"Probability of {voice.counted_event}"

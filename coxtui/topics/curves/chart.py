@@ -3,6 +3,7 @@
 import numpy as np
 
 from coxtui.analysis import curves
+from coxtui.document import numbers
 from coxtui.document.chart import Band, Chart, Counts, Layer, Mark, Marks, Upright
 from coxtui.document.text import Tone, capital
 from coxtui.topics.curves import words
@@ -29,10 +30,11 @@ def observed_chart(voice: Voice, until: float, banded: int | None = None, step: 
     analysis, seen = voice.analysis, curves.observed(voice.analysis, voice.term)
     drawn = {group: incidence for group in shown_groups(voice) if (incidence := seen.curves[group].incidence)}
     rising = analysis.support.competes  # one less the probability would be a share that includes the competing endings
-    layers: list[Layer] = [
-        charts.group_stairs(voice, group, seen.curves[group], rising, until, voice.short_label(group))
-        for group in reversed(drawn)
-    ]
+    layers: list[Layer] = []
+    for group, incidence in reversed(drawn.items()):
+        at_end = incidence.probability(min(until, charts.drawn_until(seen.curves[group])))
+        name = f"{voice.short_label(group)}: {numbers.percent(at_end if rising else 1 - at_end)}"
+        layers.append(charts.curve_stairs(seen.curves[group], voice.tone(group), name, rising))
     legend = [("↑ numbers at risk", Tone.DIM)]
     if 0 < len(analysis.censored_rows) <= MOST_MARKED:
         legend.append(("○ censored", Tone.DIM))

@@ -8,6 +8,7 @@ from coxtui.analysis.support import Unsupported
 from coxtui.document import numbers
 from coxtui.document.parts import Sentence, Withheld, said
 from coxtui.document.text import and_list, capital
+from coxtui.model.incidence import Span
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.voice import Voice
 
@@ -107,18 +108,24 @@ def log_rank(voice: Voice) -> str:
     return f"{log_rank_name(voice)}: {numbers.p_equals(test.p)}."
 
 
+def withheld_for(voice: Voice, group: int, unsupported: Unsupported) -> Withheld:
+    return claims.withheld(voice, unsupported, f"observed figures for {voice.label(group)}")
+
+
+def starts(voice: Voice, groups: Sequence[int]) -> list[tuple[str, Span]]:
+    """The name and span of each curve that is not withheld."""
+    seen = curves.observed(voice.analysis, voice.term).curves
+    return [(voice.short_label(group), seen[group].reach.span) for group in groups if seen[group].incidence]
+
+
 def limits(voice: Voice, groups: Sequence[int]) -> list[Sentence | Withheld]:
     """The curves that are withheld, and the conditions on the rest."""
     seen = curves.observed(voice.analysis, voice.term)
-    words: list[Sentence | Withheld] = []
-    for group in groups:
-        if unsupported := seen.curves[group].reach.withheld:
-            words.append(claims.withheld(voice, unsupported, f"observed figures for {voice.label(group)}"))
-    starts = [
-        (voice.short_label(group), seen.curves[group].reach.span) for group in groups if seen.curves[group].incidence
+    words: list[Sentence | Withheld] = [
+        withheld_for(voice, group, why) for group in groups if (why := seen.curves[group].reach.withheld)
     ]
-    if starts:
-        words += said(*claims.conditions(voice, seen.conditions, starts))
+    if drawn := starts(voice, groups):
+        words += said(*claims.conditions(voice, seen.conditions, drawn))
     return words
 
 

@@ -7,12 +7,12 @@ from coxtui.analysis.support import Condition
 from coxtui.document.parts import Document, Forest, ForestRow, LaterWords, Listing, about_keys, asides, said
 from coxtui.document.text import Tone, capital
 from coxtui.session import controls, moves
-from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import ratios
 from coxtui.topics.fit.words import whole_model_tests
 from coxtui.topics.shared import claims, ratio_words
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method
 from coxtui.topics.shared.voice import Voice
@@ -66,7 +66,7 @@ PAGE = Page(
     "Terms",
     document,
     (
-        opposites((UP, DOWN), controls.ORDER, "term", moves.move_term, Hint("↑↓", "term")),
+        up_and_down("term", moves.move_term),
         controls.ADD_TERM,
         controls.DROP_TERM,
         controls.TIES,

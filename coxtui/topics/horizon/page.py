@@ -1,17 +1,15 @@
 """The model's curves beside the observed ones, with their figures by the horizon."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from coxtui.analysis import curves
-from coxtui.analysis.curves import SupportedCurve
 from coxtui.analysis.intervals import Compared
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
-from coxtui.document.chart import Area, Chart, Label, Layer, Upright
+from coxtui.document.chart import Area, Chart, Label, Upright
 from coxtui.document.parts import (
     Beside,
     Document,
@@ -26,20 +24,18 @@ from coxtui.document.parts import (
 )
 from coxtui.document.text import Tone
 from coxtui.model.arrays import Floats
-from coxtui.model.incidence import Incidence
 from coxtui.session import controls
 from coxtui.session.commands import Command, Hint, single
 from coxtui.session.state import State
 from coxtui.topics.curves.words import method
 from coxtui.topics.horizon import words
+from coxtui.topics.horizon.pair import Pair, model_pair, observed_pair, pair_stairs
 from coxtui.topics.shared import charts, claims, interval_words, ratio_words, zoom
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings import margins, modelled, ratio, sides
 
 TITLE = "Against probability"
-
-Pair = Sequence[SupportedCurve[Incidence]]
 
 
 @dataclass(frozen=True)
@@ -56,13 +52,7 @@ def _has_model(state: State) -> bool:
 
 
 def _model(state: State) -> Pair:
-    if not _has_model(state):
-        return ()
-    return curves.modelled(state.analysis, state.term, state.supposed_beta, state.pair)
-
-
-def _seen(state: State) -> Pair:
-    return [curves.observed(state.analysis, state.term).curves[group] for group in state.pair]
+    return model_pair(state) if _has_model(state) else ()
 
 
 def document(state: State) -> Document:
@@ -71,7 +61,7 @@ def document(state: State) -> Document:
         return missing
     if unsupported := state.analysis.support.probabilities:
         return claims.withheld_page(voice, TITLE, unsupported)
-    has_model, seen = _has_model(state), if_ready(partial(_seen, state))
+    has_model, seen = _has_model(state), if_ready(partial(observed_pair, state))
     views: list[list[Part]] = [[Later(partial(_chart, state, is_model=True))]] if has_model else []
     if seen is None or any(curve.incidence for curve in seen):
         views.insert(0 if state.own(HorizonView).observed else 1, [Later(partial(_chart, state, is_model=False))])
@@ -104,25 +94,22 @@ def _shown_until(state: State) -> float:
 
 def _chart(state: State, is_model: bool) -> Chart:
     voice, horizon, until = Voice.of(state), state.horizon, _shown_until(state)
-    pair, label = (_model(state), voice.model_label) if is_model else (_seen(state), voice.short_label)
-    drawn = [(group, curve) for group, curve in zip(state.pair, pair, strict=True) if curve.incidence]
-    layers: list[Layer] = [
-        charts.group_stairs(voice, group, curve, True, until, label(group), with_share=False)
-        for group, curve in reversed(drawn)
-    ]
-    layers.append(Upright(horizon, Tone.KNOB, "┊"))
+    pair, label = (_model(state), voice.model_label) if is_model else (observed_pair(state), voice.short_label)
+    layers = [*pair_stairs(state, pair, list(map(label, state.pair))), Upright(horizon, Tone.KNOB, "┊")]
     if not state.analysis.support.competes and not any(curve.reach.at(horizon) for curve in pair):
 
         def both(times: Floats) -> Floats:
             return np.where(times <= horizon, [charts.group_heights(curve, True)(times) for curve in pair], np.nan)
 
         layers.append(Area(lambda times: both(times).min(axis=0), lambda times: both(times).max(axis=0), Tone.DIM))
-    for group, curve in drawn:
+    for group, curve in zip(state.pair, pair, strict=True):
+        if not curve.incidence:
+            continue
         share = curve.by(horizon).probability
         is_lower = any(share < each.by(horizon).probability for each in pair)
         layers.append(Label(horizon, share, numbers.percent(share), voice.tone(group), is_lower))
     layers.append(Label(horizon, 0.0, "horizon", Tone.KNOB))
-    other = if_ready(partial(_seen if is_model else _model, state))
+    other = if_ready(partial(observed_pair if is_model else _model, state))
     subject = f"probability of {voice.counted_event}"
     titles = (f"Observed {subject} ({method(voice)})", f"Observed {subject}", "Observed")
     if is_model:
@@ -132,19 +119,21 @@ def _chart(state: State, is_model: bool) -> Chart:
 
 
 def _figures(state: State) -> Table:
-    voice, rows = Voice.of(state), []
-    header = ["Observed", *map(voice.short_label, state.pair), "difference"]
-    observed = interval_words.compared_rows(voice, words.observed_figures(state), state.horizon)
-    if _has_model(state) and state.focused:
-        plain = Compared.of([curve.by(state.horizon) for curve in _model(state)], state.horizon)
-        header = ["Model", *map(voice.model_label, state.pair)]
-        rows = interval_words.compared_rows(voice, plain, state.horizon, with_difference=False)
-        return Table(header, rows, header_tones=[Tone.DIM, Tone.FIRST, Tone.SECOND])
-    if _has_model(state):
-        rows = interval_words.compared_rows(voice, words.model_figures(state), state.horizon)
-        rows.append(Row([*header[:3], ""] if state.groups.cut is not None else [header[0], "", "", ""], Tone.DIM))
-        header = ["Model", *map(voice.model_label, state.pair), "difference"]
-    return Table(header, rows + observed, header_tones=[Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM])
+    voice, horizon, tones = Voice.of(state), state.horizon, [Tone.DIM, Tone.FIRST, Tone.SECOND, Tone.DIM]
+    has_model, model_header = _has_model(state), ["Model", *map(voice.model_label, state.pair)]
+    if has_model and state.focused:
+        plain = Compared.of([curve.by(horizon) for curve in model_pair(state)], horizon)
+        rows = interval_words.compared_rows(voice, plain, horizon, with_difference=False)
+        return Table(model_header, rows, header_tones=tones[:3])
+    labels = list(map(voice.short_label, state.pair))
+    observed = interval_words.compared_rows(voice, words.observed_figures(state), horizon)
+    if not has_model:
+        return Table(["Observed", *labels, "difference"], observed, header_tones=tones)
+    if state.groups.cut is None:  # the model's header names the same groups
+        labels = ["", ""]
+    rows = interval_words.compared_rows(voice, words.model_figures(state), horizon)
+    rows += [Row(["Observed", *labels, ""], Tone.DIM), *observed]
+    return Table([*model_header, "difference"], rows, header_tones=tones)
 
 
 _SHARES = sides.with_difference("model: their difference", sides.model_probability, False)

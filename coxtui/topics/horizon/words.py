@@ -11,6 +11,8 @@ from coxtui.document import numbers
 from coxtui.document.parts import Sentence, Withheld, said
 from coxtui.document.text import capital, joined
 from coxtui.session.state import State
+from coxtui.topics.curves import words as curve_words
+from coxtui.topics.horizon.pair import model_pair
 from coxtui.topics.shared import charts, claims, ratio_words
 from coxtui.topics.shared.ratio import is_at_estimate
 from coxtui.topics.shared.voice import Voice
@@ -24,7 +26,7 @@ def has_intervals(state: State) -> bool:
 def model_figures(state: State) -> Compared:
     """At once; the intervals follow when they are ready."""
     analysis, horizon = state.analysis, state.horizon
-    outcomes = [curve.by(horizon) for curve in curves.modelled(analysis, state.term, state.supposed_beta, state.pair)]
+    outcomes = [curve.by(horizon) for curve in model_pair(state)]
     own, base = curves.as_supposed(analysis, state.term, state.pair)
     fitted = if_ready(lambda: intervals.modelled(analysis, own, base, horizon)) if has_intervals(state) else None
     return Compared.of(outcomes, horizon, None if fitted is None else fitted.errors)
@@ -68,15 +70,13 @@ def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:
     """The observed figures that are withheld, and the conditions on all that are given."""
     analysis, voice = state.analysis, Voice.of(state)
     seen, reach = curves.observed(analysis, state.term), curves.model_reach(analysis, state.term, state.supposed_beta)
-    words: list[Sentence | Withheld] = []
-    holding: list[Condition] = []
-    starts = []
-    for group in groups:
-        if unsupported := seen.curves[group].reach.at(state.horizon):
-            words.append(claims.withheld(voice, unsupported, f"observed figures for {voice.label(group)}"))
-        if seen.curves[group].incidence:
-            starts.append((voice.short_label(group), seen.curves[group].reach.span))
-            holding += seen.conditions
+    words: list[Sentence | Withheld] = [
+        curve_words.withheld_for(voice, group, why)
+        for group in groups
+        if (why := seen.curves[group].reach.at(state.horizon))
+    ]
+    starts = curve_words.starts(voice, groups)
+    holding = list(seen.conditions) if starts else []
     if not reach.withheld:
         starts.append(("the model", reach.span))
         holding += analysis.support.probability_conditions

@@ -7,7 +7,7 @@ from coxtui.document.parts import Document, Intervals, Later, LaterWords, Senten
 from coxtui.document.text import joined
 from coxtui.model.studies import Studies
 from coxtui.session import controls, moves
-from coxtui.session.commands import LESS, MORE, Command, Hint, opposites, single
+from coxtui.session.commands import LESS, MORE, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.lab import findings, view, words
 from coxtui.topics.lab.findings import STACKED
@@ -28,10 +28,12 @@ def _move(state: State, by: int) -> State:
     return _pick(moves.clamp(state.own(LabView).study - 1 + by, 0, STACKED - 1), state)
 
 
-def _toggle_play(state: State) -> State:
-    if state.own(LabView).stacked == STACKED and not state.playing:
-        state = state.with_own(LabView, stacked=1, study=1)
-    return replace(state, playing=not state.playing)
+def _is_over(state: State) -> bool:
+    return state.own(LabView).stacked == STACKED
+
+
+def _rewind(state: State) -> State:
+    return state.with_own(LabView, stacked=1, study=1)
 
 
 def _play(state: State) -> State:
@@ -89,7 +91,7 @@ PAGE = Page(
         view.CHOOSE,
         view.TURN,
         *view.SHARED[:2],
-        single(Command(("a",), "Stack them up, or pause", _toggle_play), Hint("a", "play")),
+        view.play_control("Stack them up, or pause", _is_over, _rewind),
         opposites((("p", *LESS), ("n", "space", *MORE)), controls.ORDER, "study", _move, Hint("n", "next")),
         opposites(controls.END_KEYS, controls.ENDS, "study", _move, by=moves.FAR),
         view.OPEN,

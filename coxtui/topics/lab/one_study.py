@@ -12,7 +12,7 @@ from coxtui.document.parts import Document, Lane, Lanes, Later, Sentence, Stretc
 from coxtui.document.text import Tone, counted
 from coxtui.model.simulation import Flaw
 from coxtui.session import controls, moves
-from coxtui.session.commands import LESS, MORE, Command, Hint, opposites, single
+from coxtui.session.commands import LESS, MORE, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.lab import findings, view, words
 from coxtui.topics.lab.findings import Draw, Holding, Study
@@ -42,10 +42,8 @@ def _is_over(state: State) -> bool:
     return _position(state) + 1 >= len(_study(state).winners)
 
 
-def _toggle_play(state: State) -> State:
-    if _is_over(state) and not state.playing:
-        state = state.with_own(LabView, draw=1)
-    return replace(state, playing=not state.playing)
+def _rewind(state: State) -> State:
+    return state.with_own(LabView, draw=1)
 
 
 def _play(state: State) -> State:
@@ -134,7 +132,7 @@ PAGE = Page(
     TITLE,
     document,
     (
-        single(Command(("a",), "Play or pause", _toggle_play), Hint("a", "play")),
+        view.play_control("Play or pause", _is_over, _rewind),
         view.CHOOSE,
         view.TURN,
         view.OPEN,

@@ -1,7 +1,7 @@
 """What the learner sets in the Lab, and the keys that its pages share."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -15,13 +15,13 @@ from coxtui.model.distributions import exp
 from coxtui.model.refusal import Refusal
 from coxtui.model.simulation import CASES, MOST_CENSORED, RATIOS, Flaw, Truth
 from coxtui.session import moves
-from coxtui.session.commands import DOWN, UP, Asking, Command, Flow, Hint, Prompt, opposites, single
-from coxtui.session.controls import ORDER
+from coxtui.session.commands import Asking, Command, Control, Flow, Hint, Prompt, opposites, single
 from coxtui.session.opening import open_state
-from coxtui.session.state import State
+from coxtui.session.state import Move, State
 from coxtui.session.view import PageView
 from coxtui.topics.lab.findings import STACKED, Design
 from coxtui.topics.lab.ledger import as_ledger
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.voice import Voice
 
 _FLAWS = list(Flaw)
@@ -56,16 +56,33 @@ class LabView(PageView):
         return Design(self.truth, self.seed, self.remedy and self.flaw.has_remedy)
 
 
+def _typed_cases(text: str) -> int:
+    value = moves.typed_number(text.replace(",", ""))
+    if value % 1:
+        raise Refusal("the number of cases must be whole")
+    return int(value)
+
+
+def _typed_share(text: str) -> float:
+    value = moves.typed_number(text.strip().removesuffix("%"))
+    return value / 100 if "%" in text or value >= 1 else value
+
+
 class _Dial(NamedTuple):
     field: str
     label: str
+    question: str
+    read: Callable[[str], float]  # what is typed
     stops: Sequence[float]
 
 
+_RATIO_STOPS = (*(tenths / 10 for tenths in range(1, 14)), 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 10.0)
+_CASE_STOPS = (8, 12, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 600, 800, 1200, 2000, 5000)
+_SHARE_STOPS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _DIALS = (
-    _Dial("hr", "true ratio", (*(tenths / 10 for tenths in range(1, 14)), 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 10.0)),
-    _Dial("cases", "cases", (8, 12, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 600, 800, 1200, 2000, 5000)),
-    _Dial("censored", "censored", (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)),
+    _Dial("hr", "true ratio", "The true hazard ratio", moves.typed_number, _RATIO_STOPS),
+    _Dial("cases", "cases", "The number of cases in a study", _typed_cases, _CASE_STOPS),
+    _Dial("censored", "censored", "The share censored", _typed_share, _SHARE_STOPS),
 )
 _FLAW_KNOB = len(_DIALS)
 
@@ -106,25 +123,14 @@ def _drag(knob: int, state: State, across: float) -> State:
 
 def _typed(state: State, text: str) -> State:
     dial = _DIALS[_chosen(state.own(LabView))]
-    match dial.field:
-        case "cases":
-            value = moves.typed_number(text.replace(",", ""))
-            if value % 1:
-                raise Refusal("the number of cases must be whole")
-            return state.with_own(LabView, cases=int(value))
-        case "censored":
-            value = moves.typed_number(text.strip().removesuffix("%"))
-            return state.with_own(LabView, censored=value / 100 if "%" in text or value >= 1 else value)
-        case _:
-            return state.with_own(LabView, hr=moves.typed_number(text))
+    return state.with_own(LabView, **{dial.field: dial.read(text)})
 
 
 def _prompt(state: State) -> Prompt:
     view = state.own(LabView)
     if _chosen(view) == _FLAW_KNOB:
         raise Refusal("the flaw is chosen with ← and →")
-    questions = ("The true hazard ratio", "The number of cases in a study", "The share censored")
-    return Prompt(questions[_chosen(view)], _readings(view)[_chosen(view)], _typed)
+    return Prompt(_DIALS[_chosen(view)].question, _readings(view)[_chosen(view)], _typed)
 
 
 def _readings(view: LabView) -> list[str]:
@@ -194,9 +200,18 @@ def _opened(state: State) -> State:
     return replace(opened, left=left, notice=notice)
 
 
+def play_control(title: str, is_over: Callable[[State], bool], rewind: Move) -> Control:
+    def toggle(state: State) -> State:
+        if is_over(state) and not state.playing:
+            state = rewind(state)
+        return replace(state, playing=not state.playing)
+
+    return single(Command(("a",), title, toggle), Hint("a", "play"))
+
+
 OPEN_STUDY = OpenStudy(_opened)
 
-CHOOSE = opposites((UP, DOWN), ORDER, "setting", _choose, Hint("↑↓", "setting"))
+CHOOSE = up_and_down("setting", _choose)
 TURN = opposites((("left",), ("right",)), ("Lower", "Raise"), "the setting", _turn, Hint("←→", "change"))
 OPEN = single(Command(("enter",), "Open this study as a ledger", Flow.ACCEPT_OFFER), Hint("Enter", "open"))
 SHARED = (

@@ -7,10 +7,10 @@ from coxtui.document.parts import Document, Lane, Lanes, Listing, Stretch, aside
 from coxtui.document.text import Tone, and_list, clip
 from coxtui.document.working import Working
 from coxtui.session import controls, moves
-from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.leave_out.findings import LeftOut, left_out
 from coxtui.topics.shared import ratio_words
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.shared.voice import Voice
@@ -106,7 +106,7 @@ PAGE = Page(
     "Does it help?",
     document,
     (
-        opposites((UP, DOWN), controls.ORDER, "covariate", _move, Hint("↑↓", "covariate")),
+        up_and_down("covariate", _move),
         controls.ADD_TERM,
         controls.DROP_TERM,
     ),

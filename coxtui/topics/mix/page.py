@@ -58,8 +58,8 @@ def document(state: State) -> Document:
     analysis, voice = state.analysis, Voice.of(state)
     if not findings.can_adjust(analysis):
         return _needs_another(state, voice)
-    if not voice.has_one_ratio:
-        return Document([], said(ratio_words.no_one_ratio(voice), "This check needs one."), TITLE)
+    if missing := ratio_words.needs_one_ratio(voice, TITLE):
+        return missing
     if missing := ratio_words.needs_groups(voice, TITLE):
         return missing
     aliased = set(analysis.fit().aliased)

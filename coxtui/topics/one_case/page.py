@@ -6,10 +6,10 @@ from coxtui.document import numbers
 from coxtui.document.parts import Document, Lane, Lanes, Listing, Row, Sign, Table, Weight, asides, said
 from coxtui.document.text import GLUE, Tone, capital, clip
 from coxtui.session import controls, moves
-from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.topics.shared import charts, follow_up
 from coxtui.topics.shared.follow_up import Ending
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.shared.weight_words import weight_by_term
@@ -78,7 +78,7 @@ PAGE = Page(
     "One case",
     document,
     (
-        opposites((UP, DOWN), controls.ORDER, "case", _move_case, Hint("↑↓", "case")),
+        up_and_down("case", _move_case),
         controls.EVENT,
         controls.BETA,
         controls.FLIP,

@@ -10,7 +10,7 @@ from coxtui.analysis.intervals import Compared
 from coxtui.analysis.jobs import Pending
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
-from coxtui.document.chart import Chart, Layer, Upright
+from coxtui.document.chart import Chart, Upright
 from coxtui.document.parts import Heading, Row, Sentence, Table, Verbatim, said
 from coxtui.document.text import Tone, and_list, capital, clip, counted, joined
 from coxtui.model.refusal import Refusal
@@ -19,6 +19,7 @@ from coxtui.session import moves
 from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
 from coxtui.topics.curves.words import method
+from coxtui.topics.horizon.pair import model_pair, observed_pair, pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
 from coxtui.topics.shared import charts, claims, interval_words
@@ -73,7 +74,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     )
     parts += said(_what_the_event_is(state))
     if sources:
-        parts += [_chart(state, sources[0].is_model, asked.horizons), Heading("In shares and in time", 2)]
+        parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
         parts += said(_time_gained(voice, sources[0], asked))
     for source in sources:
         parts.append(_table(voice, source, asked))
@@ -122,23 +123,18 @@ def _has_figures(source: _Source) -> bool:
     return any(not side.withheld for each in source.found for side in (each.own, each.base))
 
 
-def _chart(state: State, is_model: bool, horizons: Sequence[float]) -> Chart:
+def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
     analysis, voice = state.analysis, Voice.of(state)
     until = min(analysis.risk.last_time, 1.3 * max(*horizons, analysis.default_horizon))
-    pair: Sequence[charts.AnyCurve] = [curves.observed(analysis, state.term).curves[group] for group in state.pair]
-    title, label = f"Share that {voice.words.happened}, as observed", voice.label
-    if is_model:
-        pair, label = curves.modelled(analysis, state.term, None, state.pair), voice.model_label
-        title = f"Share that {voice.words.happened}, by the model, {interval_words.if_every(voice).lower()} each value"
-    layers: list[Layer] = [Upright(each) for each in horizons]
-    layers += [
-        charts.group_stairs(voice, group, curve, True, until, label(group), with_share=False)
-        for group, curve in reversed(list(zip(state.pair, pair, strict=True)))
-        if curve.incidence
-    ]
-    return charts.share_chart(
-        (title, f"Share that {voice.words.happened}"), voice, until, layers, charts.highest_probability(pair, until)
+    if source.is_model:
+        pair, how = model_pair(state), f"by the model, {interval_words.if_every(voice).lower()} each value"
+    else:
+        pair, how = observed_pair(state), "as observed"
+    title, layers = (
+        f"Share that {voice.words.happened}",
+        [*map(Upright, horizons), *pair_stairs(state, pair, source.labels)],
     )
+    return charts.share_chart((f"{title}, {how}", title), voice, until, layers, charts.highest_probability(pair, until))
 
 
 def _scaled(figure: Measured, factor: float) -> Measured:

@@ -16,11 +16,11 @@ from coxtui.model.distributions import Z95
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Covariate
 from coxtui.session import controls
-from coxtui.session.commands import DOWN, UP, Hint, opposites
 from coxtui.session.state import State
 from coxtui.session.view import PageView
 from coxtui.topics.shape import findings
 from coxtui.topics.shared import charts, ratio_words
+from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary, not_applicable
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.shared.voice import Voice
@@ -153,7 +153,7 @@ def _test(state: State) -> Working:
 PAGE = Page(
     TITLE,
     document,
-    (opposites((UP, DOWN), controls.ORDER, "covariate", _move, Hint("↑↓", "covariate")), controls.ADD_TERM),
+    (up_and_down("covariate", _move), controls.ADD_TERM),
     short_title="Line?",
     view=ShapeView,
     figures={"test": _test},

@@ -31,8 +31,6 @@ from coxtui.model.incidence import Incidence, ObservedIncidence
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 
-AnyCurve = SupportedCurve[Incidence]
-
 SOLID, DOTTED = "⠒⠒", "⠄⠄"  # in a legend
 
 
@@ -135,21 +133,8 @@ def stroke_of(tone: Tone) -> Stroke:
     return {Tone.FIRST: Stroke.HEAVY, Tone.SECOND: Stroke.LIGHT, Tone.THIRD: Stroke.DOUBLE}.get(tone, Stroke.DASHED)
 
 
-def group_stairs(
-    voice: Voice,
-    group: int,
-    curve: SupportedCurve[Incidence],
-    rising: bool,
-    until: float,
-    name: str,
-    with_share: bool = True,
-) -> Stairs:
-    """Named `with_share`, it also says how high it is where the picture ends."""
-    assert curve.incidence
-    if with_share:
-        probability = curve.incidence.probability(min(until, drawn_until(curve)))
-        name += f": {numbers.percent(probability if rising else 1 - probability)}"
-    return Stairs(group_heights(curve, rising), voice.tone(group), stroke_of(voice.tone(group)), name)
+def curve_stairs(curve: SupportedCurve[Incidence], tone: Tone, name: str, rising: bool = True) -> Stairs:
+    return Stairs(group_heights(curve, rising), tone, stroke_of(tone), name)
 
 
 def highest_probability(curves: Sequence[SupportedCurve[Incidence]], until: float) -> float:

@@ -14,7 +14,7 @@ def question(voice: Voice) -> Wording:
         return f"Do {words.cases} with higher {voice.name} {does}?", shortest
     group, base = groups.pair(voice.term)
     own = f"Do {voice.group(group)} {does}"
-    against = f"{own} than {voice.group(base, 'ones' if voice.is_adjective(base) else 'those')}?"
+    against = f"{own} than {voice.other_group(base)}?"
     if len(groups) > 2:  # the comparison is not with everyone else
         return (
             against,

@@ -163,6 +163,12 @@ def needs_groups(voice: Voice, title: str) -> Document | None:
     )
 
 
+def needs_one_ratio(voice: Voice, title: str) -> Document | None:
+    if voice.has_one_ratio:
+        return None
+    return Document([], said(no_one_ratio(voice), "This check needs one."), title)
+
+
 def status(voice: Voice) -> str:
     fit = voice.analysis.fit()
     steps = counted(len(fit.iterations) - 1, "iteration")

@@ -11,6 +11,7 @@ from coxtui.document.chart import Axis
 from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
 from coxtui.files.cells.markers import fold
 from coxtui.model.hand_made import Relation
+from coxtui.model.risk import RiskSets
 from coxtui.model.terms import Form
 from coxtui.session.state import State
 
@@ -151,6 +152,11 @@ class Voice:
     def stratum(self, stratum: int) -> str:
         return f"{clip(self.ledger.strata_name, 24)} {clip(self.ledger.strata[stratum], 16)}"
 
+    def event_time(self, risk: RiskSets, step: int) -> str:
+        """With its stratum, if there are several."""
+        time = self.time(risk.step_time[step])
+        return f"{time}, {self.stratum(risk.step_stratum[step])}" if risk.strata > 1 else time
+
     @property
     def places(self) -> int:
         """Decimals for this term's β and hazard ratio: two, and more on a fine scale."""
@@ -228,6 +234,10 @@ class Voice:
         )
         return f"{noun or self.words.cases} with {condition}"
 
+    def other_group(self, group: int) -> str:
+        """After another has been named: "standard ones", or "those with x = 0"."""
+        return self.group(group, "ones" if self.is_adjective(group) else "those")
+
     def tone(self, group: int) -> Tone:
         """The slider's pair always has the first two tones."""
         first, second = self.analysis.groups(self.term).pair(self.term)
@@ -295,8 +305,7 @@ class Voice:
             return f"{self._per_unit(ratio)} among {words.cases} {still}{self.held_fixed}"
         group, base = self.analysis.groups(self.term).pair(self.term)
         subject = self.group(group, f"{words.cases} {still}")
-        rival = self.group(base, "ones" if self.is_adjective(base) else "those")
-        return f"{subject} have {ratio}× the {self.rate} of {rival}{self.held_fixed}"
+        return f"{subject} have {ratio}× the {self.rate} of {self.other_group(base)}{self.held_fixed}"
 
     def brief_hazard_ratio(self, beta: float) -> str:
         ratio = self.ratio(beta)
@@ -305,8 +314,7 @@ class Voice:
         group, base = self.analysis.groups(self.term).pair(self.term)
         if self.is_adjective(group) and self.is_adjective(base):
             return f"{self.group(group)} still {self.words.at_risk} have {ratio}× the {self.label(base)} rate"
-        rival = self.group(base, "ones" if self.is_adjective(base) else "those")
-        return f"{self.group(group)} have {ratio}× the {self.rate} of {rival}"
+        return f"{self.group(group)} have {ratio}× the {self.rate} of {self.other_group(base)}"
 
     def _per_unit(self, ratio: str) -> str:
         return f"{self.each_step} multiplies the {self.rate} by {ratio}"

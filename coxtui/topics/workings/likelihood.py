@@ -17,14 +17,16 @@ SMALLEST_LOG = -600.0  # below this a product of chances is lost, and their logs
 
 
 def _standing(state: State, case: int | None) -> Standing:
+    """Of that case, or else the selected one, or else the one that ends now."""
+    if case is None:
+        case = state.case
     if case is None:
         return Standing(int(state.analysis.risk.step_row[state.step]))
     return standing(Voice.of(state), case, state.step)
 
 
 def weight(state: State, case: int | None = None) -> Working:
-    """Of that case, or else the selected one, or else the one that ends now."""
-    return as_on_step(Weighing.of(state).row_weight(_standing(state, state.case if case is None else case).row))
+    return as_on_step(Weighing.of(state).row_weight(_standing(state, case).row))
 
 
 def weight_sum(state: State) -> Working:
@@ -32,7 +34,7 @@ def weight_sum(state: State) -> Working:
 
 
 def chance(state: State, case: int | None = None) -> Working:
-    place, weighing = _standing(state, state.case if case is None else case), Weighing.of(state)
+    place, weighing = _standing(state, case), Weighing.of(state)
     if place.reasons:
         name, when = weighing.source.name(place.row), weighing.when(state.position)
         raise Refusal(f"{name} is not in the risk set of {when}, so has no chance there: {place.reasons[0]}")

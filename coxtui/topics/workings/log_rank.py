@@ -42,8 +42,7 @@ class _Tables:
         return counted(label, len(rows), lambda: self._source[rows])
 
     def _when(self, step: int) -> str:
-        time = self._voice.time(self._risk.step_time[step])
-        return f"{time}, {self._voice.stratum(self._risk.step_stratum[step])}" if self._risk.strata > 1 else time
+        return self._voice.event_time(self._risk, step)
 
     def _counts(self, step: int, group: int) -> tuple[Working, Working, Working]:
         """Everyone at risk, all that ended, and the group's share of those at risk."""

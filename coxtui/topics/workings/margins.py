@@ -12,8 +12,7 @@ from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings.arithmetic import ONE, worked
 from coxtui.topics.workings.ratio import Z
-
-Maker = Callable[[State], Working]
+from coxtui.topics.workings.sides import Maker
 
 _DELTA = "By the delta method: how far the figure moves with each estimate behind it, times how unsure that is."
 

@@ -57,9 +57,7 @@ class Weighing:
         return np.argsort(self.risk.in_time_order)
 
     def when(self, position: int) -> str:
-        step = self.step(position)
-        time = self.voice.time(self.risk.step_time[step])
-        return f"{time}, {self.voice.stratum(self.risk.step_stratum[step])}" if self.risk.strata > 1 else time
+        return self.voice.event_time(self.risk, self.step(position))
 
     def origin_at(self, position: int) -> Origin:
         """The risk set's heaviest case, if one is needed."""
