@@ -31,11 +31,9 @@ def _fixed(make: Callable[[State], Working]) -> Figure:
 
 def _probability(asked: Asked) -> Working:
     state = asked.state
-    return (
-        sides.model_probability(state, asked.group)
-        if state.case is None
-        else modelled.case_probability(state, state.case)
-    )
+    if state.case is None:
+        return sides.model_probability(state, asked.group)
+    return modelled.case_probability(state, state.case)
 
 
 FIGURES = {

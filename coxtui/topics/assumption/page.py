@@ -81,7 +81,9 @@ def _sides(voice: Voice, found: Stories) -> tuple[str, str]:
     own, base = (clip(voice.short_label(group), 18) for group in groups.pair(voice.term))
     if len(groups) == 2:
         return own, base
-    return (own if found.cut is None else f"above {numbers.plain(found.cut)}"), "the rest"
+    if found.cut is not None:
+        own = f"above {numbers.plain(found.cut)}"
+    return own, "the rest"
 
 
 def _name(voice: Voice, found: Stories, story: Story) -> str:

@@ -77,10 +77,14 @@ def _item(state: State, index: int) -> MenuItem:
     return MenuItem(page.title, f"{sign} {summary.text}", tone, partial(_pick, index=index))
 
 
-def _picture(state: State, name: str) -> Part:
+def _document_of(state: State, name: str) -> Document:
     content = PAGES[name].page.content(state)
     assert isinstance(content, Document)
-    return Beside([content.picture or [Heading("")]])
+    return content
+
+
+def _picture(state: State, name: str) -> Part:
+    return Beside([_document_of(state, name).picture or [Heading("")]])
 
 
 def _the_ratio(voice: Voice) -> list[Sentence]:
@@ -95,12 +99,11 @@ def document(state: State) -> Document:
     name, voice = _NAMES[_chosen(state)], Voice.of(state)
     words: list[Sentence | Withheld] = [*said(_check(name).asks)]
     offer: Offer | None = OpenPage(name)
+    second_view = [Spare(partial(_picture, state, name))]
     if not PAGES[name].page.applies(state):
-        content = PAGES[name].page.content(state)
-        assert isinstance(content, Document)
+        content, second_view = _document_of(state, name), []
         words = [each for each in content.words if isinstance(each, Sentence) and each.weight is Weight.NEEDED]
         offer = content.offer._replace(page=name) if isinstance(content.offer, OpenExample) else None
-    second_view = [Spare(partial(_picture, state, name))] if PAGES[name].page.applies(state) else []
     menu = Menu(
         (f"Can the ratio for {voice.term_name} be believed?", "Can the ratio be believed?"),
         [_item(state, index) for index in range(len(_NAMES))],

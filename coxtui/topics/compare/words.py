@@ -22,10 +22,12 @@ Sides = tuple[Supposed, Supposed]
 
 def described(voice: Voice, side: Supposed) -> str:
     settings = side.settings
-    each = [
+    named = [
         f"{each.name} = {text_of(each, settings[each])}" for each in voice.ledger.formula.variables if each in settings
     ]
-    return and_list(each + ([] if side.stratum is None else [voice.stratum(side.stratum)]) or ["nothing set"])
+    if side.stratum is not None:
+        named.append(voice.stratum(side.stratum))
+    return and_list(named) if named else "nothing set"
 
 
 def chart(voice: Voice, sides: Sides, horizon: float, until: float) -> Chart:

@@ -90,9 +90,8 @@ def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: flo
     if horizon < found.late_time and not right.withheld:
         naive = numbers.percent(found.naive.probability(found.late_time))
         return said(f"By {voice.time(found.late_time)} the two give {numbers.percent(right.probability)} and {naive}.")
-    if numbers.percent(gone.event / voice.analysis.cohort.cases.count) == numbers.percent(
-        found.right.by(horizon).probability
-    ):
+    bar_share = gone.event / voice.analysis.cohort.cases.count
+    if numbers.percent(bar_share) == numbers.percent(found.right.by(horizon).probability):
         return []
     return asides(
         f"The right figure is not just the bar's share, as some {voice.words.cases} were not followed throughout."

@@ -58,7 +58,7 @@ def _chart(state: State) -> Chart:
         layers.append(
             Trace(lambda xs: np.where(np.abs(xs - beta) < reach, value + rise * (xs - beta), np.nan), Tone.KNOB)
         )
-        legend = [("● slider", Tone.KNOB), (f"{charts.SOLID} slope", Tone.KNOB)]
+        legend.append((f"{charts.SOLID} slope", Tone.KNOB))
     layers += charts.slider_marks(beta, value)
     if scan.has_peak:
         layers.append(charts.best_mark(scan))
@@ -79,22 +79,22 @@ def _chart(state: State) -> Chart:
 
 
 def _gaps(state: State) -> Table:
-    risk, slope = state.analysis.risk, slope_of(state.analysis, state.term, state.beta)
+    voice, risk, slope = Voice.of(state), state.analysis.risk, slope_of(state.analysis, state.term, state.beta)
     places = 3 if np.abs(slope.observed[:50]).max() < 10 else 1
 
     def figures(observed: float, expected: float, gap: float) -> list[str]:
         return [numbers.plain(observed, 5), numbers.fixed(expected, places), numbers.signed(gap, places)]
 
     def row(position: int) -> Row:
-        time = Voice.of(state).moment(risk.step_time[risk.in_time_order[position]])
+        time = voice.moment(risk.step_time[risk.in_time_order[position]])
         cells = [time, *figures(slope.observed[position], slope.expected[position], slope.gap[position])]
         tone = Tone.SELECTED if position == state.position else Tone.PLAIN
         return Row(cells, tone, partial(moves.go_to_event, position=position))
 
     return Table(
-        [clip(Voice.of(state).time_heading, 5), "observed", "expected", "gap"],
+        [clip(voice.time_heading, 5), "observed", "expected", "gap"],
         Listing(len(risk), lambda shown: [row(position) for position in shown], state.position),
-        (f"Each event's {Voice.of(state).term_name}", "Each event's x"),
+        (f"Each event's {voice.term_name}", "Each event's x"),
         Row(["all", *figures(slope.observed.sum(), slope.expected.sum(), slope.value)], Tone.BOLD),
         text_columns=0,
     )

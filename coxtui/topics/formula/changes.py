@@ -41,17 +41,11 @@ def suggestions(state: State) -> list[Change]:
         changes = [
             Change(f"spline({name},3)", "a curve that may bend, in place of the line", line),
             Change(f"{name}^2", "a square, for one bend"),
-            *(
-                [Change(f"log({name})", "each doubling matters alike, in place of the line", line)]
-                if extent.low > 0
-                else []
-            ),
-            *(
-                [Change(f"{name}/{unit:g}", f"the same line, with the ratio for {unit:g} units", line)]
-                if unit != 1
-                else []
-            ),
         ]
+        if extent.low > 0:
+            changes.append(Change(f"log({name})", "each doubling matters alike, in place of the line", line))
+        if unit != 1:
+            changes.append(Change(f"{name}/{unit:g}", f"the same line, with the ratio for {unit:g} units", line))
     own = ledger.covariate_of(state.term)
     for other in ledger.covariates:
         is_new = all({*each.factors} != {*own.factors, *other.factors} for each in ledger.covariates)
@@ -83,9 +77,9 @@ def add_term(state: State, change: Change) -> State:
     new = [each for each in after.ledger.covariates if each.name not in {old.name for old in state.ledger.covariates}]
     if not new:
         raise Refusal(f"{change.added} is in the model already")
-    done = f"Added {and_list([clip(each.name, 24) for each in new])}" + (
-        f" in place of {clip(change.replaced, 24)}" if change.replaced else ""
-    )
+    done = f"Added {and_list([clip(each.name, 24) for each in new])}"
+    if change.replaced:
+        done += f" in place of {clip(change.replaced, 24)}"
     asked, terms = state.ledger.term_names[state.term], after.ledger.term_names
     return _told(state, moves.choose_term(after, terms.index(asked) if asked in terms else new[0].start), done)
 

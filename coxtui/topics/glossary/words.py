@@ -164,8 +164,7 @@ WORDS = [
         "p",
         "p(?= [=<])|p-values?|tests?|χ²|df",
         "If there were truly no difference, how often a ledger would show one at least this clear. "
-        "It is not "
-        "the probability that there is none. It comes from a measure of the distance, χ², "
+        "It is not the probability that there is none. It comes from a measure of the distance, χ², "
         "and the number of things compared, df. A small one is written like 3e−4, for 0.0003.",
         examples.p,
     ),

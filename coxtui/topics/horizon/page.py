@@ -157,7 +157,7 @@ PAGE = Page(
     view=HorizonView,
     figures={
         **dict(zip(("probability", "other-probability", "difference"), _SHARES, strict=True)),
-        "ratio": partial(sides.ratio, "model: their ratio", sides.model_probability, False),
+        "ratio": sides.probability_ratio,
         "hr": ratio.pair_ratio,
         **dict(zip(("model-mean", "other-model-mean", "mean-difference"), _MEANS, strict=True)),
         **dict(zip(("observed", "other-observed", "observed-difference"), _SEEN_SHARES, strict=True)),

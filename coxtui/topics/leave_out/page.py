@@ -91,10 +91,8 @@ def _summary(state: State) -> Summary:
         return Summary(Outcome.NOT_MADE, "Too little data")
     if not helping:
         return Summary(Outcome.TOLD, "No covariate clearly improves the fit")
-    return Summary(
-        Outcome.TOLD,
-        f"The fit is clearly worse without {and_list(helping, 'or') if len(helping) < 4 else f'any of {len(helping)}'}",
-    )
+    names = and_list(helping, "or") if len(helping) < 4 else f"any of {len(helping)}"
+    return Summary(Outcome.TOLD, f"The fit is clearly worse without {names}")
 
 
 def _test(state: State) -> Working:

@@ -8,6 +8,7 @@ from coxtui.analysis import curves
 from coxtui.analysis.support import Condition
 from coxtui.document.chart import Axis, Chart, Heights, Scale, Stairs
 from coxtui.document.parts import Document, asides, said
+from coxtui.document.text import joined
 from coxtui.model.arrays import Floats
 from coxtui.model.grid import round_number
 from coxtui.session import controls
@@ -31,17 +32,14 @@ def document(state: State) -> Document:
     if len(drawn) < 2:
         return Document([], said("This page needs two groups that each have a curve with some events."), TITLE)
     limits = [each for each in curves.observed(analysis, state.term).conditions if each is not Condition.COMPETING]
+    rule = "If one hazard ratio holds, the curves stay the same height apart, and that height is its log."
     crude = (
         "They adjust for nothing, so other covariates can bend them." if len(state.ledger.formula.variables) > 1 else ""
     )
     return Document(
         [_chart(voice, drawn)],
         [
-            *said(
-                "If one hazard ratio holds, the curves stay the same height apart, "
-                f"and that height is its log. {crude}".strip()
-            ),
-            *said(*claims.conditions(voice, limits)),
+            *said(joined(rule, crude), *claims.conditions(voice, limits)),
             *asides(
                 "The left end rests on the first few events, so it wanders. Curves that cross, "
                 "or keep closing, speak against one ratio.",

@@ -76,10 +76,8 @@ def _told(voice: Voice, treatment: Treatment) -> str:
         ),
         Treatment.AS_EVENTS: f"Counting them as events (✗) says that they {words.happened} when they were last seen.",
     }
-    return (
-        f"{told[treatment]} That gives "
-        f"{f'{voice.hr} {voice.ratio(estimate.beta)}' if estimate.finite else f'no finite {voice.hr}'}."
-    )
+    gives = f"{voice.hr} {voice.ratio(estimate.beta)}" if estimate.finite else f"no finite {voice.hr}"
+    return f"{told[treatment]} That gives {gives}."
 
 
 def _timelines(voice: Voice, treatment: Treatment, chosen: bool) -> Lanes:

@@ -117,12 +117,8 @@ def _ratios(voice: Voice, others: list[Covariate], chosen: Covariate | None) -> 
     if chosen and analysis.support.stratified:
         rows.append(row(clip(voice.each_stratum, 24), findings.adjusted_for(analysis, voice.term, (), True)))
     if chosen and (len(others) > 1 or analysis.support.stratified):
-        rows.append(
-            row(
-                f"with only {clip(chosen.name, 16)}",
-                findings.adjusted_for(analysis, voice.term, tuple(chosen.terms), False),
-            )
-        )
+        with_one = findings.adjusted_for(analysis, voice.term, tuple(chosen.terms), False)
+        rows.append(row(f"with only {clip(chosen.name, 16)}", with_one))
     rows.append(row("adjusted for all" if len(rows) > 1 else "adjusted", found.adjusted, Tone.FIRST))
     title = (f"The ratio for {voice.term_name}, before and after adjusting", "Before and after adjusting")
     return Forest(rows, found.adjusted.method, title)
@@ -178,18 +174,12 @@ def _summary(state: State) -> Summary:
     voice, found = Voice.of(state), findings.adjustment(state.analysis, state.term)
     if found.shift is Shift.NOT_COMPARABLE:
         return Summary(Outcome.NOT_MADE, "One of the two fits has no finite estimate")
-    both = (
-        f"HR {voice.ratio(found.crude.estimate.beta)} alone, and {voice.ratio(found.adjusted.estimate.beta)} adjusted"
-    )
-    return (
-        Summary(
-            Outcome.CAUTION,
-            f"{both}: it reverses",
-            "The groups differ in the other covariates, so the observed figures mislead.",
-        )
-        if found.shift is Shift.REVERSES
-        else Summary(Outcome.TOLD, both)
-    )
+    crude, adjusted = (voice.ratio(each.estimate.beta) for each in (found.crude, found.adjusted))
+    both = f"HR {crude} alone, and {adjusted} adjusted"
+    if found.shift is not Shift.REVERSES:
+        return Summary(Outcome.TOLD, both)
+    advice = "The groups differ in the other covariates, so the observed figures mislead."
+    return Summary(Outcome.CAUTION, f"{both}: it reverses", advice)
 
 
 PAGE = Page(

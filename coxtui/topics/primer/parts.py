@@ -61,9 +61,9 @@ def _lanes(state: State, caption: Caption | None, dims_gone: bool, rule: float |
     return lanes
 
 
-def timelines(state: State, caption: Caption = ending, rule: float | None = None) -> Lanes:
+def timelines(state: State, rule: float | None = None) -> Lanes:
     voice, words = Voice.of(state), state.ledger.words
-    cases = Listing(state.analysis.cohort.size, partial(_lanes, state, caption, False, rule), state.event_case)
+    cases = Listing(state.analysis.cohort.size, partial(_lanes, state, ending, False, rule), state.event_case)
     title = f"Each line is {words.a_case}: {EVENT} {words.happened}, {CENSORED} last seen {words.at_risk}"
     last = state.analysis.risk.last_time
     return Lanes(title, cases, voice.time_axis(last), last, None if rule is None else Sign(rule, "┊", Tone.KNOB))
@@ -77,14 +77,14 @@ def risk_set(state: State, caption: Caption | None) -> Lanes:
     )
 
 
-def _by_event(state: State, cells: Callable[[int], list[str]], columns: int) -> Listing[Row]:
+def _by_event(state: State, cells: Callable[[int], list[str]]) -> Listing[Row]:
     """A row for each event time, blank after this one."""
     voice = Voice.of(state)
 
     def row(position: int) -> Row:
         shown, tone = cells(position), Tone.BOLD if position == state.position else Tone.PLAIN
         if position > state.position:
-            shown, tone = [" ·"] * columns, Tone.DIM
+            shown, tone = [" ·"] * len(shown), Tone.DIM
         when = voice.time(state.analysis.risk.step_time[position])
         return Row([when, *shown], tone, partial(moves.go_to_event, position=position))
 
@@ -99,7 +99,7 @@ def survival_table(state: State) -> Table:
         return [f" {count:,}", f" {count - risk.events[position]:,}/{count:,}", f" {curve.survival[position]:.3f}"]
 
     header = ["", " at risk", " get past", f" {clip(state.ledger.words.without_event, 18)}"]
-    return Table(header, _by_event(state, cells, 3), "The share, step by step")
+    return Table(header, _by_event(state, cells), "The share, step by step")
 
 
 def survival_chart(state: State) -> Chart:
@@ -148,7 +148,7 @@ def chances_table(state: State) -> Table:
         return [f" {winner if risk.events[position] == 1 else ''}", f" {_share(state, position)}", f" {chance}"]
 
     total = Row(["", "", " multiplied", f" {numbers.product(steps.running_at(state.position))}"], Tone.BOLD)
-    return Table(["", " won by", " tickets", " chance"], _by_event(state, cells, 3), "Every draw", total, 2)
+    return Table(["", " won by", " tickets", " chance"], _by_event(state, cells), "Every draw", total, 2)
 
 
 def product_chart(state: State) -> Chart:

@@ -101,9 +101,8 @@ def _along(at: Floats, values: Floats) -> Heights:
 
 def _heights(votes: Floats, lows: Floats, highs: Floats, beta: float) -> tuple[float, float]:
     """Room for the band, and for the votes too unless they would flatten the trend."""
-    usual = (
-        highs - lows < 4 * np.median(highs - lows) + 1e-300
-    )  # a stretch that tells next to nothing runs off the plot
+    # A stretch that tells next to nothing runs off the plot.
+    usual = highs - lows < 4 * np.median(highs - lows) + 1e-300
     low, high = float(lows[usual].min(initial=beta)), float(highs[usual].max(initial=beta))
     if np.ptp([*votes, low, high]) < 2 * (high - low):
         return min(low, float(votes.min())), max(high, float(votes.max()))
@@ -120,12 +119,10 @@ def _chart(state: State) -> Chart:
     low, high = _heights(votes, trend.mean - margin, trend.mean + margin, estimate.beta)
     last_early = max(0, int(np.searchsorted(found.time, split(state), side="right")) - 1)
     is_few = len(residuals) <= MOST_LARGE_DOTS
-    layers: list[Layer] = [
-        Level(estimate.beta, Tone.DIM),
-        Upright(float(found.scale[last_early]), Tone.KNOB),
-        *([] if is_few else [Dots(at, votes, Tone.DIM)]),
-        Trace(_along(trend.at, trend.mean), Tone.FIRST),
-    ]
+    layers: list[Layer] = [Level(estimate.beta, Tone.DIM), Upright(float(found.scale[last_early]), Tone.KNOB)]
+    if not is_few:
+        layers.append(Dots(at, votes, Tone.DIM))
+    layers.append(Trace(_along(trend.at, trend.mean), Tone.FIRST))
     legend = [(f"{charts.SOLID} trend", Tone.FIRST)]
     if not state.analysis.support.robust:  # the band takes events as unrelated
         layers.append(Band(_along(trend.at, trend.mean - margin), _along(trend.at, trend.mean + margin), Tone.SECOND))

@@ -8,10 +8,12 @@ from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
 
+_AS_A_MULTIPLE = math.log(2)  # above this β, a ratio reads better than a percentage
+
 
 def _change(beta: float) -> str:
     """As in "a rate that is …"."""
-    if beta > math.log(2):
+    if beta > _AS_A_MULTIPLE:
         return f"{numbers.ratio(beta, 1)} times as high"
     change = abs(math.expm1(beta))
     share = numbers.percent(change) if change >= 0.01 else f"{numbers.plain(100 * change, 2)}%"
@@ -25,15 +27,13 @@ def _has_ratio(voice: Voice) -> bool:
 
 def in_a_sentence(voice: Voice) -> str:
     if not _has_ratio(voice):
-        return ratio_words.no_one_ratio(voice) if not voice.has_one_ratio else ratio_words.term_sentence(voice)
+        return ratio_words.term_sentence(voice) if voice.has_one_ratio else ratio_words.no_one_ratio(voice)
     ratio = fitted_ratio(voice.analysis, voice.term)
     change = _change(ratio.estimate.beta)
     if voice.compares_two:
         own, base = voice.analysis.groups(voice.term).pair(voice.term)
-        finding = (
-            f"the {voice.rate} is {change} for {voice.group(own)} "
-            f"{'as' if change.endswith('high') else 'than'} for {voice.group(base)}"
-        )
+        than = "as" if ratio.estimate.beta > _AS_A_MULTIPLE else "than"
+        finding = f"the {voice.rate} is {change} for {voice.group(own)} {than} for {voice.group(base)}"
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
@@ -61,5 +61,5 @@ def hazard_ratio(voice: Voice) -> str:
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         "after the same length of follow-up; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
-        capital(ratio_words.ASSOCIATION),
+        ratio_words.ASSOCIATION,
     )

@@ -143,6 +143,10 @@ def _scaled(figure: Measured, factor: float) -> Measured:
     )
 
 
+def _signed_cost(cost: float) -> str:
+    return f"+{numbers.rounded(cost)}" if cost > 0 else numbers.rounded(cost)
+
+
 def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
     rows = []
     for horizon, found in zip(asked.horizons, source.found, strict=True):
@@ -156,9 +160,7 @@ def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
                 _scaled(side.restricted_mean, 100 * asked.cost) for side in (found.own, found.base, found.difference)
             ]
             written = [interval_words.with_interval(each, numbers.rounded) for each in costs[:2]]
-            difference = interval_words.with_interval(
-                costs[2], lambda value: ("+" if value > 0 else "") + numbers.rounded(value)
-            )
+            difference = interval_words.with_interval(costs[2], _signed_cost)
             rows.append(Row([f"Cost of 100 {voice.words.cases}", *written, difference]))
     corner = "By the model" if source.is_model else "As observed"
     return Table(
@@ -219,15 +221,10 @@ def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:
     )
     if not sources[0].is_model:
         return [reading]
-    return [
-        reading,
-        joined(
-            "The model's figures keep all else as each had it. The observed ones adjust for nothing."
-            if len(sources) > 1 and Condition.AVERAGED in state.analysis.support.model_conditions
-            else "",
-            interval_words.what_must_hold(voice),
-        ),
-    ]
+    adjusting = ""
+    if len(sources) > 1 and Condition.AVERAGED in state.analysis.support.model_conditions:
+        adjusting = "The model's figures keep all else as each had it. The observed ones adjust for nothing."
+    return [reading, joined(adjusting, interval_words.what_must_hold(voice))]
 
 
 def _withheld(state: State, horizons: Sequence[float]) -> list[str]:
@@ -254,16 +251,13 @@ def _reproduction(state: State, asked: Asked) -> list[ReportPart]:
     words += [word for horizon in asked.horizons for word in ("--horizon", f"{horizon:.12g}")]
     if asked.cost is not None:
         words += ["--cost", f"{asked.cost:.12g}"]
-    terms = counted(len(ledger.term_names), "term")
+    terms, made = counted(len(ledger.term_names), "term"), f"Made with coxtui {_VERSION}"
+    if ledger.origin.stored.said() and not ledger.origin.bundled:
+        made += f", from the file and its {ledger.origin.name}.toml"
     facts = joined(
         f"{clip(ledger.title, 80)}. {counts(voice)}",
         clip(ledger.about.source and f"Source: {ledger.about.source}", 240),
         f"The model is a Cox regression with {terms}, and observed shares are {method(voice)} estimates.",
-        f"Made with coxtui {_VERSION}"
-        + (
-            f", from the file and its {ledger.origin.name}.toml:"
-            if ledger.origin.stored.said() and not ledger.origin.bundled
-            else ":"
-        ),
+        f"{made}:",
     )
     return [Sentence(facts), Verbatim(shell_line([*words, "-o", "report.html"]))]

@@ -74,12 +74,10 @@ def pair_log_ratio(state: State) -> float | None:
 
 
 def no_one_ratio(voice: Voice) -> str:
-    cure = (
-        f" Use the term {voice.hand_made[1]} in its place."
-        if voice.analysis.support.is_hand_made(voice.variable)
-        else ""
-    )
-    return f"There is no one hazard ratio for {voice.name}: {voice.why_no_ratio}.{cure}"
+    sentence = f"There is no one hazard ratio for {voice.name}: {voice.why_no_ratio}."
+    if voice.analysis.support.is_hand_made(voice.variable):
+        return f"{sentence} Use the term {voice.hand_made[1]} in its place."
+    return sentence
 
 
 def term_sentence(voice: Voice) -> str:
@@ -101,11 +99,10 @@ def term_sentence(voice: Voice) -> str:
 def variance_words(voice: Voice) -> list[Sentence]:
     """To go beside any interval or test. Each is already marked as robust, so only the caution is needed."""
     holding = voice.analysis.support.ratio_conditions
-    caution, robust = (
-        claims.conditions(voice, [each]) if each in holding else []
-        for each in (Condition.FEW_CLUSTERS, Condition.ROBUST)
-    )
-    return said(*caution or [few_clusters(voice)]) + asides(*robust)
+    few = [each for each in holding if each is Condition.FEW_CLUSTERS]
+    robust = [each for each in holding if each is Condition.ROBUST]
+    caution = claims.conditions(voice, few) if few else [few_clusters(voice)]
+    return said(*caution) + asides(*claims.conditions(voice, robust))
 
 
 def missing_estimate(voice: Voice) -> str:

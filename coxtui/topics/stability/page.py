@@ -26,10 +26,8 @@ def _featured(state: State) -> int:
 def _move(state: State, by: int) -> State:
     if not state.analysis.fit().estimate(state.term).finite:
         return state
-    cases, place = (
-        findings.stability(state.analysis, state.term).cases,
-        findings.place_of(state.analysis, state.term, _featured(state)),
-    )
+    cases = findings.stability(state.analysis, state.term).cases
+    place = findings.place_of(state.analysis, state.term, _featured(state))
     return moves.select_case(state, int(cases[0 if place is None else moves.clamp(place + by, 0, len(cases) - 1)]))
 
 

@@ -26,8 +26,10 @@ def fraction(state: State, width: int) -> Block:
 
 def _selected_row(state: State) -> int | None:
     """The selected case's row, if it is at risk."""
-    place = None if state.case is None else standing(Voice.of(state), state.case, state.step)
-    return None if place is None or place.reasons else place.row
+    if state.case is None:
+        return None
+    place = standing(Voice.of(state), state.case, state.step)
+    return None if place.reasons else place.row
 
 
 def _weights(state: State, rows: list[int], lit: int | None, tone: Tone = PLAIN) -> list[Span]:

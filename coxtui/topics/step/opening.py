@@ -47,13 +47,12 @@ def purpose(voice: Voice, in_brief: bool = False) -> str:
     words, groups = voice.words, voice.analysis.groups(voice.term)
     if len(groups) == 1:
         return f"Every {words.case} has the same {voice.name}, so there is no hazard ratio, or ratio of rates, to find."
-    compared = (
-        "one group's rate divided by the other's"
-        if voice.compares_two
-        else f"what {voice.each_step} multiplies the rate by"
-    )
     if not voice.has_one_ratio:
         compared = f"one rate divided by another. For {voice.name}, {voice.why_no_ratio}"
+    elif voice.compares_two:
+        compared = "one group's rate divided by the other's"
+    else:
+        compared = f"what {voice.each_step} multiplies the rate by"
     answer = f"Cox regression answers with a hazard ratio: {compared}."
     if in_brief:
         return answer

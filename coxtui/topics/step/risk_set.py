@@ -32,8 +32,9 @@ def risk_set(state: State, width: int, rows: int) -> Block:
     count = f"{risk.at_risk[state.step]:,}"
     stratum = f" in stratum {clip(state.ledger.strata[risk.step_stratum[state.step]], 16)}" if risk.strata > 1 else ""
     before = f"{stratum} just before {voice.time(state.time)}"
+    waiting = "waiting" if voice.words.at_risk == "at risk" else voice.words.at_risk
     titles = (
-        f"Risk set: the {count} still {'waiting' if voice.words.at_risk == 'at risk' else voice.words.at_risk}{before}",
+        f"Risk set: the {count} still {waiting}{before}",
         f"Risk set: {count} {voice.words.at_risk}{before}",
         f"Risk set: {count}{before}",
         f"Risk set: {count}{stratum}",
@@ -48,12 +49,10 @@ def _column_name(voice: Voice) -> str:
 
 def _value_text(state: State, row: int) -> str:
     """A row's value of the slider's covariate."""
-    groups = state.groups
-    if state.ledger.covariate_of(state.term).levels:
+    groups, covariate = state.groups, state.ledger.covariate_of(state.term)
+    if covariate.levels:
         return clip(groups.labels[groups.of_row[row]], 10)
-    return numbers.plain(
-        state.analysis.cohort.x[state.term, row], 6 if state.ledger.covariate_of(state.term).form is Form.PLAIN else 4
-    )
+    return numbers.plain(state.analysis.cohort.x[state.term, row], 6 if covariate.form is Form.PLAIN else 4)
 
 
 def _shown_cases(state: State, rows: int) -> range:
@@ -128,11 +127,12 @@ def _listed(state: State, width: int, rows: int) -> Block:
             line += [(figures, tone), (bar, voice.tone(int(state.groups.of_row[each.row])))]
         block.add(line, partial(moves.select_case, case=case), width)
     legend_width = id_width + value_width + ruler.width - 1
-    colours = _colours(voice)
-    if line_width(colours) + width_of(_legends(state, shown)[0]) >= legend_width:
-        colours = colours if is_opening(state) and line_width(colours) < legend_width else []
+    colours, legends = _colours(voice), _legends(state, shown)
+    beside_colours = 0 if is_opening(state) else width_of(legends[0])  # at the opening, words explain the marks
+    if line_width(colours) + beside_colours >= legend_width:
+        colours = []
     room = legend_width - line_width(colours)
-    marks = next((each for each in _legends(state, shown) if width_of(each) < room), "")
+    marks = next((each for each in legends if width_of(each) < room), "")
     block = block.at_least(rows + 1)
     block.add([*colours, (left(f" {marks}", room), Tone.DIM), (f" sum {right(weight_sum, weight_width)}", Tone.BOLD)])
     return block

@@ -19,11 +19,9 @@ _DELTA = "By the delta method: how far the figure moves with each estimate behin
 
 def _shown(voice: Voice, end: Working, limited: float) -> Working:
     written = (numbers.percent(limited).removesuffix("%"), numbers.fixed(100 * limited, 0), voice.length(limited))
-    meaning = (
-        ""
-        if math.isclose(end.value, limited, abs_tol=1e-12)
-        else f"It is shown as {numbers.plain(limited)}, as the figure can go no further."
-    )
+    meaning = ""
+    if not math.isclose(end.value, limited, abs_tol=1e-12):
+        meaning = f"It is shown as {numbers.plain(limited)}, as the figure can go no further."
     return end._replace(written=written, meaning=meaning)
 
 
@@ -63,4 +61,5 @@ def interval_figures(
 
         return make
 
-    return {f"{name}-{3 * kind + side + 1}": maker(side, not kind) for kind in range(2) for side in range(3)}
+    makers = [maker(side, is_share) for is_share in (True, False) for side in range(3)]
+    return {f"{name}-{number}": make for number, make in enumerate(makers, 1)}

@@ -1,4 +1,4 @@
-"""What was observed: a curve's height, the area under it, and the log-rank test."""
+"""What was observed: a curve's height, the area under it, and its median."""
 
 import math
 from collections.abc import Callable
@@ -83,9 +83,8 @@ class Seen:
 
     @classmethod
     def of(cls, state: State, group: int, time: float) -> "Seen":
-        voice, groups = Voice.of(state), state.groups
-        incidence = supported(voice, curves.observed(state.analysis, state.term).curves[group], time)
-        seen = curves.observed(state.analysis, state.term)
+        voice, groups, seen = Voice.of(state), state.groups, curves.observed(state.analysis, state.term)
+        incidence = supported(voice, seen.curves[group], time)
         conditions = joined(*claims.conditions(voice, seen.conditions, [("", seen.curves[group].reach.span)]))
         return cls(Source(voice), incidence, lambda: groups.of_row == group, voice.label(group), conditions)
 
@@ -189,10 +188,8 @@ class Seen:
 
     def _median(self) -> Working:
         value, times = self._incidence.median, self._risk.step_time
-        step, label = (
-            int(np.searchsorted(times, value, side="right")) - 1,
-            f"median {self._voice.words.units}, {self._whose}",
-        )
+        step = int(np.searchsorted(times, value, side="right")) - 1
+        label = f"median {self._voice.words.units}, {self._whose}"
         written = (self._voice.moment(value, 4).split()[0],)
         if times[step] == value:
             meaning = "The first event time at which the curve reaches half."

@@ -107,7 +107,7 @@ def _variance(state: State, value: float) -> Working:
 
 def _robust_variance(state: State, value: float) -> Working:
     peak, voice = state.analysis.fit().peak, Voice.of(state)
-    assert peak and peak.cohort.cluster is not None
+    assert peak
     cohort, line = state.analysis.cohort, peak.terms.index(state.term)
     assert cohort.cluster is not None
     pulls, of_row = peak.cluster_pulls[line] / peak.spread[line], cohort.cluster

@@ -39,12 +39,6 @@ def for_pair(name: str, figure: OfGroup) -> dict[str, Maker]:
     return {name: partial(_of_side, figure, 0), f"other-{name}": partial(_of_side, figure, 1)}
 
 
-def _both(figure: OfGroup, is_observed: bool, state: State) -> tuple[Working, Working]:
-    if is_observed and curves.observed(state.analysis, state.term).incomparable(state.pair):
-        raise Refusal("the two observed curves cannot be compared")
-    return _of_side(figure, 0, state), _of_side(figure, 1, state)
-
-
 def differing(voice: Voice, label: str, own: Working, base: Working) -> Working:
     found = worked(label, Op.SUBTRACT, own, base)
     return found._replace(written=(numbers.fixed(100 * found.value, 0), voice.length(found.value)))
@@ -54,15 +48,17 @@ def with_difference(label: str, figure: OfGroup, is_observed: bool) -> list[Make
     """For each side, and then for the first less the second."""
 
     def difference(state: State) -> Working:
-        return differing(Voice.of(state), label, *_both(figure, is_observed, state))
+        if is_observed and curves.observed(state.analysis, state.term).incomparable(state.pair):
+            raise Refusal("the two observed curves cannot be compared")
+        return differing(Voice.of(state), label, _of_side(figure, 0, state), _of_side(figure, 1, state))
 
     return [partial(_of_side, figure, 0), partial(_of_side, figure, 1), difference]
 
 
-def ratio(label: str, figure: OfGroup, is_observed: bool, state: State) -> Working:
-    own, base = _both(figure, is_observed, state)
+def probability_ratio(state: State) -> Working:
+    own, base = (_of_side(model_probability, side, state) for side in (0, 1))
     if not (own.value > 0 and base.value > 0):
         raise Refusal("a probability is 0")
     meaning = "A ratio of probabilities changes with the horizon, so it is not the hazard ratio."
-    found = worked(label, Op.DIVIDE, own, base, meaning=meaning)
+    found = worked("model: their ratio", Op.DIVIDE, own, base, meaning=meaning)
     return found._replace(written=tuple(numbers.fixed(found.value, places) for places in (2, 3, 1)))
