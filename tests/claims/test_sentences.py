@@ -15,6 +15,12 @@ MIX_OF_ROWS = lines(
     "id,start,stop,event,x,z", "A,0,1,1,1,10 A,1,2,1,1,10 A,2,6,0,1,10 B,0,3,1,1,2 C,0,4,1,0,3 D,0,7,1,0,8 E,0,5,0,0,1"
 )
 LATE_WAITS = lines("id,entry,time,event,when", "A,2,9,1,5 B,4,8,1,1 C,0,7,1, D,0,10,0,6 E,0,3,1,4")
+NO_EVENTS_IN_ONE = table("time,event,x", *((n + 1, int(n % 4 > 0), int(n % 4 == 0)) for n in range(24)))
+FIVE_COLUMNS = table(
+    "time,event,a,b,c,d,e", *((n + 1, 1, *(n * n % m for m in (7, 11, 13, 17, 19))) for n in range(60))
+)
+PRODUCTS = ["a*b", "a*c", "a*d", "a*e"]
+CODED_ENDING = THREE_ENDINGS.replace("lost", "2")
 
 
 @pytest.mark.parametrize(
@@ -59,6 +65,23 @@ LATE_WAITS = lines("id,entry,time,event,when", "A,2,9,1,5 B,4,8,1,1 C,0,7,1, D,0
         ("veterans", "assignment", "x x", ["if cell was not known"], ["karnofsky"]),
         ((DATA / "rare.csv", {"covariates": "rare"}), "terms", "", ["rare = 1 had only 2"], ["proves nothing"]),
         ("support-queue", "horizon", "", ["+15 pts", "a ratio of 1.52", "−0.43"], [" 0 pts"]),
+        (NO_EVENTS_IN_ONE, "report", "", ["x = 1 had none"], ["only 0"]),
+        (
+            (FIVE_COLUMNS, {"event": "event", "covariates": PRODUCTS[:3]}),
+            "leave-out",
+            "",
+            ["Without a, a:b, a:c and a:d the"],
+            [],
+        ),
+        (
+            (FIVE_COLUMNS, {"event": "event", "covariates": PRODUCTS}),
+            "leave-out",
+            "",
+            ["Without a, a:b, a:c and 2 more the"],
+            [],
+        ),
+        ((CODED_ENDING, {"event": "state", "event_value": ["won", "2"]}), "report", "", ["is “won” or “2”."], []),
+        ((THREE_ENDINGS, LOST), "report", "", ["means that state is “won”."], []),
     ],
 )
 def test_a_page(ledger, page, keys, true, false):

@@ -20,7 +20,7 @@ from tests.support import DATA, QUEUE, write
         ("scan support-queue", ["The best of 401 grid points is β = 0.53: HR 1.70"]),
         ("scan support-queue --grid=-1:0:0.1", ["still rising at the grid's edge"]),
         ("fit support-queue", ["priority 0.5328 1.7037 0.9273", "0.28 to 10.5 0.28 to 13.2"]),
-        ("fit veterans -x karnofsky", ["unused: test_drug, cell, age", "each extra unit of karnofsky"]),
+        ("fit veterans -x karnofsky", ["unused: test_drug, cell, age", "each rise of 1 in karnofsky"]),
         ("curves support-queue", ["priority 6.5 50% 44% 4.75 4.83", "HR 0.76"]),
         ("curves heart-waiting", ["a covariate changes during follow-up"]),
         ("check heart-waiting", ["HR 0.27", "HR 1.14", "Case mix: not checked"]),

@@ -14,7 +14,7 @@ from coxtui.topics.fit.findings import main_test
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.shared import charts, follow_up, ratio_words
 from coxtui.topics.shared.ratio import fitted_ratio
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 from coxtui.topics.workings import likelihood as workings
 from coxtui.topics.workings.observed import Seen
 from coxtui.topics.workings.ratio import at_fit
@@ -184,7 +184,5 @@ def mean(state: State) -> str:
 
 
 def strata(state: State) -> str:
-    names = [clip(name, 16) for name in state.ledger.strata]
-    if len(names) > 4:
-        names[3:] = [f"{len(names) - 3:,} more"]
+    names = at_most(4, [clip(name, 16) for name in state.ledger.strata])
     return f"each {clip(state.ledger.strata_name, 24)}: {and_list(names)}." if names else ""

@@ -67,7 +67,7 @@ def _ranking(voice: Voice, value: float, whose: str) -> str:
     if support.stratified:
         whose = f"{whose} {voice.each_stratum}"
     if math.isnan(value):
-        return f"Concordance cannot be computed: no two of {whose} can be put in order."
+        return f"Concordance cannot be computed: no pair of {whose} can be put in order."
     return (
         f"Concordance is {numbers.fixed(value)}: "
         f"in {numbers.percent(value)} of the comparable pairs of {whose}, the one "

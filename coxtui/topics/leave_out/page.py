@@ -13,7 +13,7 @@ from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import Evidence
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 from coxtui.topics.workings.refits import nested_test
 
 
@@ -66,10 +66,8 @@ def bars(voice: Voice, chosen: int | None = None, with_tests: bool = True) -> La
 
 
 def _verdict(voice: Voice, found: LeftOut) -> str:
-    names, p = (
-        and_list([clip(name, 24) for name in (found.name, *found.along_with[:3])]),
-        numbers.p_equals(found.test.p),
-    )
+    names = and_list(at_most(4, [clip(name, 24) for name in (found.name, *found.along_with)]))
+    p = numbers.p_equals(found.test.p)
     beside = ", beside the other covariates" if len(voice.ledger.covariates) > 1 + len(found.along_with) else ""
     together = " Those go together, as the later ones rest on the first." if found.along_with else ""
     match Evidence.of(found.test):

@@ -90,10 +90,10 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
 
 def _what_the_event_is(state: State) -> str:
     settings, voice = state.ledger.settings, Voice.of(state)
-    named = [value for value in settings.event_value or () if value[:1].isalpha()]
-    if not named:
+    endings = settings.event_value or ()
+    if not any(value[:1].isalpha() for value in endings):
         return ""
-    values = and_list(list(map(voice.ending, named)), "or")
+    values = and_list([f"“{clip(value, 24)}”" for value in endings], "or")
     return f"{capital(voice.words.event)} here means that {settings.event} is {values}."
 
 

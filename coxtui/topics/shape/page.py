@@ -60,7 +60,7 @@ def document_for(voice: Voice) -> Document:
         [Beside([[Later(partial(_residuals, voice))], [Later(partial(_spline, voice))]])],
         [
             Sentence(
-                f"The model takes each extra unit of {voice.term_name} to multiply the rate alike. If so, "
+                f"The model takes each rise of 1 in {voice.term_name} to multiply the rate alike. If so, "
                 "the dots' mean is level."
             ),
             LaterWords(lambda: said(_verdict(voice))),
@@ -141,7 +141,7 @@ def _summary(state: State) -> Summary:
     p = numbers.p_equals(clearest.test.p)
     if Evidence.of(clearest.test) is Evidence.NOT_FOUND:
         return Summary(Outcome.NOTHING_FOUND, f"No clear bend ({p} for {clip(clearest.name, 20)})")
-    advice = "The model takes each extra unit of it to matter equally, so its own figures may be off."
+    advice = "The model takes each rise of 1 in it to matter equally, so its own figures may be off."
     return Summary(Outcome.CAUTION, f"The link with {clip(clearest.name, 20)} bends ({p})", advice)
 
 
@@ -158,5 +158,5 @@ PAGE = Page(
     view=ShapeView,
     figures={"test": _test},
     applies=lambda state: if_ready(lambda: findings.straight_lines(state.analysis)) != [],
-    check=Check("Does each extra unit of a number matter equally, as the model assumes?", _summary),
+    check=Check("Does each rise of 1 in a number matter equally, as the model assumes?", _summary),
 )

@@ -7,7 +7,7 @@ from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
 from coxtui.model.incidence import Span, first_entries
 from coxtui.model.refusal import Refusal
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 
 MODEL = "the model's probabilities"
 
@@ -40,10 +40,8 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
             return f"they would take {_cluster(voice)} as unrelated", "Use the fit's robust ones."
         case Reason.UNDECLARED_ENDINGS:
             values = [f"“{clip(value, 24)}”" if value else "empty cells" for value in voice.ledger.other_values]
-            if len(values) > 6:
-                values[5:] = [f"{len(values) - 5:,} more"]
             return (
-                f"besides the event, column {settings.event} holds {and_list(values)}, "
+                f"besides the event, column {settings.event} holds {and_list(at_most(6, values))}, "
                 f"and it matters whether {words.a_case} so marked could still have had the event",
                 "Name each value that rules the event out with --competing V, or give --competing '' if none does.",
             )

@@ -51,7 +51,8 @@ def few_events(voice: Voice) -> str:
     if total < FEW:
         return f"The ledger has only {counted(total, 'event')}."
     if scarce and scarce.events < FEW:
-        return f"Of the {total:,} events, {voice.group(scarce.group)} had only {scarce.events}."
+        had = f"only {scarce.events}" if scarce.events else "none"
+        return f"Of the {total:,} events, {voice.group(scarce.group)} had {had}."
     return ""
 
 

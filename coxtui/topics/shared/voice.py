@@ -16,6 +16,13 @@ from coxtui.model.terms import Form
 from coxtui.session.state import State
 
 
+def at_most(most: int, names: list[str]) -> list[str]:
+    """A longer list ends by counting the rest, so that it does not pass for the whole."""
+    if len(names) <= most:
+        return names
+    return [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+
+
 class Voice:
     """Speaks of a ledger, and of one of its terms."""
 
@@ -282,7 +289,7 @@ class Voice:
             factor.variable for each in self.ledger.formula.using(self.variable) for factor in each.factors
         )
         if names := [clip(each.name, 20) for each in partners if each != self.variable]:
-            return f"this model lets it depend on {and_list(names[:4])}"
+            return f"this model lets it depend on {and_list(at_most(4, names))}"
         return f"in this model it depends on which two values of {self.name} are compared"
 
     @property
@@ -324,10 +331,10 @@ class Voice:
         """What one more of the term is."""
         factor = self.covariate.factors[0]
         if factor.form is Form.PER_UNIT:
-            return f"each extra {numbers.plain(factor.amount)} of {self.name}"
+            return f"each rise of {numbers.plain(factor.amount)} in {self.name}"
         if factor.form is Form.LOG:
             return f"each 2.72-fold rise in {self.name}"
-        return f"each extra unit of {self.term_name}"
+        return f"each rise of 1 in {self.term_name}"
 
     def _as_a_part(self, ratio: str) -> str:
         return (

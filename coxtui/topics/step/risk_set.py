@@ -7,7 +7,7 @@ import numpy as np
 from coxtui.analysis.jobs import LARGE, if_ready
 from coxtui.document import numbers
 from coxtui.document.parts import Row, Sign
-from coxtui.document.text import Line, Tone, clip, width_of
+from coxtui.document.text import Line, Tone, clip, counted, width_of
 from coxtui.model.cohort import linear_predictor
 from coxtui.model.grid import round_number
 from coxtui.model.terms import Form
@@ -179,7 +179,8 @@ def _grouped(state: State, width: int, rows: int) -> Block:
     all_alike = state.analysis.cohort.terms == 1 and state.groups.cut is None
     header = [clip(voice.name, 14), "at risk  ", "weight" if all_alike else "mean wt", "total", "share"]
     block = grid(header, lines[: rows - 1], gutter=1).at_least(rows)
-    block.add([(f"and {len(lines) - rows + 1} more groups" if len(lines) >= rows else "", Tone.DIM)])
+    hidden = len(lines[rows - 1 :])
+    block.add([(f"and {counted(hidden, 'more group')}" if hidden else "", Tone.DIM)])
     total = numbers.from_log(log_sum)
     block.add([(first_fitting(width, (f"sum: {' + '.join(terms)} = {total}", f"sum {total}")), Tone.BOLD)])
     return block

@@ -9,15 +9,24 @@ from coxtui.model.arrays import Floats, Ints
 
 MOST_PARTS = 12  # a longer sum is split into pages of 10, 100, 1,000…
 
+_ROUNDING = 1e-13  # of the numbers that went into a sum; less than this is left over from float arithmetic
+
 ONE = Working("one", 1.0, obvious=True)
 TWO = Working("two", 2.0, obvious=True)
 MINUS_ONE = Working("minus one", -1.0, obvious=True)
+
+
+def without_rounding_error(value: float, scale: float) -> float:
+    """So that numbers of size `scale` that cancel come to 0, and not to 3e−17."""
+    return 0.0 if abs(value) < _ROUNDING * scale else value
 
 
 def worked(label: str, op: Op, *parts: Working, value: float | None = None, meaning: str = "") -> Working:
     """Its value is the model's, if that is given, and else what the parts come to."""
     if value is None:
         value = evaluate(op, [part.value for part in parts])
+        if op in (Op.ADD, Op.SUBTRACT):
+            value = without_rounding_error(value, max(abs(part.value) for part in parts))
     return Working(label, float(value), op, lambda: parts, meaning)
 
 
@@ -49,7 +58,8 @@ def total(label: str, series: Series, value: float | None = None, meaning: str =
 def _page(label: str, series: Series, items: range, op: Op, value: float | None = None) -> Working:
     within = slice(items.start, items.stop)
     if value is None:
-        value = series.values()[within].sum() if op is Op.ADD else series.values()[within].prod()
+        values = series.values()[within]
+        value = without_rounding_error(values.sum(), abs(values).max(initial=0)) if op is Op.ADD else values.prod()
     if not items:
         return Working(label, float(value))
 

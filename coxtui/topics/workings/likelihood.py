@@ -10,7 +10,7 @@ from coxtui.model.refusal import Refusal
 from coxtui.session.state import State
 from coxtui.topics.shared.follow_up import Standing, standing
 from coxtui.topics.shared.voice import Voice
-from coxtui.topics.workings.arithmetic import total, worked
+from coxtui.topics.workings.arithmetic import total, without_rounding_error, worked
 from coxtui.topics.workings.weights import Weighing, as_on_step
 
 SMALLEST_LOG = -600.0  # below this a product of chances is lost, and their logs are added instead
@@ -74,7 +74,8 @@ def event_chance(weighing: Weighing, position: int) -> Working:
 
 
 def event_log(weighing: Weighing, position: int) -> Working:
-    label, log = f"log of the chance, {weighing.when(position)}", float(weighing.steps.log_contribution[position])
+    label = f"log of the chance, {weighing.when(position)}"
+    log = without_rounding_error(float(weighing.steps.log_contribution[position]), 1.0)
     meaning = "Adding logs is the same as multiplying chances, and keeps the numbers a readable size."
     if log > SMALLEST_LOG:
         return Working(label, log, Op.LOG, lambda: [event_chance(weighing, position)], meaning)
@@ -95,7 +96,8 @@ def log_likelihood(weighing: Weighing, label: str, through: int | None = None) -
     positions = range(len(weighing.risk) if through is None else through + 1)
     logs = weighing.over_events(positions, lambda: steps.log_contribution, lambda each: event_log(weighing, each))
     meaning = "How well this β fits: the log of each event's chance, added up. Nearer 0 is better."
-    return total(label, logs, steps.log_likelihood if through is None else steps.running_at(through), meaning)
+    value = steps.log_likelihood if through is None else steps.running_at(through)
+    return total(label, logs, without_rounding_error(value, 1.0), meaning)
 
 
 def draw(state: State) -> Working:

@@ -208,7 +208,10 @@ def supported(voice: Voice, curve: SupportedCurve[ObservedIncidence], time: floa
 
 
 def median(state: State, group: int) -> Working:
-    value = curves.observed(state.analysis, state.term).median(group)
+    seen = curves.observed(state.analysis, state.term)
+    if unsupported := seen.curves[group].reach.withheld:
+        raise Refusal(claims.withheld(Voice.of(state), unsupported, "medians").text)
+    value = seen.median(group)
     if math.isnan(value):
         raise Refusal(f"there is no median for {Voice.of(state).label(group)}, as no curve for it reaches half")
     return Seen.of(state, group, value).median()

@@ -46,19 +46,24 @@ def fitted_beta(state: State) -> Working:
     return beta._replace(written=(weighing.voice.fitted(beta.value),), evidence=evidence)
 
 
+def _name(voice: Voice) -> str:
+    return "hazard ratio" if voice.has_one_ratio else "exp(β)"
+
+
 def _hazard_ratio(voice: Voice, label: str, beta: Working) -> Working:
-    label = label if voice.has_one_ratio else label.replace("hazard ratio", "exp(β)")
     return exp_of(voice, label, beta, f"At this β, {voice.hazard_ratio(beta.value)}.")
 
 
 def hazard_ratio(state: State) -> Working:
     if state.shows_fit:
         return fitted_ratio(state)
-    return _hazard_ratio(Voice.of(state), "hazard ratio at the β being tried", Weighing.of(state).beta(state.term))
+    voice = Voice.of(state)
+    return _hazard_ratio(voice, f"{_name(voice)} at the β being tried", Weighing.of(state).beta(state.term))
 
 
 def fitted_ratio(state: State) -> Working:
-    return _hazard_ratio(Voice.of(state), "fitted hazard ratio", fitted_beta(state))
+    voice = Voice.of(state)
+    return _hazard_ratio(voice, f"fitted {_name(voice)}", fitted_beta(state))
 
 
 def between(state: State, label: str, gap: Floats) -> Working:
@@ -225,7 +230,7 @@ def _refit_beta(estimate: Estimate, how: str) -> Working:
 
 def refit_ratio(voice: Voice, label: str, estimate: Estimate, how: str) -> Working:
     meaning = f"The same model fitted again, {how}."
-    return exp_of(voice, f"hazard ratio, {label}", _refit_beta(estimate, how), meaning)
+    return exp_of(voice, f"{_name(voice)}, {label}", _refit_beta(estimate, how), meaning)
 
 
 def refit_interval(voice: Voice, label: str, estimate: Estimate, how: str) -> Working:

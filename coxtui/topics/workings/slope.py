@@ -11,7 +11,7 @@ from coxtui.model.arrays import Floats
 from coxtui.model.draws import Draws
 from coxtui.session.state import State
 from coxtui.topics.shared import slope as findings
-from coxtui.topics.workings.arithmetic import ONE, Series, counted, squared, total, worked
+from coxtui.topics.workings.arithmetic import ONE, Series, counted, squared, total, without_rounding_error, worked
 from coxtui.topics.workings.weights import Weighing
 
 
@@ -36,7 +36,8 @@ class EventTime:
 
     @cached_property
     def _means(self) -> Floats:
-        return self._draws.means(self._x)
+        """Rounding could put a mean outside the values, and give cases that are all alike a variance."""
+        return self._draws.means(self._x).clip(self._x.min(), self._x.max())
 
     def _cell(self, row: int) -> Working:
         return self._weighing.source.x(self._term, row)
@@ -94,12 +95,15 @@ class EventTime:
 
     def gap(self, value: float) -> Working:
         meaning = f"Observed minus expected {self._name}. Above 0, this event pulls β up; below 0, down."
+        value = without_rounding_error(value, float(np.ptp(self._weighing.steps.cohort.x[self._term])))
         return Working(f"gap, {self._when}", value, Op.SUBTRACT, lambda: [self.observed(), self.expected()], meaning)
 
     def information(self) -> Working:
         if len(self._ending) == 1:
             return self._variance(0)
-        draws = self._weighing.over_draws(self._position, lambda: self._draws.variances(self._x), self._variance)
+        draws = self._weighing.over_draws(
+            self._position, lambda: self._draws.variances(self._x - self._x[0]), self._variance
+        )
         return total(f"variances, {self._when}", draws, meaning="Each tied event is a draw, with its own variance.")
 
     def residual(self, row: int) -> Working:
