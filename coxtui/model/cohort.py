@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from coxtui.model.arrays import Bools, Floats, Ints, run_starts, taken
-from coxtui.model.risk import RiskSets
+from coxtui.model.risk import NO_TIES, RiskSets, TiedSteps
 
 Ties = Literal["efron", "breslow"]
 
@@ -79,6 +79,11 @@ class Cohort:
     @property
     def other_ties(self) -> Ties:
         return "breslow" if self.ties == "efron" else "efron"
+
+    @property
+    def efron_steps(self) -> TiedSteps:
+        """Those at which Efron's method is at work."""
+        return self.risk.tied_steps if self.ties == "efron" else NO_TIES
 
     @property
     def size(self) -> int:

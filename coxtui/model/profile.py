@@ -11,6 +11,8 @@ from coxtui.model.fit import Fit, Peak
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.newton import climb, measure
 
+_SHORT_LEAP = 0.1  # in β·x. A quartic then errs by under 2e-5 of the interval's width, and usually far less
+
 
 class _Walk:
     """Follows the likelihood's ridge away from the peak, along one term."""
@@ -30,6 +32,12 @@ class _Walk:
         """How far the others fall back as the term rises. Near separation that can be wild, and they stay put."""
         ridge = self._solve(self._information[self.index])
         return ridge if np.abs(ridge).max(initial=0.0) < 1e3 else np.zeros_like(ridge)
+
+    def leap(self, distance: float) -> float:
+        """How far apart going that far along the ridge moves any two rows' log weights."""
+        direction = np.ones(len(self.beta))
+        direction[self._others] = -self._ridge()
+        return distance * float(np.ptp(direction @ self._peak.x))
 
     def go(self, to: float, slack: float) -> tuple[float, float]:
         """The profile's height and slope there. The others are refitted if that would gain more than about `slack`."""
@@ -63,21 +71,40 @@ def profile_interval(fit: Fit, term: int) -> tuple[float, float]:
     """The β whose profile is within 1.92 of the maximum. NaN where there is no estimate, or there are clusters."""
     if fit.peak is None or not fit.estimate(term).finite or fit.peak.cohort.cluster is not None:
         return np.nan, np.nan
-    return _interval_end(fit.peak, term, -1), _interval_end(fit.peak, term, 1)
-
-
-def _interval_end(peak: Peak, term: int, side: int) -> float:
-    walk = _Walk(peak, term)
-    centre, se = peak.top.beta[walk.index], np.sqrt(peak.covariance[walk.index, walk.index])
+    peak, walk = fit.peak, _Walk(fit.peak, term)
+    centre, distance = peak.top.beta[walk.index], Z95 * np.sqrt(peak.covariance[walk.index, walk.index])
     slack = min(1e-4, 1e-8 * len(peak.cohort.risk.event_rows))  # the more events, the truer the estimate of the gain
-    inside, outside, distance = 0.0, np.inf, Z95 * se
+    if walk.leap(distance) < _SHORT_LEAP:
+        height, slope = walk.go(centre + distance, slack)
+        ends = distance * _quartic_ends(height - peak.top.log_likelihood, slope * distance)
+    else:
+        ends = np.array([side * _searched_end(peak, term, side, distance, slack) for side in (-1, 1)])
+    low, high = (centre + ends) / peak.spread[walk.index]
+    return float(low), float(high)
+
+
+def _quartic_ends(height: float, slope: float) -> Floats:
+    """With many events, one point settles the profile's shape on both sides. That point is at 1: Wald's upper end."""
+    excess = height + PROFILE_DROP
+    fourth = slope + 2 * PROFILE_DROP - 3 * excess
+    curve = [fourth, excess - fourth, -PROFILE_DROP, 0.0, PROFILE_DROP]
+    ends = np.array([-1.0, 1.0])
+    for _ in range(4):
+        ends -= np.polyval(curve, ends) / np.polyval(np.polyder(curve), ends)
+    return ends
+
+
+def _searched_end(peak: Peak, term: int, side: int, distance: float, slack: float) -> float:
+    """How far it is from the peak, searching from a first guess."""
+    walk = _Walk(peak, term)
+    centre, inside, outside = peak.top.beta[walk.index], 0.0, np.inf
     for _ in range(200):
         height, slope = walk.go(centre + side * distance, slack)
         excess = height - peak.top.log_likelihood + PROFILE_DROP
         inside, outside = (distance, outside) if excess > 0 else (inside, distance)
         move = excess / max(-side * slope, 1e-300)
         if abs(move) < 5e-4 * distance and abs(excess) < 2e-3:
-            return float((centre + side * (distance + move)) / peak.spread[walk.index])
+            return distance + move
         distance = min(distance + move, 2 * distance)
         if not inside < distance < outside:
             distance = (inside + outside) / 2

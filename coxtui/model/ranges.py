@@ -8,12 +8,10 @@ ledger, the whole blocks of steps in the middle of a long run are summed the sam
 
 import numpy as np
 
-from coxtui.model import progress
-from coxtui.model.arrays import Floats, Ints, run_starts
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.sums import NOTHING, Lines, Scatter
 
-_NOTHING: dict[np.ufunc, float] = {np.add: 0.0, np.logaddexp: -np.inf, np.maximum: -np.inf}
 _BLOCKS = 1024
-_AT_A_TIME = 1 << 16  # values, between which a worker can give way to a key
 
 
 class Ranges:
@@ -56,7 +54,7 @@ class Ranges:
             rest = self._backward.by_piece(step_values, add)
             if self._middle:
                 blocks = add.reduceat(step_values, np.arange(0, self._steps, self._block))
-                blocks = np.append(blocks, np.full(_BLOCKS - len(blocks), _NOTHING[add]))
+                blocks = np.append(blocks, np.full(_BLOCKS - len(blocks), NOTHING[add]))
                 add(rest, self._middle.by_row(blocks, add), out=rest)
             sums[self._cut] = add(sums.take(self._cut), rest)
         return sums
@@ -77,22 +75,25 @@ class _Fans:
         anchors = np.flatnonzero(reach)
         size_class = np.frexp(reach[anchors] - 1)[1]
         line_end = np.zeros(steps + 1, dtype=np.intp)
-        self._blocks: list[tuple[slice, int]] = []
-        cell_steps = []
+        self._blocks: list[tuple[slice, Lines]] = []
+        cell_steps, places = [], []
         cells = 0
         for size in np.flatnonzero(np.bincount(size_class)):
             fans = anchors[size_class == size]
-            width = int(reach[fans].max())
-            distance = np.arange(width - 1, -1, -1)
-            covered = distance < reach[fans, None]
-            cell_steps.append(np.where(covered, fans[:, None] + direction * distance, steps).ravel())
-            line_end[fans] = cells + width * np.arange(1, len(fans) + 1)
-            self._blocks.append((slice(cells, cells + covered.size), width))
-            cells += covered.size
+            lines = Lines(len(fans), int(reach[fans].max()))
+            distance = np.arange(lines.width - 1, -1, -1)
+            covered = np.where(distance < reach[fans, None], fans[:, None] + direction * distance, steps)
+            stored_at, stored = lines.places(), np.full(lines.size, steps)
+            stored[stored_at[: covered.size]] = covered.ravel()
+            cell_steps.append(stored)
+            places.append(cells + stored_at)
+            line_end[fans] = cells + lines.width * np.arange(1, len(fans) + 1)
+            self._blocks.append((slice(cells, cells + lines.size), lines))
+            cells += lines.size
         line_end[steps] = cells
-        self._piece_cell = line_end[anchor] - length
+        self._piece_cell = np.concatenate([*places, [cells]]).take(line_end.take(anchor) - length)
         self._cell_step = np.concatenate([*cell_steps, [steps]])
-        self._into_cells, self._into_steps = _Scatter(self._piece_cell, cells + 1), _Scatter(self._cell_step, steps + 1)
+        self._into_cells, self._into_steps = Scatter(self._piece_cell, cells + 1), Scatter(self._cell_step, steps + 1)
 
     def by_step(self, values: Floats, add: np.ufunc) -> Floats:
         cells = self._into_cells(values, add)
@@ -100,30 +101,10 @@ class _Fans:
         return self._into_steps(cells, add)[:-1]
 
     def by_piece(self, values: Floats, add: np.ufunc) -> Floats:
-        cells = np.append(values, _NOTHING[add]).take(self._cell_step)
+        cells = np.append(values, NOTHING[add]).take(self._cell_step)
         self._accumulate(cells, add, -1)
         return cells.take(self._piece_cell)
 
     def _accumulate(self, cells: Floats, add: np.ufunc, direction: int) -> None:
-        for block, width in self._blocks:
-            lines = cells[block].reshape(-1, width)[:, ::direction]
-            add.accumulate(lines, axis=1, out=lines)
-
-
-class _Scatter:
-    """Adds values into slots. Tied times put long runs in one slot, and those are summed first."""
-
-    def __init__(self, slots: Ints, size: int) -> None:
-        starts = np.flatnonzero(run_starts(slots))
-        self._runs = starts if 16 * len(starts) < len(slots) else None
-        self._slots = slots if self._runs is None else slots[starts]
-        self._size = size
-
-    def __call__(self, values: Floats, add: np.ufunc) -> Floats:
-        sums = np.full(self._size, _NOTHING[add])
-        if self._runs is not None:
-            values = add.reduceat(values, self._runs)
-        for start in range(0, len(values), _AT_A_TIME):
-            progress.report()
-            add.at(sums, self._slots[start : start + _AT_A_TIME], values[start : start + _AT_A_TIME])
-        return sums
+        for block, lines in self._blocks:
+            lines.accumulate(cells[block], add, direction)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from coxtui.model.arrays import Bools, Floats, Ints, run_starts, taken
 from coxtui.model.ranges import Ranges
+from coxtui.model.sums import Scatter
 
 SAME_TIME = 1e-12  # as a share of the largest time
+_NONE = np.zeros(0, dtype=np.intp)
 
 
 def rank_times(*columns: Floats) -> tuple[Floats, list[Ints]]:
     """The distinct times, with those that differ by rounding alone merged, and each column's place among them."""
-    values, place = _unique(np.concatenate(columns))
+    values, place = _unique(np.concatenate(columns, dtype=float))
     largest = np.abs(values[np.isfinite(values)]).max(initial=0.0)
     fresh = np.ones(len(values), dtype=bool)
     fresh[1:] = np.diff(values) >= SAME_TIME * largest
@@ -25,19 +28,25 @@ def rank_times(*columns: Floats) -> tuple[Floats, list[Ints]]:
 
 
 def _unique(times: Floats) -> tuple[Floats, Ints]:
-    if (
-        len(times)
-        and times.min() >= 0
-        and times.max() < len(times)
-        and ((whole := times.astype(np.intp)) == times).all()
-    ):
+    if not len(times):
+        return times, _NONE
+    lowest = times.min()
+    if lowest >= 0 and times.max() < len(times) and ((whole := times.astype(np.intp)) == times).all():
         present = np.bincount(whole) > 0  # whole days can be counted, which is quicker than sorting them
         return np.flatnonzero(present).astype(float), (np.cumsum(present) - 1)[whole]
-    above = times > times.min(initial=np.inf)  # entry times are often all at the start, and equal keys slow the sort
-    values, ranks = np.unique(times[above], return_inverse=True)
+    above = np.flatnonzero(times > lowest)  # entry times are often all at the start, and need no sorting
+    order = above.take(_ascending(times.take(above)))
+    ordered = times.take(order)
+    fresh = run_starts(ordered)
     place = np.zeros(len(times), dtype=np.intp)
-    place[above] = ranks + 1
-    return np.append(times[~above][:1], values), place
+    place[order] = np.cumsum(fresh)
+    return np.append(lowest, ordered[fresh]), place
+
+
+def _ascending(values: Floats) -> Ints:
+    """Sorting by their leading bits is quick, and leaves the exact sort next to nothing to do."""
+    rough = _stable_order(values.view(np.int64) >> (len(values).bit_length() + 1))
+    return rough.take(np.argsort(values.take(rough), kind="stable"))
 
 
 def _stable_order(keys: Ints) -> Ints:
@@ -45,7 +54,28 @@ def _stable_order(keys: Ints) -> Ints:
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 62:
         return np.argsort(keys, kind="stable")
-    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+class TiedSteps(NamedTuple):
+    """Steps with several events. Each event is one draw, and the draws run step by step."""
+
+    steps: Ints
+    counts: Ints
+    starts: Ints  # of each step's draws
+    rows: Ints  # a row that ends there, for each draw
+    gone: Floats  # the share of the tied weight that Efron's method has taken out before each draw
+
+    def sums(self, draw_values: Floats) -> Floats:
+        """For each step, along the last axis."""
+        return np.add.reduceat(draw_values, self.starts, axis=-1)
+
+
+NO_TIES = TiedSteps(_NONE, _NONE, _NONE, _NONE, np.zeros(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,19 +168,21 @@ class RiskSets:
 
     def sum_events(self, event_values: Floats) -> Floats:
         """For each step, the sum of a value given for each event."""
-        return np.add.reduceat(event_values, self._first_event) if self.tied else event_values
+        return self._into_steps(event_values) if self.tied else event_values
 
     @cached_property
-    def _first_event(self) -> Ints:
-        return np.cumsum(self.events) - self.events
+    def _into_steps(self) -> Scatter:
+        return Scatter(self.event_step, len(self))
 
     @cached_property
-    def efron_slots(self) -> tuple[Ints, Ints, Floats]:
-        """The tied steps, where each one's slots start, and the share of the tied weight gone at each slot."""
+    def tied_steps(self) -> TiedSteps:
         steps = np.flatnonzero(self.events > 1)
         counts = self.events[steps]
         starts = np.cumsum(counts) - counts
-        return steps, starts, (np.arange(counts.sum()) - starts.repeat(counts)) / counts.repeat(counts)
+        draw = np.arange(counts.sum()) - starts.repeat(counts)
+        return TiedSteps(
+            steps, counts, starts, self.step_row[steps].repeat(counts) + draw, draw / counts.repeat(counts)
+        )
 
     def members(self, step: int) -> Ints:
         """The rows at risk at one step."""

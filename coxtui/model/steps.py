@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.model import progress
 from coxtui.model.arrays import Array, Floats, Ints, few_values
 from coxtui.model.cohort import Cohort, linear_predictor
-from coxtui.model.likelihood import Likelihood, log_contributions, uses_efron
+from coxtui.model.likelihood import Likelihood, log_contributions
 from coxtui.model.weights import SAFE_RANGE
 
 
@@ -152,7 +152,7 @@ class _TwoGroups:
         if self._room > 0:
             weights = np.exp(others) * np.array([~high, high])
             self._totals = [risk.ranges.by_step(weight) for weight in weights]
-            self._ending = [risk.sum_events(weight[risk.event_rows]) for weight in weights]
+            self._ending = cohort.efron_steps.sums(weights[:, cohort.efron_steps.rows])
             self._others = risk.sum_events(others[risk.event_rows])
             self._high_events = risk.sum_events(high[risk.event_rows].astype(float))
 
@@ -164,7 +164,7 @@ class _TwoGroups:
         factor = np.exp(lift)
         total = self._totals[1] * factor
         total += self._totals[0]
-        tied_share = (self._ending[0] + self._ending[1] * factor) / total if uses_efron(self._cohort) else None
+        tied_share = (self._ending[0] + self._ending[1] * factor) / total[:, self._cohort.efron_steps.steps]
         log_total = np.log(total, out=total)
         log_numerator = self._high_events * lift
         log_numerator += self._others

@@ -1,12 +1,11 @@
 """Risk-set sums of exp(β·x) that neither overflow nor lose the small weights."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
 from coxtui.model.arrays import Floats
-from coxtui.model.risk import RiskSets
+from coxtui.model.risk import RiskSets, TiedSteps
 
 SAFE_RANGE = 600.0  # weights within exp(600) of each other fit in a float, with room to sum them
 
@@ -24,18 +23,19 @@ class Weights:
         self.log_total: Floats = np.log(self._total)
         self.log_total += largest
 
-    @cached_property
-    def event_shares(self) -> Floats:
-        """Each event's share of the weight in its risk set."""
-        return self._weight.take(self._risk.event_rows) / self._total.repeat(self._risk.events)
+    def shares_of(self, tied: TiedSteps) -> Floats:
+        """Each tied event's share of the weight in its risk set."""
+        return self._weight.take(tied.rows) / self._total.take(tied.steps).repeat(tied.counts)
 
     def mean(self, values: Floats) -> Floats:
         """The weighted mean of a row value in each risk set."""
-        return self._risk.ranges.by_step(self._weight * values) / self._total
+        sums = self._risk.ranges.by_step(self._weight * values)
+        return np.divide(sums, self._total, out=sums)
 
     def share_out(self, amounts: Floats) -> Floats:
         """What each row gets when each step's amount is divided among its risk set by weight."""
-        return self._weight * self._risk.ranges.by_row(amounts / self._total)
+        sums = self._risk.ranges.by_row(amounts / self._total)
+        return np.multiply(sums, self._weight, out=sums)
 
 
 class LogWeights:
@@ -46,9 +46,8 @@ class LogWeights:
         self._eta = eta
         self.log_total: Floats = risk.ranges.by_step(eta, np.logaddexp)
 
-    @cached_property
-    def event_shares(self) -> Floats:
-        return np.exp(self._eta[self._risk.event_rows] - self.log_total[self._risk.event_step])
+    def shares_of(self, tied: TiedSteps) -> Floats:
+        return np.exp(self._eta[tied.rows] - self.log_total[tied.steps].repeat(tied.counts))
 
     def mean(self, values: Floats) -> Floats:
         return _signed_sum(self._risk.ranges.by_step, values, self._eta, -self.log_total)

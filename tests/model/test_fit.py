@@ -117,3 +117,28 @@ def test_running_out_of_iterations_is_not_convergence(monkeypatch, cli):
     result = cli("fit", "leukemia", "--json").json
     assert (result["status"], result["terms"][0]["beta"]) == ("did not converge", None)
     assert "did not converge" in cli("fit", "leukemia").words
+
+
+@pytest.mark.parametrize("rare", [False, True])
+@pytest.mark.parametrize("shape", [{}, {"tied": True}, {"entry": True, "strata": 3}])
+def test_with_many_events_one_point_gives_both_ends_of_the_profile_interval(shape, rare, monkeypatch):
+    rows = generate(5, 60_000, terms=3, **shape)
+    rows.x[1] = rows.x[1] > (1.7 if rare else 0)
+    result = fit(rows.cohort())
+    quick = [profile_interval(result, term) for term in range(3)]
+    monkeypatch.setattr("coxtui.model.profile._SHORT_LEAP", 0.0)
+    for term, ends in enumerate(quick):
+        searched = profile_interval(result, term)
+        assert ends != searched
+        assert ends == approx(searched, abs=1e-6 * (searched[1] - searched[0]))
+
+
+def test_an_outlier_that_only_one_end_feels_still_moves_that_end():
+    rows = generate(2, 40_000, terms=1)
+    rows.x[0] = np.random.default_rng(1).permutation(rows.x[0])
+    plain = fit(rows.cohort())
+    last = rows.time.argmax()
+    rows.event[last], rows.x[0, last] = False, -np.sign(plain.beta[0]) * 1e5
+    low, high = profile_interval(fit(rows.cohort()), 0)
+    assert plain.estimate(0).interval[0] < 0 < plain.estimate(0).interval[1]
+    assert min(abs(low), abs(high)) < 1e-3

@@ -12,7 +12,9 @@ from coxtui.model.distributions import chi_squared
 from coxtui.model.grid import Grid, scan, scan_running
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.ranges import Ranges
+from coxtui.model.risk import rank_times
 from coxtui.model.steps import Slice
+from coxtui.model.sums import Lines
 from tests.model.plain import Rows, generate, ledgers
 
 
@@ -109,3 +111,25 @@ def test_an_interpolated_scan_is_the_summed_one(spread, high, separated, monkeyp
     assert np.allclose(quick.log_likelihood, summed.log_likelihood, rtol=2e-13, atol=0)
     assert quick.best == summed.best
     assert np.array_equal(quick.log_likelihood, summed.log_likelihood) == (spread * high > 10)
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (9000, 2), (2500, 11), (700, 37), (1, 40_001)])
+@pytest.mark.parametrize("add", [np.add, np.logaddexp, np.maximum])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_running_sums_are_the_same_however_the_cells_are_stored(shape, add, direction):
+    lines = Lines(*shape)
+    values = np.random.default_rng(shape).random((shape[0], lines.width))
+    cells, places = np.zeros(lines.size), lines.places()[: values.size].reshape(values.shape)
+    cells[places] = values
+    lines.accumulate(cells, add, direction)
+    expected = add.accumulate(values[:, ::direction], axis=1)[:, ::direction]
+    np.testing.assert_allclose(cells[places], expected, rtol=1e-12)
+
+
+def test_times_that_share_their_leading_digits_are_ranked_exactly():
+    random = np.random.default_rng(0)
+    times = random.choice([-3.0, 0.0, 1000.0], 50_000) + random.integers(0, 9000, 50_000) * 1e-8
+    times[:5] = -np.inf
+    values, (ranks,) = rank_times(times)
+    assert (np.diff(values) > 0).all()
+    assert (values[ranks] == times).all()
