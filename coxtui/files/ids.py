@@ -1,18 +1,21 @@
 """Tells which rows have the same id."""
 
 from dataclasses import dataclass
+from itertools import product
+from string import ascii_letters, digits
 
 import numpy as np
-from arro3 import compute
-from arro3.core import dictionary_dictionary
+from arro3.core import DataType
 
 from coxtui.files.cells.markers import USUAL, Markers
 from coxtui.files.settings import Settings
-from coxtui.files.table import Column, Table, joined_arrays, text_array, tidy
+from coxtui.files.table import Column, Table, tidy
 from coxtui.model import progress
-from coxtui.model.arrays import Bools, Ints
+from coxtui.model.arrays import Bools, Ints, run_starts
 
-_BLANKS = sorted({spelling for marker in USUAL for spelling in (marker, marker.upper(), "NaN")})
+_BLANKS = {"".join(each) for marker in USUAL for each in product(*zip(marker, marker.upper(), strict=True))}
+_PLAIN = f"{ascii_letters}{digits}-_./:@".encode()
+_BLOCK = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Ids:
 def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
     progress.report()
     column = table[name]
-    if table.style.plain and _all_differ(column):
+    if _all_differ(column):
         return Ids(None, np.zeros(len(table), dtype=bool))
     distinct, codes = column.distinct()
     cells = list(map(tidy, distinct))
@@ -41,6 +44,14 @@ def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
 
 
 def _all_differ(column: Column) -> bool:
-    """From each other and from the usual markers, which settles the usual case without a string for each row."""
-    texts = joined_arrays([column.texts, text_array(_BLANKS)])
-    return not texts.null_count and len(dictionary_dictionary(compute.dictionary_encode(texts))) == len(texts)
+    """Whether the cells are plain codes, unlike each other and the usual markers. Hashes tell in little memory."""
+    if column.texts.null_count:
+        return False
+    texts = column.texts.cast(DataType.binary())
+    hashes = [np.array([hash(blank.encode()) for blank in _BLANKS])]
+    for start in range(0, len(texts), _BLOCK):
+        cells = texts.slice(start, min(_BLOCK, len(texts) - start)).to_numpy().tolist()
+        if b"".join(cells).translate(None, _PLAIN):
+            return False
+        hashes.append(np.fromiter(map(hash, cells), np.int64, len(cells)))
+    return bool(run_starts(np.sort(np.concatenate(hashes))).all())

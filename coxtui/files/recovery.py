@@ -5,7 +5,7 @@ import io
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -83,7 +83,7 @@ class Kept:
                 raise ValueError("it is from a newer coxtui")
             lines, *texts = (column.combine_chunks() for column in stored.columns)
             columns = tuple(map(Column, details["names"], texts, details["labels"]))
-            style = Style(**details["style"])
+            style = Style(**{each.name: details["style"][each.name] for each in fields(Style)})
             table = Table(
                 opened.table.file, columns, lines.to_numpy(), style, (), opened.table.sheet, opened.table.is_text
             )

@@ -95,7 +95,6 @@ class Style:
     comments: tuple[str, ...] = ()  # whole lines, at the very top
     rows_open_quoted: bool = False
     widest: int = 0  # cells in the longest row, empty ones included
-    plain: bool = False  # no cell has padding or an apostrophe
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,13 +123,11 @@ class Table:
     def with_cell(self, row: int, name: str, text: str) -> Table:
         target = self[name]
         columns = (column.spliced(row, row + 1, [text]) if column is target else column for column in self.columns)
-        return replace(self, columns=tuple(columns), style=replace(self.style, plain=False))
+        return replace(self, columns=tuple(columns))
 
     def with_row(self, at: int, cells: dict[str, str]) -> Table:
         columns = tuple(column.spliced(at, at, [cells.get(column.name, "")]) for column in self.columns)
-        return replace(
-            self, columns=columns, lines=np.insert(self.lines, at, 0), style=replace(self.style, plain=False)
-        )
+        return replace(self, columns=columns, lines=np.insert(self.lines, at, 0))
 
     def with_column(self, column: Column) -> Table:
         return replace(self, columns=(*self.columns, column))

@@ -35,9 +35,9 @@ class Numbers:
         return bool(2 * np.count_nonzero(self.words) <= np.count_nonzero(~self.missing))
 
 
-def _cast(texts: Array, kind: DataType | None = None) -> Floats:
+def _cast(texts: Array, kind: DataType) -> Floats:
     """NaN for each cell that is not a plain number."""
-    cast = texts.cast(kind or DataType.float64())
+    cast = texts.cast(kind)
     if not cast.null_count:
         return cast.to_numpy().astype(float)
     values = np.full(len(texts), np.nan)
@@ -60,12 +60,20 @@ def parse_numbers(cells: Sequence[str], kind: str) -> Floats:
     if not text.isascii():
         text = text.translate(_WIDE_FORMS)
     text = _grouped(kind).sub(lambda number: re.sub(rf"[^-+\d{decimal}]", "", number[0]), text)
-    return _cast(text_array(text.replace(group, "!").replace(decimal, ".").split("\0")))
+    return _cast(text_array(text.replace(group, "!").replace(decimal, ".").split("\0")), DataType.float64())
+
+
+def plain_numbers(column: Column, kind: str = "point") -> Floats:
+    """The cells that Arrow can read, with NaN for the rest. It knows no decimal comma."""
+    return _cast(column.texts, DataType.float64() if kind == "point" else DataType.int64())
 
 
 def read_numbers(column: Column, kind: str, markers: Markers) -> Numbers:
-    """Arrow reads the plain ones; each different one of the rest is read once."""
-    values = _cast(column.texts, DataType.float64() if kind == "point" else DataType.int64())
+    return with_the_rest(column, plain_numbers(column, kind), kind, markers)
+
+
+def with_the_rest(column: Column, values: Floats, kind: str, markers: Markers) -> Numbers:
+    """Fills in a column's plain numbers, reading each different one of its other cells once."""
     missing = np.zeros(len(values), dtype=bool)
     if len(rest := np.flatnonzero(np.isnan(values))):
         distinct, codes = column.take(rest).distinct()
@@ -108,9 +116,9 @@ def _joined(column: Column) -> str:
     return "\0".join(column.raw())
 
 
-def _surely_point(column: Column, delimiter: str) -> bool:
+def _surely_point(column: Column, plain: Floats, delimiter: str) -> bool:
     """Settles the usual columns without a look at each cell."""
-    unread = column.take(np.flatnonzero(nulls(column.texts.cast(DataType.float64()))))
+    unread = column.take(np.flatnonzero(np.isnan(plain)))
     if any("," in cell for cell in unread.distinct()[0]):
         return False
     if delimiter == "," or _shown_marks(_joined(column.head(_SAMPLE))) == ["point"]:
@@ -118,10 +126,10 @@ def _surely_point(column: Column, delimiter: str) -> bool:
     return column.texts.cast(DataType.int64()).null_count == len(unread) and "." not in _joined(unread)
 
 
-def decimal_kind(table: Table, column: Column, others: Sequence[Column]) -> str:
+def decimal_kind(table: Table, column: Column, plain: Floats, others: Sequence[Column]) -> str:
     """Whether 1,234 and 1.234 hold a fraction: the column decides if it can, then the others in use; else we ask."""
     delimiter = table.style.delimiter
-    if _surely_point(column, delimiter):
+    if _surely_point(column, plain, delimiter):
         return "point"
     text = _joined(column)
     if len(shown := _shown_marks(text)) == 1:

@@ -2,11 +2,12 @@
 
 from coxtui.files.cells.levels import Levels, read_levels
 from coxtui.files.cells.markers import Markers
-from coxtui.files.cells.numbers import Numbers, decimal_kind, read_numbers
+from coxtui.files.cells.numbers import Numbers, decimal_kind, plain_numbers, read_numbers, with_the_rest
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
 from coxtui.files.term_text import covariate_columns
 from coxtui.model import progress
+from coxtui.model.arrays import Floats
 
 
 class CellReader:
@@ -17,23 +18,24 @@ class CellReader:
         self.decimals: dict[str, str] = {}  # for each column that has been read as numbers
 
     def decimal(self, name: str) -> str:
-        """Only other columns that hold the model's numbers can help to settle it."""
-        if name not in self.decimals:
-            settings = self.settings
-            helpers = {
-                settings.time,
-                settings.entry,
-                settings.assigned,
-                settings.last_seen,
-                *covariate_columns(self.table, settings),
-            }
-            others = [column for column in self.table.columns if column.name in helpers - {name}]
-            self.decimals[name] = settings.decimal or decimal_kind(self.table, self.table[name], others)
+        return self.decimals.get(name) or self._settle_decimal(name, plain_numbers(self.table[name]))
+
+    def _settle_decimal(self, name: str, plain: Floats) -> str:
+        """Only other columns that hold the model's numbers can help."""
+        table, settings = self.table, self.settings
+        helpers = {settings.time, settings.entry, settings.assigned, settings.last_seen}
+        helpers.update(covariate_columns(table, settings))
+        others = [column for column in table.columns if column.name in helpers - {name}]
+        self.decimals[name] = settings.decimal or decimal_kind(table, table[name], plain, others)
         return self.decimals[name]
 
     def numbers(self, name: str) -> Numbers:
         progress.report()
-        return read_numbers(self.table[name], self.decimal(name), self.markers)
+        column = self.table[name]
+        plain = plain_numbers(column)
+        if (self.decimals.get(name) or self._settle_decimal(name, plain)) == "point":
+            return with_the_rest(column, plain, "point", self.markers)
+        return read_numbers(column, "comma", self.markers)
 
     def levels(self, name: str) -> Levels:
         progress.report()

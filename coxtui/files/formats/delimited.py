@@ -13,10 +13,10 @@ import chardet
 import numpy as np
 
 from coxtui.files.faults import Fault, LedgerError, quoted
-from coxtui.files.formats import regular
 from coxtui.files.formats.layout import HEAD, Record, figure_places, filled, find_header, header_index, names_figures
 from coxtui.files.formats.quotes import check_stray_quotes
 from coxtui.files.formats.records import BATCH, MAX_ROWS, Batch, check_row_count, make_table, squared
+from coxtui.files.formats.regular import Body, read_regular, row_lines
 from coxtui.files.settings import Setting
 from coxtui.files.table import Style, Table
 from coxtui.model import progress
@@ -30,7 +30,7 @@ csv.field_size_limit(1 << 24)
 
 
 def read_delimited(file: str, data: bytes, stated_encoding: str | None) -> Table:
-    if data.count(b"\n") > MAX_ROWS:
+    if Body(data).count(ord("\n")) > MAX_ROWS:
         check_row_count(file, _records_in(data) - 1000)
     # chardet names no encoding for a small file with a few control characters in its cells.
     encoding = (
@@ -55,11 +55,9 @@ def _records_in(data: bytes) -> int:
     """Counts line ends outside quotes, so that a file far past the limit is refused before it is decoded."""
     records = quotes = 0
     for start in range(0, len(data), 1 << 24):
-        block = data[start : start + (1 << 24)]
-        marks = regular.places_of(ord('"'), block)
-        records += int(
-            np.count_nonzero((np.searchsorted(marks, regular.places_of(ord("\n"), block)) + quotes) % 2 == 0)
-        )
+        block = Body(data[start : start + (1 << 24)])
+        marks = block.places_of(ord('"'))
+        records += int(np.count_nonzero((np.searchsorted(marks, block.places_of(ord("\n"))) + quotes) % 2 == 0))
         quotes += len(marks)
         if records > 2 * MAX_ROWS:
             break
@@ -107,15 +105,13 @@ def _table(file: str, text: bytes, encoding: str) -> Table:
     records = _records(head, style.delimiter)
     at, names = find_header(file, records if len(head) < HEAD else records[:-1] or records, style)
     above = [*comments, *head[: sum(map(_lines_in, records[: at + 1]))]]
-    body = text[len("".join(above).encode()) :]
-    padding = (b" ", b"'", b'"') if style.delimiter == "\t" else (b" ", b"'", b'"', b"\t")
-    plain = body.isascii() and not any(mark in body for mark in padding)
-    style = replace(style, above_header=tuple(map(tuple, records[:at])), plain=plain)
-    if (lines := regular.row_lines(body, style.delimiter)) is not None:
+    body = Body(text, len("".join(above).encode()))
+    style = replace(style, above_header=tuple(map(tuple, records[:at])))
+    if (lines := row_lines(body, style.delimiter)) is not None:
         check_row_count(file, len(lines))
-        if found := regular.read_regular(body, style.delimiter, len(names), lines + len(above) + 1):
+        if found := read_regular(body, style.delimiter, len(names), lines + len(above) + 1):
             return make_table(file, names, *found, style)
-    return squared(file, names, _batches(file, body, style.delimiter, len(above)), style)
+    return squared(file, names, _batches(file, text[body.start :], style.delimiter, len(above)), style)
 
 
 def _comments(text: bytes) -> list[str]:
