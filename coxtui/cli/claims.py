@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from coxtui.analysis.intervals import ByHorizon
 from coxtui.analysis.support import Condition, Unsupported
 from coxtui.document.text import GLUE
-from coxtui.model.uncertainty import Measured
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.voice import Voice
 
@@ -20,14 +18,3 @@ def claims_json(
             message = claims.withheld(voice, unsupported, "these figures").text.replace(GLUE, " ")
             entries.append({"figure": figure, "reason": unsupported.reason, "message": message})
     return {"conditions": list(dict.fromkeys(conditions)), "withheld": entries}
-
-
-def interval_json(figure: Measured) -> list[float] | None:
-    return list(figure.interval) if figure.se > 0 else None
-
-
-def difference_json(found: ByHorizon) -> dict[str, object]:
-    def figure(each: Measured) -> dict[str, object]:
-        return {"estimate": each.estimate, "se": each.se, "interval": interval_json(each)}
-
-    return {"probability": figure(found.probability), "restricted_mean": figure(found.restricted_mean)}

@@ -4,7 +4,8 @@ import click
 
 from coxtui.analysis import curves, intervals
 from coxtui.analysis.support import Unsupported
-from coxtui.cli.claims import claims_json, difference_json
+from coxtui.cli.claims import claims_json
+from coxtui.cli.intervals import difference_json
 from coxtui.cli.long_tables import records
 from coxtui.cli.options import described, horizon_option, json_option, term_option, with_ledger
 from coxtui.cli.output import write_json

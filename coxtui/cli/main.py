@@ -58,10 +58,22 @@ def coxtui() -> None:
 def main() -> None:
     # Our matrices are thin, so BLAS threads only add start-up time and memory. This must precede numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and no garbage. Searching them, now and at exit, was a quarter of a small fit's time.
+    # Imports make many objects and no garbage. Searching them would be an eighth of a small fit's time.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    run(sys.argv[1:])
+    status: list[int] = []
+    atexit.register(_leave_at_once, status)  # the first to be registered is the last to run
+    try:
+        run(sys.argv[1:])
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int):
+            status.append(leaving.code)
+        raise
+
+
+def _leave_at_once(status: list[int]) -> None:
+    """Threads have ended and the output is flushed. Freeing every object in turn would be another eighth."""
+    if status:
+        os._exit(status[0])
 
 
 def run(arguments: list[str]) -> None:

@@ -5,7 +5,8 @@ import click
 from coxtui.analysis.intervals import ByHorizon
 from coxtui.analysis.support import Condition, Unsupported
 from coxtui.analysis.supposing import Supposed
-from coxtui.cli.claims import claims_json, difference_json, interval_json
+from coxtui.cli.claims import claims_json
+from coxtui.cli.intervals import difference_json, interval_json
 from coxtui.cli.options import described, horizon_option, json_option, with_ledger
 from coxtui.cli.output import write_json
 from coxtui.cli.printing import print_parts

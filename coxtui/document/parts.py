@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from coxtui.document.chart import Axis, Chart, Slider
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.fit import Estimate
-from coxtui.model.studies import Studies
 from coxtui.session.state import Move, State
+
+if TYPE_CHECKING:
+    from coxtui.model.studies import Studies
 
 Item = TypeVar("Item")
 

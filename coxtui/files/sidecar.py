@@ -1,7 +1,6 @@
 """The TOML file beside a ledger: its settings, its words and where it came from."""
 
 import math
-import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -48,6 +47,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
+    import tomllib  # most files have none beside them
+
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeError:
