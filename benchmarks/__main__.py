@@ -34,7 +34,7 @@ def time_keys(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) ->
     for size in sizes:
         for shape in shapes:
             arguments = [str(ledger_file(folder, shape, size, seed)), *shape.flags()]
-            row([f"{size:,}", shape.name, *keys.app_row(arguments, tour=shape in (SHAPES[0], SHAPES[-1]))])
+            row([f"{size:,}", shape.name, *keys.key_ratios(arguments, starts=3).cells()])
 
 
 def time_commands(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) -> None:

@@ -2,10 +2,11 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import StatisticsError, median
+from statistics import median
 
 from benchmarks.processes import COXTUI, peak_megabytes
 from benchmarks.terminal import Terminal
@@ -38,105 +39,107 @@ TOUR = [
     ("power", "tab", "right", "left"),
     ("drop", "tab", "right", "left"),
 ]
-_WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")
-
-
-def _presses(terminal: Terminal, keys: list[str], count: int, pause: float = 0.06) -> tuple[float, float]:
-    """Median seconds and bytes."""
-    bursts = [terminal.answer(keys[index % len(keys)], pause=pause) for index in range(count)]
-    answered = [burst for burst in bursts if burst.data]
-    return median(burst.seconds for burst in answered), median(len(burst.data) for burst in answered)
-
-
-def _settle(terminal: Terminal) -> float:
-    done = terminal.until(lambda: not _WORKING.search(terminal.text), 600)
-    while (burst := terminal.listen(0.1, 0.3, terminal.started)).data:
-        done = burst.seconds
-    return done
-
-
-def _hundred(terminal: Terminal) -> float:
-    return median(terminal.answer(*[key] * 100, pause=0.3).seconds for key in ("right", "left", "right"))
-
-
-def floor() -> dict[str, float]:
-    with Terminal(FLOOR) as terminal:
-        first = terminal.until("Risk set")
-        _settle(terminal)
-        return {"first": first, "key": _presses(terminal, ["n"], 30)[0], "hundred": _hundred(terminal)}
-
-
-def app_row(arguments: list[str], tour: bool) -> Iterator[str]:
-    """Cells for one ledger, each against a floor that is measured just before it."""
-    base = floor()
-    with Terminal([*COXTUI, *arguments]) as terminal:
-        yield f"{terminal.until('1 Step', 120) / base['first']:.1f}"
-        terminal.until("Risk set", 120)
-        terminal.answer("0")
-        busy = _presses(terminal, ["right"], 5)[0] if _WORKING.search(terminal.text) else None
-        _settle(terminal)
-        step, beta = _presses(terminal, list("nnpp"), 16), _presses(terminal, ["right"], 16, 0.15)
-        unforeseen = _first_frames(terminal)
-        yield from (
-            f"{step[0] / base['key']:.1f}",
-            f"{unforeseen / base['key']:.1f}",
-            f"{beta[0] / base['key']:.1f}",
-            f"{busy / base['key']:.1f}" if busy else "–",
-        )
-        yield from (f"{max(step[1], beta[1]):,.0f}", f"{_hundred(terminal) / base['hundred']:.1f}")
-        yield from (f"{seconds / base['key']:.1f}" for seconds in _workings(terminal))
-        if tour:
-            yield from _tour(terminal, base["key"])
-        else:
-            yield from "–" * 3
-        yield from (f"{peak_megabytes(terminal.process.pid):.0f}", f"{base['key'] * 1000:.1f}")
-
-
-def _first_frames(terminal: Terminal) -> float:
-    """Of β keys that the app has not worked ahead for, each to a β that it has not seen."""
-    times = []
-    for key in "[" * 3 + "]" * 6:
-        terminal.answer("n", "right", pause=0.15)
-        times.append(terminal.answer(key, pause=0.01).seconds)
-        terminal.listen(0.15, 0.15)
-    return median(times)
-
-
-def _workings(terminal: Terminal) -> tuple[float, float]:
-    """Opening one at a new β each time, and moving β while its sum is open."""
-    openings = []
-    for _ in range(7):
-        terminal.answer("right")
-        _settle(terminal)
-        openings.append(terminal.answer("W", pause=0.015).seconds)
-        _settle(terminal)
-        terminal.answer("W")
-    for key in ("W", "down", "down", "enter"):
-        terminal.answer(key)
-        _settle(terminal)
-    following = _presses(terminal, ["right"], 8, 0.015)[0]
-    terminal.answer("W")
-    _settle(terminal)
-    return median(openings), following
-
-
-def _tour(terminal: Terminal, floor_key: float) -> Iterator[str]:
-    openings, keys, fills = {}, {}, {}
-    for page, opener, *changers in TOUR:
-        asked = terminal.until(lambda: True)
-        openings[page] = terminal.answer(opener, pause=0.015).seconds / floor_key
-        fills[page] = max(_settle(terminal) - asked, 0)
-        with suppress(StatisticsError):  # a page that does not apply to this ledger has nothing to redraw
-            keys[page] = _presses(terminal, changers, 8, 0.015)[0] / floor_key
-        _settle(terminal)
-    for figures, unit in ((openings, ""), (keys, ""), (fills, " s")):
-        worst = max(figures, key=figures.__getitem__)
-        yield f"{median(figures.values()):.1f}, {figures[worst]:.1f}{unit} ({worst})"
-
-
 HEADER = [
     "first frame", "step key", "unforeseen β key", "repeated β key, to its last figure", "β key mid-scan",
-    "bytes a key", "100 keys", "opening a working", "β key in it",
-    "opening a page: median, worst", "its keys: median, worst", "filled in: median, worst",
-    "peak MB", "floor's key, ms",
+    "100 keys", "opening a working", "β key in it",
+    "opening a page: median, worst", "its keys: median, worst", "peak MB",
 ]  # fmt: skip
+_WORKING = re.compile(r"[A-Zs]\w+ing[^…\n]{0,40}…")
+_FIRST_FRAME = 0.012  # seconds of quiet that end a key's own frame, before any slow result follows
+
+
+@dataclass
+class Ratios:
+    """Every one measured, under what it is of."""
+
+    of: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    megabytes: float = 0.0
+
+    def cell(self, name: str) -> str:
+        return f"{median(self.of[name]):.1f}" if self.of[name] else "–"
+
+    def over_pages(self, kind: str) -> str:
+        pages = {page: median(found) for page, *_ in TOUR if (found := self.of[f"{kind} {page}"])}
+        worst = max(pages, key=pages.__getitem__)
+        return f"{median(pages.values()):.1f}, {pages[worst]:.1f} ({worst})"
+
+    def cells(self) -> Iterator[str]:
+        yield from map(self.cell, HEADER[:8])
+        yield from (self.over_pages("opening"), self.over_pages("keys"), f"{self.megabytes:.0f}")
+
+
+class _Run:
+    """The app beside the one-line app. Each timed key is followed by some to that one, as the machine's speed drifts."""
+
+    def __init__(self, app: Terminal, floor: Terminal, ratios: Ratios) -> None:
+        self._app, self._floor, self._ratios = app, floor, ratios
+
+    def settle(self) -> None:
+        self._app.until(lambda: not _WORKING.search(self._app.text), 600)
+        while self._app.listen(0.1, 0.15).data:
+            pass
+
+    def time(self, name: str, *keys: str, pause: float = _FIRST_FRAME) -> None:
+        """A key that changes nothing is not counted."""
+        burst = self._app.answer(*keys, pause=pause)
+        self._app.listen(0.05, 0.05)
+        floor = median(self._floor.answer(*keys, pause=0.02).seconds for _ in range(3))
+        if burst.data:
+            self._ratios.of[name].append(burst.seconds / floor)
+
+    def on_step(self) -> None:
+        self._app.answer("0")
+        for _ in range(3):
+            if _WORKING.search(self._app.text):
+                self.time("β key mid-scan", "right")
+        self.settle()
+        for key in "nnpp" * 2:
+            self.time("step key", key)
+        for _ in range(8):
+            self.time("repeated β key, to its last figure", "right", pause=0.15)
+        for key in "[" * 3 + "]" * 6:  # each goes to a β that the app has neither seen nor worked ahead for
+            self._app.answer("n", "right", pause=0.15)
+            self.time("unforeseen β key", key)
+            self.settle()
+        for key in ("right", "left"):
+            self.time("100 keys", *[key] * 100, pause=0.3)
+
+    def in_workings(self) -> None:
+        for _ in range(4):
+            self._app.answer("right")
+            self.settle()
+            self.time("opening a working", "W")
+            self.settle()
+            self._app.answer("W")
+        for key in ("W", "down", "down", "enter"):
+            self._app.answer(key)
+            self.settle()
+        for _ in range(4):
+            self.time("β key in it", "right")
+        self._app.answer("W")
+        self.settle()
+
+    def on_every_page(self) -> None:
+        for page, opener, *changers in TOUR:
+            self.time(f"opening {page}", opener)
+            self.settle()
+            for key in changers * 2:
+                self.time(f"keys {page}", key)
+            self.settle()
+
+
+def key_ratios(arguments: list[str], starts: int) -> Ratios:
+    """A page opens for the first time only once, so the app is started several times."""
+    ratios = Ratios()
+    for _ in range(starts):
+        with Terminal(FLOOR) as floor:
+            floor_first = floor.until("Risk set")
+            with Terminal([*COXTUI, *arguments]) as app:
+                ratios.of["first frame"].append(app.until("1 Step", 120) / floor_first)
+                app.until("Risk set", 120)
+                run = _Run(app, floor, ratios)
+                run.on_step()
+                run.in_workings()
+                run.on_every_page()
+                ratios.megabytes = max(ratios.megabytes, peak_megabytes(app.process.pid))
+    return ratios

@@ -7,12 +7,13 @@ raises `Pending` and is queued for a worker. Anywhere else, as in a command, it 
 from __future__ import annotations
 
 import inspect
+import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -22,8 +23,11 @@ INLINE_WORK = 250_000  # rows visited; about a frame's worth
 LARGE = 200_000  # rows, above which bulky results are not all kept
 GIVE_WAY_SECONDS = 0.012
 MOST_BULKY = 4  # more than any one page needs
+_SHARED = "bulky"
 
-_wanted: ContextVar[dict[Hashable, Job] | None] = ContextVar("wanted", default=None)
+_changing = threading.Lock()  # a frame and a worker use the same caches
+_asking: ContextVar[Asked | None] = ContextVar("asking", default=None)
+_on_screen: ContextVar[Asked | None] = ContextVar("on_screen", default=None)
 _running: ContextVar[Job | None] = ContextVar("running", default=None)
 
 
@@ -34,6 +38,14 @@ class Job:
     compute: Callable[[], object]
     fraction: float | None = None
     partial: Any = None
+
+
+@dataclass
+class Asked:
+    """By one frame."""
+
+    jobs: dict[Hashable, Job] = field(default_factory=dict)  # for the results that were not ready
+    bulky: set[Hashable] = field(default_factory=set)
 
 
 class Pending(Exception):
@@ -56,11 +68,12 @@ Value = TypeVar("Value")
 
 
 def result(
-    label: str, passes: float | Callable[..., float], keep: int = 2, bulky: bool = False
+    label: str, passes: float | Callable[..., float], keep: int = 2, bulky: bool = False, refits: bool = False
 ) -> Callable[[Callable[Concatenate[Owner, Args], Value]], Callable[Concatenate[Owner, Args], Value]]:
     """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger.
 
     A `bulky` value is as large as the ledger. On a large one, only the few last used are kept, of all kinds together.
+    One that `refits` needs as much memory again, and first drops those that are not on screen.
     """
 
     cost: Callable[..., float] = passes if callable(passes) else lambda *_: passes
@@ -70,24 +83,37 @@ def result(
         def cached(owner: Owner, /, *args: Args.args, **kwargs: Args.kwargs) -> Value:
             arguments = inspect.signature(compute).bind(owner, *args, **kwargs).args[1:] if kwargs else args
             shared = bulky and owner.pass_cost > LARGE
-            values = owner.results.setdefault("bulky" if shared else compute.__qualname__, OrderedDict())
+            values = owner.results.setdefault(_SHARED if shared else compute.__qualname__, OrderedDict())
             entry: Any = (compute, arguments)
-            with suppress(KeyError):
+            asked = _asking.get()
+            if asked and shared:
+                asked.bulky.add(entry)
+            with _changing, suppress(KeyError):
                 values.move_to_end(entry)
                 return values[entry]
-            wanted = _wanted.get()
-            if wanted is not None and cost(owner, *arguments) * owner.pass_cost > INLINE_WORK:
+            if asked and cost(owner, *arguments) * owner.pass_cost > INLINE_WORK:
                 key: Any = (owner, entry)
                 job = _job(key, label, lambda: cached(owner, *args, **kwargs))
-                raise Pending(wanted.setdefault(job.key, job))
-            values[entry] = value = compute(owner, *args, **kwargs)
-            for stale in list(values)[: -MOST_BULKY if shared else -keep]:
-                values.pop(stale, None)
+                raise Pending(asked.jobs.setdefault(job.key, job))
+            if refits:
+                _make_room(owner)
+            value = compute(owner, *args, **kwargs)
+            with _changing:
+                values[entry] = value
+                while len(values) > (MOST_BULKY if shared else keep):
+                    values.popitem(last=False)
             return value
 
         return cached
 
     return decorate
+
+
+def _make_room(owner: Cache) -> None:
+    values, shown = owner.results.get(_SHARED, OrderedDict()), _on_screen.get() or Asked()
+    with _changing:
+        for entry in set(values) - shown.bulky:
+            del values[entry]
 
 
 def _job(key: Hashable, label: str, compute: Callable[[], object]) -> Job:
@@ -107,7 +133,7 @@ class Jobs:
     """The slow results that the latest frame asked for. Any other that is under way gets cancelled."""
 
     def __init__(self) -> None:
-        self.wanted: dict[Hashable, Job] = {}
+        self.wanted = Asked()
         self.running: Job | None = None
         self._resume_at = 0.0
 
@@ -116,18 +142,18 @@ class Jobs:
         self._resume_at = time.monotonic() + GIVE_WAY_SECONDS
 
     @contextmanager
-    def deferring(self) -> Iterator[dict[Hashable, Job]]:
+    def deferring(self) -> Iterator[Asked]:
         """Yields what is asked for inside; assign that to `wanted` to have it computed."""
-        asked: dict[Hashable, Job] = {}
-        tokens = _wanted.set(asked), _running.set(self.running)
+        asked = Asked()
+        tokens = _asking.set(asked), _running.set(self.running)
         try:
             yield asked
         finally:
-            _wanted.reset(tokens[0])
+            _asking.reset(tokens[0])
             _running.reset(tokens[1])
 
     def next(self) -> Job | None:
-        return next(iter(self.wanted.values()), None)
+        return next(iter(self.wanted.jobs.values()), None)
 
     def run(self, job: Job) -> None:
         """Compute one, in a worker's thread, for as long as it is wanted."""
@@ -135,12 +161,12 @@ class Jobs:
         def watch(fraction: float | None, partial: object) -> None:
             if (rest := self._resume_at - time.monotonic()) > 0:
                 time.sleep(rest)
-            if job.key not in self.wanted:
+            if job.key not in self.wanted.jobs:
                 raise progress.Cancelled
             if fraction is not None:
                 job.fraction, job.partial = fraction, partial
 
-        self.running = job
+        self.running, token = job, _on_screen.set(self.wanted)
         try:
             with progress.watched_by(watch):
                 watch(None, None)
@@ -148,4 +174,5 @@ class Jobs:
         except progress.Cancelled:
             pass
         finally:
+            _on_screen.reset(token)
             self.running = None

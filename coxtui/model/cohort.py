@@ -66,7 +66,7 @@ class Cohort:
         return Cohort.form(
             (risk.time if time is None else time)[rows],
             (risk.event if event is None else event)[rows],
-            self.x[:, rows],
+            self.x if keep is None else self.x.compress(keep, axis=1),
             entry=taken(risk.entry, rows),
             stratum=(risk.stratum if stratum is None else stratum)[rows],
             owner=taken(self.owner, rows),
@@ -100,24 +100,30 @@ class Cohort:
         picks = edges[:-1, None] + np.diff(edges)[:, None] * np.arange(1, 18, 2) // 18
         return np.sort(self.x[:, np.minimum(picks, self.size - 1)], axis=2)[:, :, 4]
 
-    def _centred_line(self, term: int) -> Floats:
-        return self.x[term] - self.centre[term, 0 if self.risk.strata == 1 else self.risk.stratum]
+    def centred(self, term: int) -> Floats:
+        return self.x[term] - self.centre[term].take(0 if self.risk.strata == 1 else self.risk.stratum)
+
+    def log_weights(self, beta: Floats) -> Floats:
+        return self.log_weights_of(self.x, 0 if self.risk.strata == 1 else self.risk.stratum, beta)
+
+    def log_weights_of(self, x: Floats, stratum: Ints | int, beta: Floats) -> Floats:
+        """β·x for any cases, with x measured from its centre."""
+        total = np.zeros(x.shape[1])
+        for term in np.flatnonzero(beta).tolist():
+            total += beta[term] * (x[term] - self.centre[term].take(stratum))
+        return total
 
     def scaled(self, terms: Sequence[int], by: Floats) -> Floats:
         """Some terms, centred and divided by their entries in `by`."""
         lines = np.empty((len(terms), self.size))
         for line, term in zip(lines, terms, strict=True):
-            np.divide(self._centred_line(term), by[term], out=line)
+            np.divide(self.centred(term), by[term], out=line)
         return lines
-
-    @cached_property
-    def centred(self) -> Floats:
-        return self.scaled(range(self.terms), np.ones(self.terms))
 
     @cached_property
     def spread(self) -> Floats:
         """Each term's standard deviation within strata, or 1 for a constant."""
-        deviation = np.array([self._centred_line(term).std() for term in range(self.terms)])
+        deviation = np.array([self.centred(term).std() for term in range(self.terms)])
         return np.where(deviation > 0, deviation, 1.0)
 
     @cached_property

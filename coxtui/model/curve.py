@@ -16,25 +16,27 @@ class Curve:
     time: Floats
     survival: Floats
 
-    @cached_property
-    def _levels(self) -> Floats:
-        return np.append(1.0, self.survival)
+    def _after(self, steps: Ints) -> Floats:
+        if not len(self.survival):
+            return np.ones(np.shape(steps))[()]
+        return np.where(steps > 0, self.survival[steps - 1], 1.0)[()]  # a number, for one time
 
     @cached_property
     def _areas(self) -> Floats:
-        return np.append(0.0, np.cumsum(np.diff(self.time, prepend=0.0) * self._levels[:-1]))
+        return np.append(0.0, np.cumsum(np.diff(self.time, prepend=0.0) * np.append(1.0, self.survival)[:-1]))
 
     def steps_by(self, time: Floats | float) -> Ints:
         return np.searchsorted(self.time, time * (1 + SAME_TIME), side="right")
 
     def at(self, time: Floats | float) -> Floats:
-        return self._levels[self.steps_by(time)]
+        return self._after(self.steps_by(time))
 
     def just_before(self, time: Floats | float) -> Floats:
-        return self._levels[np.searchsorted(self.time, time, side="left")]
+        return self._after(np.searchsorted(self.time, time, side="left"))
 
     def area(self, horizon: float) -> float:
         """Under the curve, from time 0 to the horizon."""
         steps = int(self.steps_by(horizon))
-        last_step = self.time[steps - 1] if steps else 0.0
-        return float(self._areas[steps] + (horizon - last_step) * self._levels[steps])
+        if not steps:
+            return float(horizon)
+        return float(self._areas[steps] + (horizon - self.time[steps - 1]) * self.survival[steps - 1])

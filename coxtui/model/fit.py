@@ -241,8 +241,10 @@ def _score_test(search: _Search) -> ChiSquared:
 
 def _search(cohort: Cohort, candidates: list[int]) -> _Search:
     """Climb from β = 0 to the maximum, or until the way up is seen to have no end."""
+    at_zero = Likelihood(cohort, np.zeros(cohort.size))
     x = cohort.scaled(candidates, cohort.spread)
-    start = measure(Likelihood(cohort, np.zeros(cohort.size)), x, np.zeros(len(x)))
+    start = measure(at_zero, x, np.zeros(len(x)))
+    del at_zero  # or it would be held all the way up
     kept = start.informative(ALIASED)
     absorbed = {
         candidates[line]: [candidates[each] for each in others] for line, others in start.absorbing(kept).items()

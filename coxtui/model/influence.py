@@ -1,12 +1,12 @@
 """How much the estimate leans on each case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from coxtui.model import progress
-from coxtui.model.arrays import Floats, Ints
+from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.fit import Peak, estimate
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.newton import climb, measure
@@ -53,16 +53,20 @@ def pulls(peak: Peak, term: int) -> Floats:
 
 def beta_without(peak: Peak, term: int, case: int) -> float:
     """±inf where it would run off for ever, and NaN where there would be none."""
-    rest = peak.cohort.altered(keep=peak.cohort.cases.of_row != case)
-    if len(rest.risk):
-        # The old peak is nearly always a step or two from the new one.
-        spread = np.ones(rest.terms)
-        spread[peak.terms] = peak.spread
-        x, line = rest.scaled(peak.terms, spread), peak.terms.index(term)
-        start = measure(Likelihood(rest, peak.top.beta @ x), x, peak.top.beta)
-        if len(start.informative(1e-6)) == len(x):
-            for iterate, converged in islice(climb(rest, x, start), 6):
-                if converged:
-                    return float(iterate.beta[line] / peak.spread[line])
-    afresh = estimate(rest, term, set(range(rest.terms)) - set(peak.terms))
+    cohort, line = peak.cohort, peak.terms.index(term)
+    keep = cohort.cases.of_row != case
+    if (nearby := _nearby_peak(peak, keep)) is not None:
+        return float(nearby[line] / peak.spread[line])
+    afresh = estimate(cohort.altered(keep=keep), term, set(range(cohort.terms)) - set(peak.terms))
     return afresh.heading * np.inf if afresh.heading else afresh.beta
+
+
+def _nearby_peak(peak: Peak, keep: Bools) -> Floats | None:
+    """The old peak is nearly always a step or two from the new one."""
+    rest = replace(peak.cohort, x=peak.x).altered(keep=keep)
+    if not len(rest.risk):
+        return None
+    start = measure(Likelihood(rest, peak.top.beta @ rest.x), rest.x, peak.top.beta)
+    if len(start.informative(1e-6)) < rest.terms:
+        return None
+    return next((iterate.beta for iterate, converged in islice(climb(rest, rest.x, start), 6) if converged), None)

@@ -118,9 +118,9 @@ class Likelihood:
         """How much higher each row makes it, with β held."""
         return self._weighted_surplus(slopes / self._risk.events)
 
-    def rises_by_beta(self, x: Floats) -> Floats:
-        """For each term and step, how the log of the baseline's rise moves with its β."""
-        return -self._second_order(self.moments(x)).everyone / self.draws
+    def rises_by_beta(self, line: Floats) -> Floats:
+        """For each step, how the log of the baseline's rise moves with one term's β."""
+        return -self._second_order(self.moments(line[None])).everyone[0] / self.draws
 
     def score(self, x: Floats) -> Floats:
         """The log likelihood's slope along each term."""

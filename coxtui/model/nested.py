@@ -23,7 +23,10 @@ def leaving_out(cohort: Cohort, larger: Fit, terms: Collection[int], smaller: Fi
     kept = [term for term in range(cohort.terms) if term not in terms]
     if not kept:
         return larger.likelihood_ratio
-    smaller = smaller or fit(with_terms(cohort, cohort.x[kept]))
+    return likelihood_ratio(larger, smaller or fit(replace(cohort, x=cohort.x[kept])))
+
+
+def likelihood_ratio(larger: Fit, smaller: Fit) -> ChiSquared:
     df = larger.likelihood_ratio.df - smaller.likelihood_ratio.df
     return chi_squared(2 * (larger.log_likelihood - smaller.log_likelihood), df)
 

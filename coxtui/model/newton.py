@@ -96,7 +96,8 @@ def climb(cohort: Cohort, x: Floats, start: Iterate, offset: Floats | float = 0.
         while leap > longest or (likelihood := Likelihood(cohort, eta + change)).value < floor:
             step, change, leap, halvings = step / 2, change / 2, leap / 2, halvings + 1
             progress.report()
-        eta = eta + change
+        eta += change
+        del change
         progress.report()
         here = measure(likelihood, x, here.beta + step, halvings)
-        del likelihood, change  # or they would be held while the next ones are made
+        del likelihood  # or it would be held while the next one is made

@@ -6,7 +6,7 @@ import numpy as np
 
 from coxtui.model import progress
 from coxtui.model.arrays import Floats
-from coxtui.model.cohort import Cohort, linear_predictor
+from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Iteration
 from coxtui.model.likelihood import Likelihood
 
@@ -36,7 +36,7 @@ def parabola(cohort: Cohort, iteration: Iteration, term: int, widest: float) -> 
     margin = min(widest, 2 / np.sqrt(curvature)) if curvature > 0 else widest
     start, aim = float(iteration.beta[term]), float(iteration.aim[term])
     beta = np.linspace(min(start, aim) - margin, max(start, aim) + margin, 31)
-    here, along = linear_predictor(cohort.centred, iteration.beta), linear_predictor(cohort.centred, direction)
+    here, along = cohort.log_weights(iteration.beta), cohort.log_weights(direction)
     heights = []
     for index, value in enumerate(beta):
         heights.append(Likelihood(cohort, here + (value - start) * along).value)

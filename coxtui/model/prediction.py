@@ -8,7 +8,7 @@ import numpy as np
 
 from coxtui.model import progress
 from coxtui.model.arrays import Floats, Ints
-from coxtui.model.cohort import Cohort, linear_predictor
+from coxtui.model.cohort import Cohort
 from coxtui.model.curve import Curve
 from coxtui.model.incidence import Incidence
 from coxtui.model.lattice import lattice
@@ -33,7 +33,7 @@ class Baseline:
     @classmethod
     def of(cls, cohort: Cohort, beta: Floats) -> Baseline:
         risk = cohort.risk
-        likelihood = Likelihood(cohort, linear_predictor(cohort.centred, beta))
+        likelihood = Likelihood(cohort, cohort.log_weights(beta))
         rises = np.log(likelihood.draws) - likelihood.weights.log_total
         origin = risk.stratum_steps[risk.step_stratum]
         so_far = Ranges(origin, np.arange(1, len(risk) + 1), origin, len(risk))
@@ -42,7 +42,7 @@ class Baseline:
         return cls(cohort, beta, np.log(so_far.by_row(np.exp(rises - rises.max()))) + rises.max(), rises)
 
     def log_weights(self, x: Floats, stratum: Ints) -> Floats:
-        return linear_predictor(x - self.cohort.centre[:, stratum], self.beta)
+        return self.cohort.log_weights_of(x, stratum, self.beta)
 
     def probabilities(self, x: Floats, stratum: Ints, horizon: float) -> Floats:
         """Each row's probability of the event by the horizon."""

@@ -19,23 +19,26 @@ class Ranges:
 
     def __init__(self, first: Ints, stop: Ints, origin: Ints | int, steps: int) -> None:
         self._steps, self._block = steps, steps // _BLOCKS + 1
-        self._cut = cut = np.flatnonzero((first != origin) & (stop - first > 1))
+        self._cut = np.flatnonzero((first != origin) & (stop - first > 1))
         self._backward: _Fans | None = None
         self._middle: Ranges | None = None
         anchor = first
-        if len(cut):
-            start, last = first[cut], stop[cut] - 1
-            shared_bits = np.frexp(start ^ last)[1] - 1
-            low = high = last >> shared_bits << shared_bits
-            if self._block > 2:
-                blocks = -(-start // self._block), stop[cut] // self._block
-                self._middle = Ranges(*blocks, -1, _BLOCKS)
-                long = blocks[0] <= blocks[1]
-                low, high = (np.where(long, edge * self._block, low) for edge in blocks)
+        if len(self._cut):
             anchor = first.copy()
-            anchor[cut] = high
-            self._backward = _Fans(low - 1, low - start, -1, steps)
+            anchor[self._cut] = self._cut_runs(first[self._cut], stop[self._cut])
         self._onward = _Fans(anchor, np.maximum(stop - anchor, 0), 1, steps)
+
+    def _cut_runs(self, start: Ints, stop: Ints) -> Ints:
+        """Makes their first and middle pieces, and returns where their last ones start."""
+        shared_bits = np.frexp(start ^ (stop - 1))[1] - 1
+        low = high = (stop - 1) >> shared_bits << shared_bits
+        if self._block > 2:
+            blocks = -(-start // self._block), stop // self._block
+            self._middle = Ranges(*blocks, -1, _BLOCKS)
+            long = blocks[0] <= blocks[1]
+            low, high = (np.where(long, edge * self._block, low) for edge in blocks)
+        self._backward = _Fans(low - 1, low - start, -1, self._steps)
+        return high
 
     def by_step(self, row_values: Floats, add: np.ufunc = np.add) -> Floats:
         """For each step, the sum over the rows that cover it."""
@@ -69,30 +72,28 @@ class _Fans:
     """
 
     def __init__(self, anchor: Ints, length: Ints, direction: int, steps: int) -> None:
-        anchor = np.where(length > 0, anchor, steps)
         reach = np.zeros(steps + 1, dtype=np.intp)
         np.maximum.at(reach, anchor, length)
         anchors = np.flatnonzero(reach)
-        size_class = np.frexp(reach[anchors] - 1)[1]
-        line_end = np.zeros(steps + 1, dtype=np.intp)
+        reach = reach[anchors]
+        size_class = np.frexp(reach - 1)[1]
+        classes = [size_class == size for size in np.flatnonzero(np.bincount(size_class))]
+        stacked = [Lines(int(np.count_nonzero(fans)), int(reach[fans].max())) for fans in classes]
+        cells = sum(lines.size for lines in stacked)
+
         self._blocks: list[tuple[slice, Lines]] = []
-        cell_steps, places = [], []
-        cells = 0
-        for size in np.flatnonzero(np.bincount(size_class)):
-            fans = anchors[size_class == size]
-            lines = Lines(len(fans), int(reach[fans].max()))
+        self._cell_step, stored_at = np.full(cells + 1, steps), np.full(cells + 1, cells)
+        line_end, start = np.zeros(steps + 1, dtype=np.intp), 0
+        for fans, lines in zip(classes, stacked, strict=True):
+            block = slice(start, start + lines.size)
+            self._blocks.append((block, lines))
+            np.add(lines.places(), start, out=stored_at[block])
             distance = np.arange(lines.width - 1, -1, -1)
-            covered = np.where(distance < reach[fans, None], fans[:, None] + direction * distance, steps)
-            stored_at, stored = lines.places(), np.full(lines.size, steps)
-            stored[stored_at[: covered.size]] = covered.ravel()
-            cell_steps.append(stored)
-            places.append(cells + stored_at)
-            line_end[fans] = cells + lines.width * np.arange(1, len(fans) + 1)
-            self._blocks.append((slice(cells, cells + lines.size), lines))
-            cells += lines.size
-        line_end[steps] = cells
-        self._piece_cell = np.concatenate([*places, [cells]]).take(line_end.take(anchor) - length)
-        self._cell_step = np.concatenate([*cell_steps, [steps]])
+            covered = np.where(distance < reach[fans, None], anchors[fans, None] + direction * distance, steps)
+            self._cell_step[stored_at[block][: covered.size]] = covered.ravel()
+            line_end[anchors[fans]] = start + lines.width * np.arange(1, len(covered) + 1)
+            start = block.stop
+        self._piece_cell = stored_at.take(np.where(length > 0, line_end.take(anchor) - length, cells))
         self._into_cells, self._into_steps = Scatter(self._piece_cell, cells + 1), Scatter(self._cell_step, steps + 1)
 
     def by_step(self, values: Floats, add: np.ufunc) -> Floats:

@@ -80,7 +80,8 @@ class Slice:
         self.cohort = cohort
         self.term = term
         self._held = held
-        self._others = linear_predictor(cohort.centred, self.coefficients(0.0))
+        self._x = cohort.centred(term)
+        self._others = cohort.log_weights(self.coefficients(0.0))
         values = few_values(cohort.x[term], 2)
         self._two_groups = None if values is None else _TwoGroups(cohort, self._others, term, values)
 
@@ -95,7 +96,7 @@ class Slice:
         return coefficients
 
     def _log_weights(self, beta: float) -> Floats:
-        eta = beta * self.cohort.centred[self.term]
+        eta = beta * self._x
         if self.cohort.terms > 1:
             eta += self._others
         return eta
@@ -105,11 +106,11 @@ class Slice:
 
     def information_by_step(self, beta: float) -> Floats:
         """In time order."""
-        return _by_time(self.cohort, self.likelihood(beta).information_by_step(self.cohort.centred[self.term]))
+        return _by_time(self.cohort, self.likelihood(beta).information_by_step(self._x))
 
     def residual_by_step(self, beta: float, row: int) -> Floats:
         log_weight = float(self._log_weights(beta)[row])
-        return self.likelihood(beta).residual_by_step(self.cohort.centred[self.term], row, log_weight)
+        return self.likelihood(beta).residual_by_step(self._x, row, log_weight)
 
     def steps(self, beta: float) -> Steps:
         if self._two_groups and self._two_groups.covers(beta):
@@ -131,7 +132,7 @@ class Slice:
     def observed_and_expected(self, beta: float) -> tuple[Floats, Floats, Floats]:
         """For each step in time order: the total x of those that ended, the model's expectation, and the gap."""
         cohort, likelihood = self.cohort, self.likelihood(beta)
-        risk, x = cohort.risk, cohort.centred[self.term]
+        risk, x = cohort.risk, self._x
         gap = risk.sum_events(x.take(risk.event_rows)) - likelihood.expected_x(likelihood.moments(x[None]))[0]
         observed = _by_time(cohort, risk.sum_events(cohort.x[self.term].take(risk.event_rows)))
         gap = _by_time(cohort, gap)

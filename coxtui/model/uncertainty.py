@@ -16,7 +16,6 @@ import numpy as np
 
 from coxtui.model import progress, robust
 from coxtui.model.arrays import Floats, Ints, run_starts
-from coxtui.model.cohort import linear_predictor
 from coxtui.model.distributions import Z95
 from coxtui.model.fit import Fit
 from coxtui.model.likelihood import Likelihood
@@ -63,11 +62,12 @@ class Ending:
     @cached_property
     def likelihood(self) -> Likelihood:
         cohort = self.baseline.cohort
-        return Likelihood(cohort, linear_predictor(cohort.centred, self.baseline.beta))
+        return Likelihood(cohort, cohort.log_weights(self.baseline.beta))
 
     @cached_property
     def rises_by_beta(self) -> Floats:
-        return self.likelihood.rises_by_beta(self.baseline.cohort.centred)
+        cohort = self.baseline.cohort
+        return np.array([self.likelihood.rises_by_beta(cohort.centred(term)) for term in range(cohort.terms)])
 
 
 class Gradient(NamedTuple):
@@ -88,7 +88,7 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
     baselines, count = [ending.baseline for ending in endings], len(strata)
     eta = np.array([baseline.log_weights(x, strata) for baseline in baselines])
     opens = run_starts(strata)
-    distinct = np.flatnonzero(opens | (np.diff(x, prepend=np.nan) != 0).any(axis=0))  # like neighbours go as one
+    distinct = np.flatnonzero(np.logical_or.reduce([opens, *map(run_starts, x)]))  # like neighbours go as one
     eta, places, alike = eta[:, distinct], opens.cumsum()[distinct] - 1, np.diff(distinct, append=count)
     fewest = _FEWEST_BLOCKS if len(endings) == 1 else _FEWEST_BLOCKS_OF_RIVALS
     blocks = _Blocks(baselines, strata[opens], horizon, max(fewest, _MOST_CELLS // len(distinct)))
@@ -104,10 +104,10 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
         progress.report()
     each_case = each_case.repeat(alike, axis=1)
     by_rise = blocks.share_out(by_block)
-    by_beta = [
-        each @ (x - baseline.cohort.centre[:, strata])[:, distinct].T
-        for baseline, each in zip(baselines, by_weight, strict=True)
-    ]
+    by_beta = np.empty((len(baselines), 2, len(x)))
+    for ending, term in np.ndindex(len(baselines), len(x)):
+        centred = x[term, distinct] - baselines[ending].cohort.centre[term, strata[distinct]]
+        by_beta[ending, :, term] = by_weight[ending] @ centred
     probability, mean = (
         Gradient(
             [each[figure] / count for each in by_rise], [each[figure] / count for each in by_beta], each_case[figure]

@@ -16,6 +16,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.timer import Timer
 
+from coxtui.analysis.jobs import Asked
 from coxtui.document.text import visible
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.ledger import Ledger
@@ -273,7 +274,7 @@ class CoxApp(App[None]):
         self.canvas.show(self.controller.draw(*self.canvas.size))
         if self.controller.attempt:
             self.tutor.record()
-        if self.controller.jobs.wanted and not self._computing:
+        if self.controller.jobs.next() and not self._computing:
             self._computing = True
             self.run_worker(self._compute, thread=True, group="results")
         self._keep_time()
@@ -329,4 +330,4 @@ class CoxApp(App[None]):
     def on_unmount(self) -> None:
         self._idle.stop()
         self.keeper.keep_up()
-        self.controller.jobs.wanted = {}
+        self.controller.jobs.wanted = Asked()

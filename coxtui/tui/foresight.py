@@ -30,7 +30,7 @@ class Foresight:
         with Jobs().deferring() as wanted, suppress(Pending, Refusal):
             following = move(replace(state, notice=""))
             drawn = self.frame(following, width, height)
-            if not wanted:
+            if not wanted.jobs:
                 self._foreseen.append(_Foreseen(following, (width, height), drawn))
 
     def frame(self, state: State, width: int, height: int) -> Frame:

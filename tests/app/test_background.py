@@ -1,12 +1,13 @@
 """Slow results never hold up a key. Here every result counts as slow."""
 
+import weakref
 from functools import partial
 
 import numpy as np
 import pytest
 
 from coxtui import api
-from coxtui.analysis import jobs
+from coxtui.analysis import curves, jobs
 from coxtui.model import grid as grid_module
 from coxtui.screen.frame import frame
 from coxtui.session import moves
@@ -94,3 +95,16 @@ def test_a_foreseen_frame_is_used_only_for_the_state_and_size_that_it_was_made_f
     for keys, size in (("n", (80, 24)), ("p", (80, 24)), ("n", (100, 30))):
         foresight.prepare(state, partial(pressed, keys="n"), 80, 24)
         assert foresight.frame(pressed(state, keys), *size).lines == frame(pressed(state, keys), *size).lines
+
+
+def test_a_refit_first_drops_the_large_results_that_are_not_on_screen(monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_BULKY", 99)
+    controller = Controller(show_page(open_bundled("veterans"), "curves"))
+    finish(controller)
+    shown_curves = weakref.ref(curves.observed(controller.state.analysis, 0))
+    controller.apply(partial(show_page, name="report"))
+    finish(controller)
+    assert shown_curves() is not None
+    controller.apply(partial(show_page, name="mistakes"))
+    finish(controller)
+    assert shown_curves() is None

@@ -21,7 +21,7 @@ class Waits:
     median_time: float  # at which it was got
 
 
-@result("Refitting", fit_passes(3))
+@result("Refitting", fit_passes(3), refits=True)
 def waits(analysis: Analysis) -> Waits:
     recorded, assigned = analysis.ledger.recorded, analysis.ledger.assigned
     assert assigned is not None
@@ -45,7 +45,7 @@ class AtLandmark:
     cases: int
 
 
-@result("Refitting at the landmark", fit_passes(1.5), keep=8)
+@result("Refitting at the landmark", fit_passes(1.5), keep=8, refits=True)
 def at_landmark(analysis: Analysis, landmark: float) -> AtLandmark:
     assert analysis.ledger.assigned is not None
     cohort = assignment.at_landmark(analysis.ledger.recorded, analysis.ledger.assigned, landmark)

@@ -68,7 +68,7 @@ def _own_side(analysis: Analysis, term: int) -> tuple[Bools, float | None]:
     return x > cut, cut
 
 
-@result("Refitting", fit_passes(4), keep=5)
+@result("Refitting", fit_passes(4), keep=5, refits=True)
 def stories(analysis: Analysis, term: int, share: float) -> Stories:
     cohort, (own, cut) = analysis.cohort, _own_side(analysis, term)
     altered = censoring.evenly(cohort.unfinished, share)

@@ -1,6 +1,6 @@
 """A term's ratio in each group of some column, each with its own baseline, and one test of whether they differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from coxtui.analysis.jobs import result
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.faults import listed, quoted
 from coxtui.files.names import column_called, is_named
-from coxtui.model.arrays import Ints
+from coxtui.model.arrays import Floats, Ints
+from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import ChiSquared
 from coxtui.model.fit import Estimate, fit
-from coxtui.model.nested import leaving_out, with_terms
+from coxtui.model.nested import leaving_out, likelihood_ratio, with_terms
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Variable
 
@@ -80,7 +81,7 @@ def _grouped(analysis: Analysis, column: str) -> tuple[list[str], Ints]:
     return [label for label, used in zip(labels, present, strict=True) if used], (np.cumsum(present) - 1)[codes]
 
 
-@result("Fitting each group", fit_passes(6), keep=8)
+@result("Fitting each group", fit_passes(6), keep=8, refits=True)
 def _by_group(analysis: Analysis, term: int, column: str) -> ByGroup | Refusal:
     cohort, (labels, group) = analysis.cohort, _grouped(analysis, column)
     if not 1 < len(labels) <= MOST_GROUPS:
@@ -88,19 +89,24 @@ def _by_group(analysis: Analysis, term: int, column: str) -> ByGroup | Refusal:
             f"{column} makes {len(labels):,} {'group' if len(labels) == 1 else 'groups'}, "
             f"and this needs 2 to {MOST_GROUPS}"
         )
-    strata = np.unique(cohort.risk.stratum * len(labels) + group, return_inverse=True)[1]
-    shared = cohort.altered(stratum=strata)
-    group = group[shared.risk.rows]
-    own = np.array([np.where(group == each, shared.x[term], 0.0) for each in range(len(labels))])
-    together, apart = fit(shared), fit(with_terms(shared, own, np.delete(shared.x, term, axis=0)))
-    if cohort.cluster is None:
-        test = leaving_out(with_terms(shared, own, shared.x), apart, range(1), together)
-    else:
-        wider = with_terms(shared, shared.x, own[1:])
-        test = leaving_out(wider, fit(wider), range(shared.terms, wider.terms))
-    events = np.bincount(group[shared.risk.event_rows], minlength=len(labels)).tolist()
+    cohort = cohort.altered(stratum=np.unique(cohort.risk.stratum * len(labels) + group, return_inverse=True)[1])
+    group = group[cohort.risk.rows]
+    together = replace(fit(cohort), peak=None)  # which is as large as the ledger
+    robust_test = None if cohort.cluster is None else _robust_test(cohort, term, group)
+    cohort = with_terms(cohort, _in_each_group(cohort.x[term], group), cohort.x[:term], cohort.x[term + 1 :])
+    apart = fit(cohort)
+    events = np.bincount(group[cohort.risk.event_rows], minlength=len(labels)).tolist()
     groups = [InGroup(label, apart.estimate(each), events[each]) for each, label in enumerate(labels)]
-    return ByGroup(column, groups, together.estimate(term), test)
+    return ByGroup(column, groups, together.estimate(term), robust_test or likelihood_ratio(apart, together))
+
+
+def _in_each_group(x: Floats, group: Ints) -> Floats:
+    return np.array([np.where(group == each, x, 0.0) for each in range(group.max() + 1)])
+
+
+def _robust_test(cohort: Cohort, term: int, group: Ints) -> ChiSquared:
+    wider = with_terms(cohort, cohort.x, _in_each_group(cohort.x[term], group)[1:])
+    return leaving_out(wider, fit(wider), range(cohort.terms, wider.terms))
 
 
 def by_group(analysis: Analysis, term: int, column: str) -> ByGroup:

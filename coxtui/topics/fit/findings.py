@@ -37,7 +37,7 @@ def climb(analysis: Analysis, term: int, beta: float, grid_step: float) -> Climb
     return Climb.RIGHT if value > 0 else Climb.LEFT
 
 
-@result("Fitting by the other tie method", fit_passes(1))
+@result("Fitting by the other tie method", fit_passes(1), refits=True)
 def betas_by_other_ties(analysis: Analysis) -> Floats:
     return fit(replace(analysis.cohort, ties=analysis.cohort.other_ties)).beta
 

@@ -10,12 +10,12 @@ from coxtui.analysis.jobs import result
 from coxtui.analysis.support import Condition, Support, Unsupported
 from coxtui.model.arrays import Bools
 from coxtui.model.calibration import prediction_groups
-from coxtui.model.cohort import Cohort, linear_predictor
+from coxtui.model.cohort import Cohort
 from coxtui.model.concordance import concordance
 
 
 def _concordance(analysis: Analysis, cohort: Cohort) -> float:
-    return concordance(cohort.risk, linear_predictor(cohort.centred, analysis.fit().held))
+    return concordance(cohort.risk, cohort.log_weights(analysis.fit().held))
 
 
 @result("Comparing pairs of cases", 40)

@@ -16,7 +16,9 @@ class LeftOut:
     test: ChiSquared
 
 
-@result("Leaving out each covariate", lambda analysis: fit_passes(len(analysis.ledger.covariates))(analysis))
+@result(
+    "Leaving out each covariate", lambda analysis: fit_passes(len(analysis.ledger.covariates))(analysis), refits=True
+)
 def left_out(analysis: Analysis) -> list[LeftOut]:
     covariates, found = analysis.ledger.covariates, list[LeftOut]()
     for covariate in covariates:
@@ -31,6 +33,6 @@ def left_out(analysis: Analysis) -> list[LeftOut]:
     return found
 
 
-@result("Leaving out some terms", fit_passes(1))
+@result("Leaving out some terms", fit_passes(1), refits=True)
 def without_terms(analysis: Analysis, terms: tuple[int, ...]) -> ChiSquared:
     return leaving_out(analysis.cohort, analysis.fit(), terms)

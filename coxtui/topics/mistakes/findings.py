@@ -14,7 +14,7 @@ class Treatment(StrEnum):
     AS_EVENTS = auto()
 
 
-@result("Refitting", fit_passes(3))
+@result("Refitting", fit_passes(3), refits=True)
 def treatments(analysis: Analysis, term: int) -> dict[Treatment, Estimate]:
     return {
         Treatment.KEEP: analysis.fit().estimate(term),

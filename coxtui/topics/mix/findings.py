@@ -17,7 +17,7 @@ def can_adjust(analysis: Analysis) -> bool:
     return len(analysis.ledger.covariates) > 1 or analysis.support.stratified
 
 
-@result("Refitting", fit_passes(3), keep=6)
+@result("Refitting", fit_passes(3), keep=6, refits=True)
 def adjusted_for(analysis: Analysis, term: int, others: tuple[int, ...], within_strata: bool) -> Ratio:
     """The term's ratio beside only its own covariate's terms and these."""
     terms = sorted({*analysis.ledger.covariate_of(term).terms, *others})

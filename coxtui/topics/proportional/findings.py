@@ -14,29 +14,35 @@ from coxtui.topics.shared.ratio import Evidence
 UNTESTED = chi_squared(math.nan, 1)
 
 
-@result("Testing proportional hazards", fit_passes(1), bulky=True)
+@result("Testing proportional hazards", fit_passes(1), bulky=True, refits=True)
 def proportionality(analysis: Analysis) -> proportional.Proportionality | None:
     """None if no term has an estimate."""
     peak = analysis.fit().peak
     return proportional.proportionality(peak) if peak and peak.terms else None
 
 
-def drift_test(analysis: Analysis, term: int) -> ChiSquared:
+@result("Testing proportional hazards", fit_passes(1))
+def _tests(analysis: Analysis) -> tuple[dict[int, ChiSquared], ChiSquared]:
+    """For each term, and for all. They are kept apart from the residuals, which are as large as the ledger."""
     found = proportionality(analysis)
-    return found.terms[term] if found and analysis.fit().estimate(term).finite else UNTESTED
+    return (found.terms, found.overall) if found else ({}, UNTESTED)
+
+
+def drift_test(analysis: Analysis, term: int) -> ChiSquared:
+    terms = _tests(analysis)[0]
+    return terms.get(term, UNTESTED) if analysis.fit().estimate(term).finite else UNTESTED
 
 
 def overall_test(analysis: Analysis) -> ChiSquared:
-    found = proportionality(analysis)
-    return found.overall if found else UNTESTED
+    return _tests(analysis)[1]
 
 
 def drifting_term(analysis: Analysis) -> int | None:
     """The one with the clearest drift, if the test of all together finds any."""
-    found = proportionality(analysis)
-    if not found or Evidence.of(found.overall) is not Evidence.FOUND:
+    terms, overall = _tests(analysis)
+    if Evidence.of(overall) is not Evidence.FOUND:
         return None
-    return max(found.terms, key=lambda term: np.nan_to_num(found.terms[term].statistic))
+    return max(terms, key=lambda term: np.nan_to_num(terms[term].statistic))
 
 
 @result("Smoothing the residuals", 8)
@@ -53,6 +59,6 @@ def middle_time(analysis: Analysis) -> float:
     return proportional.middle_event_time(analysis.cohort)
 
 
-@result("Refitting early and late", fit_passes(2), keep=8)
+@result("Refitting early and late", fit_passes(2), keep=8, refits=True)
 def early_and_late(analysis: Analysis, term: int, split: float) -> tuple[Estimate, Estimate]:
     return proportional.early_and_late(analysis.cohort, term, split, analysis.fit().aliased)

@@ -43,7 +43,7 @@ class Shape:
     se: Floats
 
 
-@result("Fitting a spline", fit_passes(2), keep=100)
+@result("Fitting a spline", fit_passes(2), keep=100, refits=True)
 def shape(analysis: Analysis, term: int) -> Shape:
     cohort, values = analysis.cohort, analysis.cohort.x[term]
     spline = Spline.through(values, SPLINE_TERMS)
@@ -92,4 +92,4 @@ def residuals(analysis: Analysis, term: int) -> Residuals:
     start = np.searchsorted(values, values[np.maximum(middles - count // 6, 0)])
     stop = np.searchsorted(values, values[np.minimum(middles + count // 6, count - 1)], side="right")
     some = slice(None, None, 1 + count // 400)
-    return Residuals(values[some], surplus[some], at, (sums[stop] - sums[start]) / (stop - start))
+    return Residuals(values[some].copy(), surplus[some].copy(), at, (sums[stop] - sums[start]) / (stop - start))

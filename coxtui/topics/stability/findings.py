@@ -12,7 +12,7 @@ def _passes(analysis: Analysis, _: int) -> float:
     return fit_passes(influence.refit_count(analysis.cohort.cases.count))(analysis)
 
 
-@result("Leaving out each case", _passes)
+@result("Leaving out each case", _passes, refits=True)
 def stability(analysis: Analysis, term: int) -> influence.Influence:
     peak = analysis.fit().peak
     assert peak
@@ -29,7 +29,7 @@ def place_of(analysis: Analysis, term: int, case: int) -> int | None:
     return cases.index(case) if case in cases else None
 
 
-@result("Leaving out this case", fit_passes(1), keep=8)
+@result("Leaving out this case", fit_passes(1), keep=8, refits=True)
 def _refitted_without(analysis: Analysis, term: int, case: int) -> float:
     peak = analysis.fit().peak
     assert peak

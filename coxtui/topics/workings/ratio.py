@@ -147,7 +147,7 @@ def _pull(state: State, name: str, rows: Ints, value: float) -> Working:
     def parts() -> list[Working]:
         weighing, along = at_fit(state), state.analysis.along(0)
         beta = float(weighing.steps.beta[0])
-        residuals = along.likelihood(beta).score_residuals(cohort.centred)[0, rows]
+        residuals = along.likelihood(beta).score_residuals(cohort.centred(0)[None])[0, rows]
 
         def of_row(place: int) -> Working:
             row = int(rows[place])
