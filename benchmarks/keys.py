@@ -69,7 +69,7 @@ class Ratios:
 
 
 class _Run:
-    """The app beside the one-line app. Each timed key is followed by some to that one, as the machine's speed drifts."""
+    """Each timed key is sent to the one-line app straight afterwards, as the machine's speed drifts."""
 
     def __init__(self, app: Terminal, floor: Terminal, ratios: Ratios) -> None:
         self._app, self._floor, self._ratios = app, floor, ratios

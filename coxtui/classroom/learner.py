@@ -57,16 +57,14 @@ class LearnerApp(CoxApp):
                 self.changed()
         self.exit()
 
-    def press(self, key: str, character: str | None = None) -> None:
+    def act_on(self, key: str, character: str | None) -> None:
         follower = self.controller
-        follower.settle()
-        self.changed()
         if key == "F":
             leaving(self.ask, "follow the trainer", follower.follow)
         elif key == "H":
             follower.hand_up = not follower.hand_up
         elif not self._answers(key, character):
-            super().press(key, character)
+            super().act_on(key, character)
 
     def _answers(self, key: str, character: str | None) -> bool:
         """Whether the key was for the trainer's poll."""

@@ -42,11 +42,9 @@ class TrainerApp(CoxApp):
         if self.screen_stack and isinstance(self.screen, RosterDialog):
             self.screen.call_later(self.screen.keep_up)
 
-    def press(self, key: str, character: str | None = None) -> None:
+    def act_on(self, key: str, character: str | None) -> None:
         leader = self.controller
         was_introducing, leader.shows_how_to_join = leader.shows_how_to_join, False
-        leader.settle()
-        self.changed()
         try:
             if key == "C":
                 RosterDialog(self.ask, leader).open()
@@ -57,7 +55,7 @@ class TrainerApp(CoxApp):
             elif key == "F":
                 leader.room.recalls += 1
             elif not (was_introducing and key in ("enter", "escape")):
-                super().press(key, character)
+                super().act_on(key, character)
         except Refusal as refusal:
             leader.say(refusal)
 

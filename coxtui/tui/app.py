@@ -135,7 +135,7 @@ class CoxApp(App[None]):
             from coxtui.tui.opening_flows import offer_kept_edits
 
             offer_kept_edits(self.ask)
-        self._idle.start(self.REHEARSES and not self.is_headless)
+        self._idle.start(not self.is_headless, self.REHEARSES)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
@@ -163,6 +163,9 @@ class CoxApp(App[None]):
     def press(self, key: str, character: str | None = None) -> None:
         self.controller.settle()
         self.changed()
+        self.act_on(key, character)
+
+    def act_on(self, key: str, character: str | None) -> None:
         if self.controller.attempt and not self.state.view.working and self.tutor.press(key, character):
             return
         if command := self._keys.get(key):

@@ -1,13 +1,16 @@
 """What the app does between keys, a little at a time, so that the next one finds its frame ready."""
 
 import asyncio
+import weakref
 from collections.abc import Sequence
 from functools import partial
 
+from coxtui.analysis.jobs import LARGE
 from coxtui.screen import keymap
 from coxtui.session.state import Move
 from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
+from coxtui.tui import garbage
 from coxtui.tui.controller import Controller
 
 AFTER_START = 0.15  # seconds
@@ -20,16 +23,21 @@ class Idle:
     def __init__(self, controller: Controller) -> None:
         self.last_move: Move | None = None  # of a key whose frame has yet to be drawn
         self._controller = controller
+        self._has_terminal = False
+        self._analysis = weakref.ref(controller.state.analysis)
         self._foreseeing: asyncio.TimerHandle | None = None
         self._preloading: asyncio.Task[None] | None = None
 
-    def start(self, rehearses: bool) -> None:
+    def start(self, has_terminal: bool, rehearses: bool) -> None:
         """In a task of its own, as a Textual timer's callback would hold up the keys."""
-        self._preloading = asyncio.create_task(self._preload(rehearses))
+        self._has_terminal = has_terminal
+        self._preloading = asyncio.create_task(self._preload(rehearses and has_terminal))
 
     async def _preload(self, rehearses: bool) -> None:
         await asyncio.sleep(AFTER_START)
         for name, entry in PAGES.items():
+            if self._has_terminal:  # otherwise the process is a test's, or another program's
+                garbage.exempt_what_is_loaded()
             _ = entry.page
             if rehearses and self._controller.state.analysis.cohort.size <= MOST_REHEARSED:
                 self._controller.foresee(partial(show_page, name=name))
@@ -41,6 +49,14 @@ class Idle:
         commands = (keymap.keys_of(self._controller.state).get(key) for key in ("right", "left"))
         arrows = [each.run for each in commands if each and callable(each.run) and not each.rebuilds]
         self._foresee(list(dict.fromkeys([last, *arrows])) if last and not is_busy else [])
+        self._free_replaced_ledger()
+
+    def _free_replaced_ledger(self) -> None:
+        before, now = self._analysis(), self._controller.state.analysis
+        if before is not now:
+            self._analysis = weakref.ref(now)
+            if self._has_terminal and before and before.pass_cost > LARGE:
+                asyncio.get_running_loop().call_later(AFTER_FRAME, garbage.collect_all)
 
     def _foresee(self, moves: Sequence[Move]) -> None:
         def first() -> None:

@@ -12,6 +12,7 @@ from coxtui.model import grid as grid_module
 from coxtui.screen.frame import frame
 from coxtui.session import moves
 from coxtui.session.opening import open_bundled, open_state
+from coxtui.topics.mistakes.findings import treatments
 from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
 from coxtui.tui.controller import Controller
@@ -97,14 +98,13 @@ def test_a_foreseen_frame_is_used_only_for_the_state_and_size_that_it_was_made_f
         assert foresight.frame(pressed(state, keys), *size).lines == frame(pressed(state, keys), *size).lines
 
 
-def test_a_refit_first_drops_the_large_results_that_are_not_on_screen(monkeypatch):
-    monkeypatch.setattr(jobs, "MOST_BULKY", 99)
-    controller = Controller(show_page(open_bundled("veterans"), "curves"))
-    finish(controller)
-    shown_curves = weakref.ref(curves.observed(controller.state.analysis, 0))
-    controller.apply(partial(show_page, name="report"))
-    finish(controller)
-    assert shown_curves() is not None
-    controller.apply(partial(show_page, name="mistakes"))
-    finish(controller)
-    assert shown_curves() is None
+@pytest.mark.parametrize("is_on_screen", [True, False])
+def test_a_refit_first_drops_the_large_results_that_are_not_on_screen(is_on_screen):
+    analysis, worker = open_bundled("veterans").analysis, jobs.Jobs()
+    observed = weakref.ref(curves.observed(analysis, 0))
+    with worker.deferring() as worker.wanted:
+        if is_on_screen:
+            curves.observed(analysis, 0)
+        jobs.if_ready(lambda: treatments(analysis, 0))
+    worker.run(worker.next())
+    assert (observed() is not None) == is_on_screen
