@@ -112,7 +112,7 @@ def baseline(analysis: Analysis, term: int, beta: float | None) -> Baseline:
     return Baseline.of(analysis.cohort, coefficients)
 
 
-@result("Fitting the competing events", fit_passes(1))
+@result("Fitting the competing events", fit_passes(1), bulky=True, refits=True)
 def _rival(analysis: Analysis) -> Ending | None:
     """The same terms, fitted to all that rules the event out; None if that has no finite estimate."""
     cohort = analysis.cohort.altered(event=analysis.cohort.competing)
@@ -200,9 +200,7 @@ def supposed_curves(
     for supposed in dict.fromkeys(sides):
         reach, curve = supposed_reach(analysis, supposed, beta), None
         if not reach.withheld:
-            curve = (
-                hazards(analysis, term, beta).scaled(scale).average_incidence(*cases_if(analysis.ledger, supposed)[:2])
-            )
+            curve = hazards(analysis, term, beta).scaled(scale).average_incidence(*cases_if(analysis.ledger, supposed))
             curve.restricted_mean(0)  # cached while off the keys' path
         found[supposed] = SupportedCurve(curve, reach)
     return [found[supposed] for supposed in sides]
@@ -225,4 +223,4 @@ def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: floa
     if withheld := model_reach(analysis, term, beta).at(horizon):
         return withheld
     model, pair = hazards(analysis, term, beta), as_supposed(analysis, term, analysis.groups(term).pair(term))
-    return [float(model.probabilities(*cases_if(analysis.ledger, each)[:2], horizon).mean()) for each in pair]
+    return [float(model.probabilities(*cases_if(analysis.ledger, each), horizon).mean()) for each in pair]

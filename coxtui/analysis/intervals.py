@@ -104,8 +104,8 @@ def modelled(analysis: Analysis, one: Supposed, other: Supposed, horizon: float)
     if all(outcome.withheld for outcome in outcomes):
         return Compared.of(outcomes, horizon)
     cohort, endings = analysis.cohort, curves.endings(analysis)
-    own = gradients(endings, *cases_if(analysis.ledger, one)[:2], horizon)
-    base = own if other == one else gradients(endings, *cases_if(analysis.ledger, other)[:2], horizon)
+    own = gradients(endings, *cases_if(analysis.ledger, one), horizon)
+    base = own if other == one else gradients(endings, *cases_if(analysis.ledger, other), horizon)
     clusters = None
     if cohort.cluster is not None:
         clusters = (np.cumsum(np.bincount(cohort.cluster) > 0) - 1)[cohort.cluster[cohort.last_rows]]

@@ -22,7 +22,7 @@ from coxtui.model import progress
 INLINE_WORK = 250_000  # rows visited; about a frame's worth
 LARGE = 200_000  # rows, above which bulky results are not all kept
 GIVE_WAY_SECONDS = 0.012
-MOST_BULKY = 4  # more than any one page needs
+MOST_BULKY = 4  # more than any one result is made from
 _SHARED = "bulky"
 
 _changing = threading.Lock()  # a frame and a worker use the same caches
@@ -72,8 +72,8 @@ def result(
 ) -> Callable[[Callable[Concatenate[Owner, Args], Value]], Callable[Concatenate[Owner, Args], Value]]:
     """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger.
 
-    A `bulky` value is as large as the ledger. On a large one, only the few last used are kept, of all kinds together.
-    One that `refits` needs as much memory again, and first drops those that are not on screen.
+    A `bulky` value is as large as the ledger, and one that `refits` needs that much while it is made. On a large
+    ledger, the bulky values that are not on screen make room for either.
     """
 
     cost: Callable[..., float] = passes if callable(passes) else lambda *_: passes
@@ -92,16 +92,24 @@ def result(
                 values.move_to_end(entry)
                 return values[entry]
             if asked and cost(owner, *arguments) * owner.pass_cost > INLINE_WORK:
+
+                def in_worker() -> None:
+                    if shared:
+                        _drop_bulky(owner, sparing=0)
+                    cached(owner, *args, **kwargs)
+
                 key: Any = (owner, entry)
-                job = _job(key, label, lambda: cached(owner, *args, **kwargs))
+                job = _job(key, label, in_worker)
                 raise Pending(asked.jobs.setdefault(job.key, job))
             if refits:
-                _make_room(owner)
+                _drop_bulky(owner, sparing=0)
             value = compute(owner, *args, **kwargs)
             with _changing:
                 values[entry] = value
-                while len(values) > (MOST_BULKY if shared else keep):
+                if not shared and len(values) > keep:
                     values.popitem(last=False)
+            if shared:
+                _drop_bulky(owner, sparing=MOST_BULKY)
             return value
 
         return cached
@@ -109,11 +117,13 @@ def result(
     return decorate
 
 
-def _make_room(owner: Cache) -> None:
+def _drop_bulky(owner: Cache, sparing: int) -> None:
+    """All but those that are on screen, and that many of the last used."""
     values, shown = owner.results.get(_SHARED, OrderedDict()), _on_screen.get() or Asked()
     with _changing:
-        for entry in set(values) - shown.bulky:
-            del values[entry]
+        for entry in list(reversed(values))[sparing:]:
+            if entry not in shown.bulky:
+                del values[entry]
 
 
 def _job(key: Hashable, label: str, compute: Callable[[], object]) -> Job:

@@ -34,15 +34,20 @@ class Supposed(NamedTuple):
 class Cases(NamedTuple):
     x: Floats
     strata: Ints
-    rows: Ints  # of the cohort, whose other values they have
 
 
-def cases_if(ledger: Ledger, supposed: Supposed) -> Cases:
-    cohort = ledger.cohort
-    rows = np.arange(1) if supposed.is_whole(ledger) else np.flatnonzero(cohort.last_rows)
-    x = ledger.formula.set_to(cohort.x.take(rows, axis=1), supposed.settings, lambda each: ledger.values_of(each, rows))
-    strata = cohort.risk.stratum[rows] if supposed.stratum is None else np.full(len(rows), supposed.stratum)
-    return Cases(x, strata, rows)
+def rows_behind(ledger: Ledger, supposed: Supposed) -> Ints:
+    """Of the cohort, whose other values the supposed cases have."""
+    return np.arange(1) if supposed.is_whole(ledger) else np.flatnonzero(ledger.cohort.last_rows)
+
+
+def cases_if(ledger: Ledger, supposed: Supposed, rows: Ints | None = None) -> Cases:
+    """All of them, or those for some of the rows behind them."""
+    cohort, chosen = ledger.cohort, rows_behind(ledger, supposed) if rows is None else rows
+    x = ledger.formula.set_to(
+        cohort.x.take(chosen, axis=1), supposed.settings, lambda each: ledger.values_of(each, chosen)
+    )
+    return Cases(x, cohort.risk.stratum[chosen] if supposed.stratum is None else np.full(len(chosen), supposed.stratum))
 
 
 def contrast(ledger: Ledger, one: Supposed, other: Supposed) -> Floats | None:

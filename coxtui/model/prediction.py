@@ -52,6 +52,8 @@ class Baseline:
         return 1 - _survival(log_hazard[stratum] + self.log_weights(x, stratum))
 
     def scaled(self, factor: float) -> Baseline:
+        if factor == 1:
+            return self
         return Baseline(self.cohort, self.beta, self.log_hazard + np.log(factor), self.log_rises + np.log(factor))
 
     def _steps_in(self, stratum: int) -> slice:

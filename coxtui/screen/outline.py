@@ -48,7 +48,7 @@ def is_quick(state: State) -> bool:
     return _passes(state.analysis) * state.analysis.pass_cost <= INLINE_WORK
 
 
-@result(_WAITING, _passes)
+@result(_WAITING, _passes, bulky=True)
 def _figures(analysis: Analysis, looking: _Looking) -> dict[str, Working]:
     """Those that this ledger and view support."""
     state, found = looking.state(analysis), {}
@@ -70,7 +70,7 @@ def _unfolded(place: Place, working: Working, opened: frozenset[Place]) -> Itera
             yield from _unfolded(place.part(index), part, opened)
 
 
-@result(_WAITING, _passes)
+@result(_WAITING, _passes, bulky=True)
 def _entries(analysis: Analysis, looking: _Looking, opened: frozenset[Place]) -> list[Entry]:
     found = _figures(analysis, looking)
     return [entry for name, working in found.items() for entry in _unfolded(Place(name), working, opened)]

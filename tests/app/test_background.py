@@ -9,6 +9,7 @@ import pytest
 from coxtui import api
 from coxtui.analysis import curves, jobs
 from coxtui.model import grid as grid_module
+from coxtui.screen import why
 from coxtui.screen.frame import frame
 from coxtui.session import moves
 from coxtui.session.opening import open_bundled, open_state
@@ -108,3 +109,15 @@ def test_a_refit_first_drops_the_large_results_that_are_not_on_screen(is_on_scre
         jobs.if_ready(lambda: treatments(analysis, 0))
     worker.run(worker.next())
     assert (observed() is not None) == is_on_screen
+
+
+@pytest.mark.parametrize("page", ["step", "horizon", "compare", "report", "checks"])
+def test_a_page_and_its_open_working_both_fill_in_however_little_is_kept(page, monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_BULKY", 1)
+    controller = Controller(why.open_first(show_page(open_bundled("mgus"), page)))
+    for _ in range(30):
+        lines = controller.draw(140, 45).lines
+        if job := controller.jobs.next():
+            controller.jobs.run(job)
+    assert job is None
+    assert lines == frame(controller.state, 140, 45).lines

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.analysis import curves
-from coxtui.analysis.supposing import Cases, Supposed, cases_if
+from coxtui.analysis.supposing import Cases, Supposed, cases_if, rows_behind
 from coxtui.document import numbers
 from coxtui.document.text import joined
 from coxtui.document.working import Op, Working
@@ -179,28 +179,39 @@ class Prediction:
 class Population:
     """The cases over which a prediction is averaged: rows of a cohort, with one group's values or their own."""
 
-    def __init__(self, prediction: Prediction, source: Source, cases: Cases, subject: Callable[[int], Subject]) -> None:
-        """`subject` is told a place among the cases."""
+    def __init__(
+        self,
+        prediction: Prediction,
+        source: Source,
+        rows: Ints,
+        cases: Callable[[], Cases],
+        subject: Callable[[int], Subject],
+    ) -> None:
+        """`cases` are as large as the ledger, so they are not kept. `subject` is told a place among the rows."""
         self._prediction = prediction
         self._source = source
-        self._x, self._strata, self._rows = cases
+        self._rows = rows
+        self._cases = cases
         self._subject = subject
 
     @classmethod
     def as_they_are(cls, prediction: Prediction, source: Source, rows: Ints) -> Population:
-        cases = Cases(source.cohort.x[:, rows], source.cohort.risk.stratum[rows], rows)
-        return cls(prediction, source, cases, lambda place: source.subject(int(rows[place])))
+        def cases() -> Cases:
+            return Cases(source.cohort.x[:, rows], source.cohort.risk.stratum[rows])
+
+        return cls(prediction, source, rows, cases, lambda place: source.subject(int(rows[place])))
 
     @classmethod
     def supposing(cls, prediction: Prediction, supposed: Supposed, label: str) -> Population:
-        source, cases = Source(prediction.voice), cases_if(prediction.voice.ledger, supposed)
+        source, ledger = Source(prediction.voice), prediction.voice.ledger
+        rows = rows_behind(ledger, supposed)
 
         def subject(place: int) -> Subject:
-            row = int(cases.rows[place])
-            name = label if len(cases.rows) == 1 else f"{source.name(row)} if {label}"
-            return source.supposed(row, name, supposed.settings, cases.x[:, place], int(cases.strata[place]))
+            row, case = int(rows[place]), cases_if(ledger, supposed, rows[[place]])
+            name = label if len(rows) == 1 else f"{source.name(row)} if {label}"
+            return source.supposed(row, name, supposed.settings, case.x[:, 0], int(case.strata[0]))
 
-        return cls(prediction, source, cases, subject)
+        return cls(prediction, source, rows, lambda: cases_if(ledger, supposed, rows), subject)
 
     def _averaged(self, label: str, values: Floats, item: Callable[[Subject, str, float], Working]) -> Working:
         rows, source, words = self._rows, self._source, self._prediction.voice.words
@@ -224,14 +235,14 @@ class Population:
 
     def probability(self, label: str, horizon: float) -> Working:
         prediction = self._prediction
-        values = prediction.model.probabilities(self._x, self._strata, horizon)
+        values = prediction.model.probabilities(*self._cases(), horizon)
         return as_share(
             self._averaged(label, values, lambda who, name, value: prediction.probability(who, name, horizon, value))
         )
 
     def waiting(self, time: float) -> Working:
-        prediction = self._prediction
-        values = np.prod([1 - each.probabilities(self._x, self._strata, time) for each in prediction.baselines], axis=0)
+        prediction, cases = self._prediction, self._cases()
+        values = np.prod([1 - each.probabilities(*cases, time) for each in prediction.baselines], axis=0)
         label = f"its height, past {prediction.voice.time(time)}"
         return self._averaged(label, values, lambda who, name, _: prediction.waiting(who, time)._replace(label=name))
 
