@@ -112,7 +112,7 @@ def baseline(analysis: Analysis, term: int, beta: float | None) -> Baseline:
     return Baseline.of(analysis.cohort, coefficients)
 
 
-@result("Fitting the competing events", fit_passes(1), bulky=True, refits=True)
+@result("Fitting the competing events", fit_passes(1), bulky=True)
 def _rival(analysis: Analysis) -> Ending | None:
     """The same terms, fitted to all that rules the event out; None if that has no finite estimate."""
     cohort = analysis.cohort.altered(event=analysis.cohort.competing)

@@ -22,7 +22,7 @@ from coxtui.model import progress
 INLINE_WORK = 250_000  # rows visited; about a frame's worth
 LARGE = 200_000  # rows, above which bulky results are not all kept
 GIVE_WAY_SECONDS = 0.012
-MOST_BULKY = 4  # more than any one result is made from
+MOST_BULKY = 8  # more than any one command needs
 _SHARED = "bulky"
 
 _changing = threading.Lock()  # a frame and a worker use the same caches

@@ -27,7 +27,7 @@ class Ids:
 def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
     progress.report()
     column = table[name]
-    if _all_differ(column):
+    if all_differ(column):
         return Ids(None, np.zeros(len(table), dtype=bool))
     distinct, codes = column.distinct()
     cells = list(map(tidy, distinct))
@@ -43,7 +43,7 @@ def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
     return Ids(first[codes], missing)
 
 
-def _all_differ(column: Column) -> bool:
+def all_differ(column: Column) -> bool:
     """Whether the cells are plain codes, unlike each other and the usual markers. Hashes tell in little memory."""
     if column.texts.null_count:
         return False

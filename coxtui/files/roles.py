@@ -8,6 +8,7 @@ from coxtui.files.cells.markers import Markers
 from coxtui.files.cells.numbers import read_numbers
 from coxtui.files.condition_text import parse_condition
 from coxtui.files.faults import Fault, LedgerError, listed, quoted
+from coxtui.files.ids import all_differ
 from coxtui.files.names import column_called, is_named, plain_name
 from coxtui.files.settings import SINGLE_ROLES, Setting, Settings
 from coxtui.files.table import Column, Table
@@ -86,7 +87,11 @@ def _likely_id(table: Table, settings: Settings) -> str | None:
     names = [name for pattern in _USUAL_IDS for name in _suggested(table, settings, pattern)]
     if len(names) == 1:
         return names[0]
-    return next((name for name in names if len(table[name].distinct()[0]) == len(table)), None)
+    return next((name for name in names if _never_repeats(table[name])), None)
+
+
+def _never_repeats(column: Column) -> bool:
+    return all_differ(column) or len(column.distinct()[0]) == len(column)
 
 
 def _holds_figures(column: Column) -> bool:

@@ -22,10 +22,11 @@ from coxtui.model.likelihood import Likelihood
 from coxtui.model.prediction import Baseline
 from coxtui.model.risk import SAME_TIME
 
-# Neighbouring steps are merged, as a standard error needs far less precision than the figure.
+# Neighbouring steps and like cases are merged, as a standard error needs far less precision than the figure.
 _FEWEST_BLOCKS, _MOST_CELLS = 12, 12_000
 _FEWEST_BLOCKS_OF_RIVALS = 100  # a block loses the order in which two endings came
-_BATCH = 20_000  # cases at a time
+_ALIKE_WITHIN, _FARTHEST = 1 / 64, 1000  # in the log weight
+_BATCH = 20_000  # cells at a time, which stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -86,28 +87,27 @@ class Gradient(NamedTuple):
 def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float) -> tuple[Gradient, Gradient]:
     """Of the probability and of the mean time, averaged over some cases, which are in the order of their strata."""
     baselines, count = [ending.baseline for ending in endings], len(strata)
-    eta = np.array([baseline.log_weights(x, strata) for baseline in baselines])
     opens = run_starts(strata)
-    distinct = np.flatnonzero(np.logical_or.reduce([opens, *map(run_starts, x)]))  # like neighbours go as one
-    eta, places, alike = eta[:, distinct], opens.cumsum()[distinct] - 1, np.diff(distinct, append=count)
+    alike = _Alike(np.array([baseline.log_weights(x, strata) for baseline in baselines]), opens.cumsum() - 1)
     fewest = _FEWEST_BLOCKS if len(endings) == 1 else _FEWEST_BLOCKS_OF_RIVALS
-    blocks = _Blocks(baselines, strata[opens], horizon, max(fewest, _MOST_CELLS // len(distinct)))
-    by_weight, each_case = np.empty((len(baselines), 2, len(distinct))), np.empty((2, len(distinct)))
+    blocks = _Blocks(baselines, strata[opens], horizon, max(fewest, _MOST_CELLS // len(alike)))
+    by_weight, figures = np.empty((len(baselines), 2, len(alike))), np.empty((2, len(alike)))
     by_block = np.zeros((len(baselines), 2, *blocks.times.shape))
-    for first in range(0, len(distinct), _BATCH):
-        cases = slice(first, first + _BATCH)
-        each_case[:, cases], moves = blocks.figures(eta[:, cases], places[cases])
-        moves *= alike[cases]
-        by_weight[:, :, cases] = moves.sum(axis=2)
-        starts = np.flatnonzero(run_starts(places[cases]))
-        by_block[..., places[cases][starts]] += np.add.reduceat(moves, starts, axis=3)
+    size = max(1, _BATCH // len(blocks.times))
+    for first in range(0, len(alike), size):
+        some = slice(first, first + size)
+        figures[:, some], moves = blocks.figures(alike.eta[:, some], alike.places[some])
+        by_weight[:, :, some] = moves.sum(axis=2)
+        moves *= alike.counts[some]
+        starts = np.flatnonzero(run_starts(alike.places[some]))
+        by_block[..., alike.places[some][starts]] += np.add.reduceat(moves, starts, axis=3)
         progress.report()
-    each_case = each_case.repeat(alike, axis=1)
+    each_case = figures.take(alike.of_case, axis=1)
     by_rise = blocks.share_out(by_block)
     by_beta = np.empty((len(baselines), 2, len(x)))
     for ending, term in np.ndindex(len(baselines), len(x)):
-        centred = x[term, distinct] - baselines[ending].cohort.centre[term, strata[distinct]]
-        by_beta[ending, :, term] = by_weight[ending] @ centred
+        centred = x[term] - baselines[ending].cohort.centre[term].take(strata)
+        by_beta[ending, :, term] = by_weight[ending] @ np.bincount(alike.of_case, centred)
     probability, mean = (
         Gradient(
             [each[figure] / count for each in by_rise], [each[figure] / count for each in by_beta], each_case[figure]
@@ -115,6 +115,23 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
         for figure in range(2)
     )
     return probability, mean
+
+
+class _Alike:
+    """Cases of one stratum whose log weights are close, which go as one at their mean. Strata stay in order."""
+
+    def __init__(self, eta: Floats, places: Ints) -> None:
+        key = places
+        for line in eta:
+            bins = np.floor(line.clip(-_FARTHEST, _FARTHEST) / _ALIKE_WITHIN).astype(np.int64)
+            key = key * (np.ptp(bins) + 1) + (bins - bins.min())
+        _, self.of_case, self.counts = np.unique(key, return_inverse=True, return_counts=True)
+        self.eta = np.array([np.bincount(self.of_case, line) / self.counts for line in eta])
+        self.places = np.empty(len(self.counts), dtype=np.intp)
+        self.places[self.of_case] = places
+
+    def __len__(self) -> int:
+        return len(self.counts)
 
 
 class _Blocks:

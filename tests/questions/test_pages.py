@@ -95,7 +95,7 @@ async def test_each_stratum_has_its_curve():
 @pytest.mark.parametrize(
     ("name", "column", "values", "horizon"), [("mgus", "age", (80, 60), 360), ("lung", "age", (70, 50), 700)]
 )
-def test_merging_event_times_barely_moves_a_standard_error(name, column, values, horizon, monkeypatch):
+def test_merging_event_times_and_like_cases_barely_moves_a_standard_error(name, column, values, horizon, monkeypatch):
     def errors():
         ledger = api.load(name, covariates=["age", "sex"])
         return np.array(api.predict(ledger, {column: values[0]}, {column: values[1]}, horizon).figures.errors)
@@ -103,4 +103,5 @@ def test_merging_event_times_barely_moves_a_standard_error(name, column, values,
     monkeypatch.setattr(uncertainty, "_MOST_CELLS", 0)
     merged = errors()
     monkeypatch.setattr(uncertainty, "_MOST_CELLS", 10**9)
+    monkeypatch.setattr(uncertainty, "_ALIKE_WITHIN", 1e-6)
     assert merged == pytest.approx(errors(), rel=0.03)
