@@ -134,10 +134,10 @@ class _StandIns:
     """Fewer pairs of log weights to work on: the distinct ones, or else a lattice around them."""
 
     def __init__(self, eta: Floats, times: int) -> None:
-        distinct, place = np.unique(eta[0] + 1j * eta[1], return_inverse=True)
+        (own, own_place), (rival, rival_place) = (np.unique(line, return_inverse=True) for line in eta)
+        distinct, self._place = np.unique(own_place * len(rival) + rival_place, return_inverse=True)
         self.exact = len(distinct) * times <= _EXACT_PAIRS
-        self.eta = np.array([distinct.real, distinct.imag])
-        self._place = place
+        self.eta = np.array([own[distinct // len(rival)], rival[distinct % len(rival)]])
         self._lattices = None
         if not self.exact:
             first, second = (lattice(line, _NODE_GAP) for line in self.eta)

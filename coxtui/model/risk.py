@@ -130,7 +130,7 @@ class RiskSets:
 
     @cached_property
     def step_stratum(self) -> Ints:
-        return self.stratum[self.step_row]
+        return self.stratum[self.step_row] if self.strata > 1 else self.stratum[: len(self)]
 
     @cached_property
     def stratum_steps(self) -> Ints:
@@ -201,4 +201,6 @@ class RiskSets:
 
 def _origins(stratum: Ints, step_stratum: Ints) -> Ints:
     """The first step of each row's stratum."""
+    if not stratum.any():
+        return stratum
     return np.searchsorted(step_stratum, np.arange(stratum.max(initial=0) + 1))[stratum]

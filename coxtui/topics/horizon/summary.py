@@ -22,8 +22,6 @@ def _differences(state: State) -> Table:
 def summary(state: State) -> list[Part]:
     analysis, voice, horizon = state.analysis, Voice.of(state), state.horizon
     groups = tuple(range(len(state.groups)))
-    # The intervals need the most memory, so they go before every group's curve is held.
-    differences = [_differences(state), *words.model_says(state)] if len(groups) > 1 else []
     seen, modelled = curves.observed(analysis, state.term), curves.modelled(analysis, state.term, None, groups)
     rows = []
     for group in groups:
@@ -44,7 +42,9 @@ def summary(state: State) -> list[Part]:
         f"and the mean {voice.length_units} {voice.waiting} up to then:"
     )
     parts: list[Part] = [*said(lead), Table(["", "median", "observed", "model", "observed mean", "model mean"], rows)]
-    parts += [*differences, *words.limits(state, groups)]
+    if len(groups) > 1:
+        parts += [_differences(state), *words.model_says(state)]
+    parts += words.limits(state, groups)
     if not modelled[0].reach.at(horizon):
         parts += said(*words.why_they_differ(voice), interval_words.what_must_hold(voice))
     return parts
