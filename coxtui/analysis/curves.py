@@ -21,6 +21,7 @@ from coxtui.model.prediction import Baseline
 from coxtui.model.uncertainty import Ending
 
 Kind = TypeVar("Kind", bound=Incidence, covariant=True)
+_AVERAGING = "Working out the model's curves"
 
 
 @dataclass(frozen=True)
@@ -191,11 +192,24 @@ def _averaging_passes(analysis: Analysis, *_: object) -> float:
     return 20 + 2 * analysis.risk.strata + competing_passes(analysis)
 
 
-@result("Working out the model's curves", _averaging_passes, keep=4, bulky=True)
 def supposed_curves(
     analysis: Analysis, term: int, beta: float | None, sides: tuple[Supposed, ...], scale: float
 ) -> list[SupportedCurve[Incidence]]:
     """With the event's baseline hazard multiplied by `scale`."""
+    if beta is None and scale == 1:
+        return _fitted_curves(analysis, sides)
+    return _what_if_curves(analysis, 0 if beta is None else term, beta, sides, scale)
+
+
+@result(_AVERAGING, _averaging_passes, keep=8, bulky=True)
+def _fitted_curves(analysis: Analysis, sides: tuple[Supposed, ...]) -> list[SupportedCurve[Incidence]]:
+    """Kept apart, or a few moves of the slider would push them out of the cache."""
+    return _averaged(analysis, 0, None, sides, 1.0)
+
+
+def _averaged(
+    analysis: Analysis, term: int, beta: float | None, sides: tuple[Supposed, ...], scale: float
+) -> list[SupportedCurve[Incidence]]:
     found: dict[Supposed, SupportedCurve[Incidence]] = {}
     for supposed in dict.fromkeys(sides):
         reach, curve = supposed_reach(analysis, supposed, beta), None
@@ -206,6 +220,9 @@ def supposed_curves(
     return [found[supposed] for supposed in sides]
 
 
+_what_if_curves = result(_AVERAGING, _averaging_passes, keep=4, bulky=True)(_averaged)
+
+
 def as_supposed(analysis: Analysis, term: int, groups: tuple[int, ...]) -> tuple[Supposed, ...]:
     return tuple(Supposed.of(analysis.groups(term).setting(group)) for group in groups)
 
@@ -214,7 +231,7 @@ def modelled(
     analysis: Analysis, term: int, beta: float | None, groups: tuple[int, ...], scale: float = 1.0
 ) -> list[SupportedCurve[Incidence]]:
     """The model's curve for some of a term's groups."""
-    return supposed_curves(analysis, 0 if beta is None else term, beta, as_supposed(analysis, term, groups), scale)
+    return supposed_curves(analysis, term, beta, as_supposed(analysis, term, groups), scale)
 
 
 @result("Working out the model's probabilities", lambda analysis, *_: 5 + competing_passes(analysis))

@@ -285,7 +285,7 @@ def supposed_mean(state: State, sides: tuple[Supposed, ...], side: int, name: st
     """The sides go together, as the page has their curves cached so."""
     prediction, beta = Prediction(state, state.horizon, sides[side]), state.supposed_beta
     voice, cohort = prediction.voice, state.analysis.cohort
-    both = curves.supposed_curves(state.analysis, 0 if beta is None else state.term, beta, sides, 1.0)
+    both = curves.supposed_curves(state.analysis, state.term, beta, sides, 1.0)
     incidence = both[side].incidence
     assert incidence
     times, population = incidence.waiting.time, Population.supposing(prediction, sides[side], name)
