@@ -29,12 +29,12 @@ def header(title: str, cells: list[str]) -> None:
     row(["---"] * len(cells))
 
 
-def time_keys(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) -> None:
+def time_keys(folder: Path, shapes: list[Shape], sizes: list[int], seed: int, starts: int) -> None:
     header("Keys, as multiples of the one-line app", ["rows", "ledger", *keys.HEADER])
     for size in sizes:
         for shape in shapes:
             arguments = [str(ledger_file(folder, shape, size, seed)), *shape.flags()]
-            row([f"{size:,}", shape.name, *keys.key_ratios(arguments, starts=3).cells()])
+            row([f"{size:,}", shape.name, *keys.key_ratios(arguments, starts).cells()])
 
 
 def time_commands(folder: Path, shapes: list[Shape], sizes: list[int], seed: int) -> None:
@@ -84,6 +84,7 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", type=int, default=[8, 1000, 100_000, 1_000_000])
     parser.add_argument("--shapes", nargs="+", type=int, choices=range(len(SHAPES)), default=range(len(SHAPES)))
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--starts", type=int, default=3, help="of the app, for each row of keys")
     parser.add_argument("--peers-python", help="a Python that has lifelines, survival and polars")
     options = parser.parse_args()
     shapes = [SHAPES[place] for place in options.shapes]
@@ -91,7 +92,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if "keys" in options.only:
-            time_keys(folder, shapes, options.rows, options.seed)
+            time_keys(folder, shapes, options.rows, options.seed, options.starts)
         if "commands" in options.only:
             time_commands(folder, shapes, options.rows, options.seed)
         if "peers" in options.only:

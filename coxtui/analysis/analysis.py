@@ -43,15 +43,11 @@ class Analysis:
 
     def prepared(self, term: int = 0) -> Analysis:
         """Does now the one-off work that the first keys would otherwise wait for."""
+        support = self.support
         _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying, self.clock
-        _ = (
-            self.support.probability_conditions,
-            self.support.ratio_conditions,
-            self.support.probabilities,
-            self.support.hand_made,
-        )
-        _ = self.default_grid(term), self.groups(term), self.is_indicator(term)
+        _ = support.probability_conditions, support.ratio_conditions, support.probabilities, support.hand_made
         _ = self.risk.at_risk, self.risk.in_time_order
+        self._prepare_term(term)
         _ = [column[0] for column in self.ledger.table.columns[:30]]
         return self
 
@@ -146,6 +142,9 @@ class Analysis:
 
     @result("Grouping the cases", 3, keep=1)
     def prepare_term(self, term: int) -> None:
+        self._prepare_term(term)
+
+    def _prepare_term(self, term: int) -> None:
         """What every page takes to be at hand for the slider's term."""
         _ = self.default_grid(term), self.groups(term), self.is_indicator(term)
 

@@ -61,18 +61,17 @@ def groups_of(ledger: Ledger, variable: Variable) -> Groups:
 def _by_condition(factor: Factor, values: Floats) -> Groups:
     meets = factor.lines(values)[0] > 0
     sides = [side for side in (False, True) if (meets == side).any()]
-    _, sign, after = (
-        factor.name[len(factor.variable.name) :].partition(factor.sign)
-        if factor.variable.name != factor.name
-        else ("", "", "")
-    )
-    labels = {
-        True: factor.name,
-        False: f"{factor.variable.name}{_OPPOSITES[sign]}{after}" if sign else f"not {factor.name}",
-    }
+    labels = {True: factor.name, False: _opposite(factor)}
     typical = np.array([np.sort(values[meets == side])[np.count_nonzero(meets == side) // 2] for side in sides])
     of_row = meets.astype(np.intp) * (len(sides) - 1)
     return Groups(factor.variable, [labels[side] for side in sides], typical, of_row, condition=factor)
+
+
+def _opposite(condition: Factor) -> str:
+    column = condition.variable.name
+    if column == condition.name:  # one on dates is a variable of its own
+        return f"not {condition.name}"
+    return f"{column}{_OPPOSITES[condition.sign]}{condition.name.removeprefix(column + condition.sign)}"
 
 
 def numbers_grouped(cohort: Cohort, variable: Variable, x: Floats) -> Groups:

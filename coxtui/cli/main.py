@@ -88,8 +88,8 @@ def run(arguments: list[str]) -> None:
         finally:
             sys.stdout.flush()
     except LedgerError as error:
-        for fault in error.faults:
-            say(f"{error.file}: {fault}")
+        for line in error.lines:
+            say(line)
         sys.exit(2)
     except MemoryError:
         say("there is not enough memory for this ledger")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from coxtui.document import numbers
 from coxtui.model.arrays import Bools, Ints
+from coxtui.model.distributions import exp
 
 
 class Op(StrEnum):
@@ -94,7 +95,7 @@ def evaluate(op: Op, values: Sequence[float]) -> float:
         case Op.DIVIDE:
             return first / last if last else math.nan
         case Op.EXP:
-            return math.inf if first > 709.78 else math.exp(first)
+            return exp(first)
         case Op.LOG:
             return math.log(first) if first > 0 else math.nan
         case Op.SQRT:

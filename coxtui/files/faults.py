@@ -42,7 +42,16 @@ class LedgerError(Exception):
     def __init__(self, file: str, *faults: Fault | str) -> None:
         self.file = file
         self.faults = [Fault(fault) if isinstance(fault, str) else fault for fault in faults]
-        super().__init__("\n".join(f"{file}: {fault}" for fault in self.faults))
+        super().__init__("\n".join(self.lines))
+
+    @property
+    def lines(self) -> list[str]:
+        """Each piece of advice is given once, with the first fault that it is for."""
+        lines, given = [], set()
+        for fault in self.faults:
+            lines.append(f"{self.file}: {fault.located if fault.advice in given else fault}")
+            given.add(fault.advice)
+        return lines
 
     @property
     def is_question(self) -> bool:

@@ -5,6 +5,7 @@ from enum import Enum
 
 import numpy as np
 
+from coxtui.files.cells.lengths import DAY_IN_MICROSECONDS
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.events import Events, read_events
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
@@ -12,9 +13,8 @@ from coxtui.files.settings import Setting
 from coxtui.files.times import TimeReader
 from coxtui.model.arrays import Bools, Floats
 
-_DAY = 86_400_000_000
-_SAS_LEAD = 50 * 365 * _DAY  # a little less than from a spreadsheet's day 0 to SAS's
-_NEVER = 47_117 * _DAY  # from 2099 on, a closed date is a placeholder such as 9999-12-31
+_SAS_LEAD = 50 * 365 * DAY_IN_MICROSECONDS  # a little less than from a spreadsheet's day 0 to SAS's
+_NEVER = 47_117 * DAY_IN_MICROSECONDS  # from 2099 on, a closed date is a placeholder such as 9999-12-31
 
 
 class Notation(Enum):
@@ -145,7 +145,11 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
     _check_order(reader, opened, closed, end, as_of, faults)
     end = np.fmin(end, as_of)
     found = FollowUp(
-        (end - opened) / _DAY, closed <= as_of, closed=~np.isnan(closed), unit="day", date_order=dates.order
+        (end - opened) / DAY_IN_MICROSECONDS,
+        closed <= as_of,
+        closed=~np.isnan(closed),
+        unit="day",
+        date_order=dates.order,
     )
     if serials:
         found.notes.append(serials)
@@ -158,7 +162,7 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
     if late := np.count_nonzero(closed > as_of):
         found.notes.append(f"{late:,} of the cases closed after --as-of {settings.as_of}, and count as censored then")
     if settings.assigned:
-        found.assigned = (dates.of[settings.assigned] - opened) / _DAY
+        found.assigned = (dates.of[settings.assigned] - opened) / DAY_IN_MICROSECONDS
     if settings.event:
         events, in_time = _with_events(found, reader, faults), found.event
         # A case that was cancelled often has no closed date, and ended when it was last seen.

@@ -67,11 +67,13 @@ class Column:
 
     def distinct(self) -> tuple[list[str], Ints]:
         """The different cells, as they are written, and each row's place among them."""
-        encoded, empty = compute.dictionary_encode(without_nulls(self.texts)), nulls(self.texts)
+        encoded = compute.dictionary_encode(without_nulls(self.texts))
         cells: list[str] = list(dictionary_dictionary(encoded).to_pylist())
+        if not self.texts.null_count:
+            return cells, dictionary_indices(encoded).to_numpy().astype(np.intp)
         codes = np.full(len(self), len(cells))
-        codes[~empty] = dictionary_indices(encoded).to_numpy()
-        return [*cells, ""] if empty.any() else cells, codes
+        codes[~nulls(self.texts)] = dictionary_indices(encoded).to_numpy()
+        return [*cells, ""], codes
 
     def take(self, rows: Ints) -> Column:
         return replace(self, texts=self.texts.take(rows))

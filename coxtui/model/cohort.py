@@ -85,6 +85,10 @@ class Cohort:
         """Those at which Efron's method is at work."""
         return self.risk.tied_steps if self.ties == "efron" else NO_TIES
 
+    def shares_gone(self, events: int) -> Floats:
+        """Of the tied weight, before each draw of one step."""
+        return np.arange(events) / events if self.ties == "efron" else np.zeros(events)
+
     @property
     def size(self) -> int:
         return self.x.shape[1]

@@ -10,10 +10,9 @@ class Draws:
     def __init__(self, steps: Steps, position: int) -> None:
         risk = steps.cohort.risk
         step = int(risk.in_time_order[position])
-        count = int(risk.events[step])
         self.rows = risk.members(step)  # those that end here come first
         self._shares = np.exp(steps.log_shares(position, self.rows))
-        self._gone = np.arange(count) / count if steps.cohort.ties == "efron" else np.zeros(count)
+        self._gone = steps.cohort.shares_gone(int(risk.events[step]))
 
     def shares(self, draw: int) -> Floats:
         """Each row's chance in one draw."""

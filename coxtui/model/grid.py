@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.model import progress
-from coxtui.model.arrays import Floats, Ints, few_values
+from coxtui.model.arrays import Array, Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice, running_sums
@@ -152,12 +152,14 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
     order = np.argsort(-coarseness, kind="stable")
     events = len(likelihood.cohort.risk.event_rows)
 
+    def batches(points: Array) -> list[Array]:
+        return np.array_split(points, min(len(points), math.ceil(len(points) * events / _BATCH_CELLS)))
+
     def totals(betas: Floats) -> Floats:
-        batches = np.array_split(betas, min(len(betas), math.ceil(len(betas) * events / _BATCH_CELLS)))
-        return np.vstack([running_sums(likelihood.contributions(each), positions) for each in batches]).T
+        return running_sums(likelihood.contributions(betas), positions).T
 
     def fill(places: Ints) -> None:
-        for some in np.array_split(places, min(len(places), math.ceil(len(places) * events / _BATCH_CELLS))):
+        for some in batches(places):
             values[:, some] = totals(grid.points[some])
             progress.report(float(np.isfinite(values[0]).mean()), values)
 
@@ -166,7 +168,7 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
 
         summed, order = order[:_WITNESSES], order[_WITNESSES:]
         fill(summed)
-        curve = interpolated(lambda betas: totals(betas)[0], grid.points)
+        curve = interpolated(lambda betas: np.hstack([totals(each)[0] for each in batches(betas)]), grid.points)
         if curve is not None and np.allclose(curve[summed], values[0, summed], rtol=1e-13, atol=0):
             return curve[None]
     fill(order)

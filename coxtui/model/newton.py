@@ -55,7 +55,7 @@ class Iterate:
     @cached_property
     def step(self) -> Floats:
         """To the top of the parabola. Where there is none, a little added curvature gives a long step uphill."""
-        added = np.diag(self.magnitude * 1e-10 + 1e-10) * self.flat
+        added = np.diag(self.magnitude * 1e-10 + 1e-10) if self.flat else 0.0
         return np.linalg.solve(self.information + added, self.score)
 
 

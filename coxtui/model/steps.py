@@ -66,7 +66,7 @@ class Steps:
     def log_shares_left(self, position: int) -> Floats:
         """The log of each denominator that the tie method gives this step, as a share of the sum."""
         ending = self.cohort.risk.ending(self.cohort.risk.in_time_order[position])
-        gone = np.arange(len(ending)) / len(ending) * (self.cohort.ties == "efron")
+        gone = self.cohort.shares_gone(len(ending))
         return np.log1p(-gone * np.exp(self.log_shares(position, ending)).sum())
 
     def log_denominators(self, position: int) -> Floats:

@@ -1,1 +1,1 @@
-"""A document as terminal lines, or as Markdown."""
+"""A document as terminal lines, as Markdown, or as HTML."""

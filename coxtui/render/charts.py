@@ -28,7 +28,7 @@ from coxtui.document.text import Line, Tone, clip, is_narrow, width_of
 from coxtui.render.blocks import Block, heading, stack
 from coxtui.render.plot import Plot
 from coxtui.render.slider import end_labels, track
-from coxtui.render.text import line_width, right
+from coxtui.render.text import cut, line_width, right
 from coxtui.render.ticks import even_ticks, labelled_line, round_ticks
 
 TALLEST = 21  # lines of plot; and a cell is twice as tall as it is wide, so never more than a third of its width
@@ -131,7 +131,7 @@ def _named(plot: Plot, ends: list[_End], margin: int) -> list[Line]:
         free -= set(range(row + 1))
         start = max(column + 1, plot.used_width(row))
         name = clip(stairs.name, plot.width + margin - start - 1)
-        lines[row] = [*_cut(lines[row], start), (f" {name}", stairs.tone)]
+        lines[row] = [*cut(lines[row], 0, start), (f" {name}", stairs.tone)]
     return lines
 
 
@@ -146,15 +146,6 @@ def _named_inside(plot: Plot, end: _End) -> bool:
 def _last_height(plot: Plot, stairs: Stairs) -> float:
     heights = stairs.heights(plot.xs)
     return float(np.append(0.0, heights[~np.isnan(heights)])[-1])
-
-
-def _cut(line: Line, width: int) -> Line:
-    kept = []
-    for text, tone in line:
-        if width > 0:
-            kept.append((text[:width], tone))
-        width -= len(text)
-    return kept
 
 
 def with_y_axis(

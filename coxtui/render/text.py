@@ -42,6 +42,16 @@ def fit_line(line: Line, width: int) -> Line:
     return fitted
 
 
+def cut(line: Line, start: int, stop: int | None) -> Line:
+    """By characters, not cells."""
+    spans, at = [], 0
+    for text, tone in line:
+        if part := text[max(start - at, 0) : None if stop is None else max(stop - at, 0)]:
+            spans.append((part, tone))
+        at += len(text)
+    return spans
+
+
 @lru_cache(maxsize=512)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     width = max(width, 2)

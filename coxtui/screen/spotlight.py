@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from coxtui.document.text import Line, Tone
 from coxtui.render.blocks import Block
+from coxtui.render.text import cut
 
 _NUMBER = re.compile(r"[−+]?\d[\d,]*(?:\.\d+)?(?:e[−-]?\d+)?")
 
@@ -23,14 +24,14 @@ class Spotlight(NamedTuple):
         for phrase in self.hidden:
             if opening := pattern(phrase).match(text, len(text) - len(text.lstrip(" ▶"))):
                 text = text[: opening.end()]
-                line = [*_cut(line, 0, len(text)), ("  ", Tone.PLAIN), ("?", Tone.LIT)]
+                line = [*cut(line, 0, len(text)), ("  ", Tone.PLAIN), ("?", Tone.LIT)]
         marks = [(match.span(), match[0]) for phrase in self.lit for match in pattern(phrase).finditer(text)]
         for phrase in self.covered:
             for match in pattern(phrase).finditer(text):
                 for number in list(_NUMBER.finditer(text, *match.span()))[-1:]:
                     marks.append((number.span(), "?".center(len(number[0]))))
         for (start, stop), shown in marks:
-            line = [*_cut(line, 0, start), (shown, Tone.LIT), *_cut(line, stop, None)]
+            line = [*cut(line, 0, start), (shown, Tone.LIT), *cut(line, stop, None)]
         return line
 
 
@@ -39,12 +40,3 @@ def pattern(phrase: str) -> re.Pattern[str]:
     """As whole words and numbers, however they are spaced. # stands for any number."""
     words = r"\s+".join(map(re.escape, phrase.split())).replace(re.escape("#"), _NUMBER.pattern)
     return re.compile(rf"(?<!\w)(?<!\d[.,]){words}(?!\w|[.,]\d)" if words else "(?!)", re.IGNORECASE)
-
-
-def _cut(line: Line, start: int, stop: int | None) -> Line:
-    spans, at = [], 0
-    for text, tone in line:
-        if part := text[max(start - at, 0) : None if stop is None else max(stop - at, 0)]:
-            spans.append((part, tone))
-        at += len(text)
-    return spans

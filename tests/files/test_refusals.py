@@ -169,3 +169,25 @@ def test_what_could_be_misread_is_refused(text, message, cli):
 def test_a_workbook_cell_without_a_value_is_not_an_open_case(cell, message, cli):
     path = workbook([["opened", "closed", "x"], ["2026-01-01", "2026-01-03", 1], ["2026-01-02", cell, 0]])
     assert message in cli("fit", path, "--as-of", "2026-02-01").refusal
+
+
+def many_ids(last):
+    return write(
+        "id,time,event,x\n" + "".join(f"C{n},{n % 50 + 1},1,{n % 3}\n" for n in range(25_000)) + f"{last},3,1,0\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("last", "problem"),
+    [("C7", "duplicate"), ("C7 ", "duplicate"), ("C7\xa0", "duplicate"), ("nUll", "missing"), ("#REF!", "missing")],
+)
+def test_an_id_at_the_end_of_a_long_file_is_checked_like_any_other(last, problem):
+    with pytest.raises(api.LedgerError, match=f"line 25002, column id: .*{problem}"):
+        api.load(many_ids(last))
+
+
+def test_advice_is_given_once_for_faults_of_a_kind():
+    with pytest.raises(api.LedgerError) as refused:
+        api.load(write("time,event,x\n1,1,0\n2,1,\n3,0,\n4,1,1\n5,1,\n"))
+    assert [line.count("--drop-incomplete") for line in str(refused.value).splitlines()] == [1, 0, 0]
+    assert str(refused.value).count("the value is missing") == 3

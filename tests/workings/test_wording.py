@@ -48,3 +48,9 @@ def test_a_median_is_refused_for_the_true_reason():
 def test_a_refit_is_a_hazard_ratio_only_if_the_column_has_one(covariate, name):
     state = open_state(api.load("veterans", covariates=[covariate]))
     assert PAGES["mistakes"].page.figures["drop"](state).label == f"{name}, dropped"
+
+
+@pytest.mark.parametrize(("covariates", "is_a_ratio"), [(["age", "sex"], True), (["age*sex"], False)])
+def test_an_interval_is_of_hazard_ratios_only_where_the_column_has_one(covariates, is_a_ratio):
+    interval = figure("interval", open_state(api.load("lung", covariates=covariates)))
+    assert [("hazard ratio" in each.meaning) for each in (interval, *interval.parts())] == [is_a_ratio] * 3

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from dateutil import parser
 
+from coxtui.files.cells.lengths import DAY_IN_MICROSECONDS
+
 ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}  # where year, month and day stand
 
 SERIAL = re.compile(r"\d{5}([.,]\d+)?")  # a spreadsheet's count of days
@@ -15,7 +17,6 @@ _NUMERIC = re.compile(r"(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})\.?")
 _CLOCK = re.compile(r"[T, ](?:at | )*(?=\d\d?:\d\d)")
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
-DAY = 86_400_000_000
 _SPREADSHEET_EPOCH = (datetime(1899, 12, 30) - _EPOCH).days
 _YEARS_AHEAD = 10  # a year of two figures is the latest that is no further off than this
 
@@ -70,11 +71,11 @@ def read_moment(cell: str, order: str) -> Moment | None:
 def read_day(text: str, order: str) -> int | None:
     """Its midnight, in microseconds since 1970; or the instant itself, if it is written as one number."""
     if SERIAL.fullmatch(text):  # its digits are good to a millisecond
-        return round((float(text.replace(",", ".")) + _SPREADSHEET_EPOCH) * DAY / 1000) * 1000
+        return round((float(text.replace(",", ".")) + _SPREADSHEET_EPOCH) * DAY_IN_MICROSECONDS / 1000) * 1000
     if re.fullmatch(r"\d{10}(\d{3})?", text):  # seconds or milliseconds since 1970
         return int(text.ljust(16, "0"))
     day = _day(text, order)
-    return None if day is None else (day - _EPOCH.date()).days * DAY
+    return None if day is None else (day - _EPOCH.date()).days * DAY_IN_MICROSECONDS
 
 
 def _moment(stamp: datetime) -> Moment:
@@ -123,6 +124,6 @@ def read_clock(text: str) -> Moment | None:
         moment = _moment(parser.parse(re.sub(r"(GMT|UTC)(?=[-+])", "", text), default=_EPOCH, tzinfos=zone))
     except (ValueError, OverflowError):
         return None
-    if not 0 <= moment.clock < DAY:
+    if not 0 <= moment.clock < DAY_IN_MICROSECONDS:
         return None
     return Moment(moment.clock, unknown[0] if unknown else moment.zone)

@@ -5,7 +5,6 @@ from functools import cache, partial
 import numpy as np
 
 from coxtui.files.cells.dates import (
-    DAY,
     SERIAL,
     Moment,
     possible_orders,
@@ -14,6 +13,7 @@ from coxtui.files.cells.dates import (
     read_moment,
     split_clock,
 )
+from coxtui.files.cells.lengths import DAY_IN_MICROSECONDS
 from coxtui.files.cells.markers import Markers
 from coxtui.files.cells.stamps import whole_hours
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
@@ -54,7 +54,7 @@ class Instants:
         """An example of how a spreadsheet's day numbers were read, if there are any."""
         for name, parts in self._parts.items():
             if day := next((day for day, _ in parts[:100] if SERIAL.fullmatch(day)), None):
-                date = np.datetime64((read_day(day, self.order) or 0) // DAY, "D")
+                date = np.datetime64((read_day(day, self.order) or 0) // DAY_IN_MICROSECONDS, "D")
                 return f"column {name} is read as a spreadsheet's day numbers, so that {quoted(day)} is {date}"
         return None
 
@@ -103,7 +103,7 @@ class Instants:
             raise self._bad_as_of("has a time zone that the file's times lack", "leave it out")
         instant = _instant(moment)
         if ":" not in self._as_of and any(
-            ((each > instant) & (each < instant + DAY)).any() for each in self.of.values()
+            ((each > instant) & (each < instant + DAY_IN_MICROSECONDS)).any() for each in self.of.values()
         ):
             problem = "needs a time of day, as the file has times on that day"
             raise self._bad_as_of(problem, "write it like 2026-03-31T18:00")
@@ -116,7 +116,7 @@ class Instants:
             raise LedgerError(self._table.file, Fault(f"{quoted(text)} is not a date", settled_by=(Setting.WHERE,)))
         zone = _instant(Moment(0, next(iter(self._zones), None) if moment.zone is None else moment.zone))
         local = self.of[name] - zone
-        return local if ":" in text else np.floor(local / DAY) * DAY, moment.clock
+        return local if ":" in text else np.floor(local / DAY_IN_MICROSECONDS) * DAY_IN_MICROSECONDS, moment.clock
 
     def _bad_as_of(self, problem: str, advice: str) -> LedgerError:
         return LedgerError(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 DAY = 86_400
+DAY_IN_MICROSECONDS = DAY * 1_000_000
 SECONDS = {
     "second": 1,
     "minute": 60,

@@ -23,7 +23,6 @@ from coxtui.topics.workings.weights import Weighing
 Z = Working(
     "standard errors each way", Z95, meaning="95% of a bell curve lies within 1.96 standard errors of its middle."
 )
-WIDTH = "The hazard ratios that match the data tolerably. Each end has its own working."
 
 
 def at_fit(state: State) -> Weighing:
@@ -175,24 +174,25 @@ def standard_error(state: State) -> Working:
     return found._replace(written=(voice.fitted(se),), recurs=True)
 
 
-def _spanning(label: str, low: Working, high: Working) -> Working:
+def _spanning(voice: Voice, label: str, low: Working, high: Working) -> Working:
     assert low.log is not None and high.log is not None
     log = high.log - low.log
+    values = "hazard ratios" if voice.has_one_ratio else "values of exp(β)"
+    meaning = f"The {values} that match the data tolerably. Each end has its own working."
     ends = numbers.ratio_range((low.log, high.log), 3)
-    return worked(label, Op.DIVIDE, high, low, meaning=WIDTH)._replace(log=log, ends=ends)
+    return worked(label, Op.DIVIDE, high, low, meaning=meaning)._replace(log=log, ends=ends)
 
 
 def _end(voice: Voice, side: str, beta: Working) -> Working:
     beta = beta._replace(written=(numbers.fixed(beta.value, voice.places),))
-    return exp_of(
-        voice, f"{side} end", beta, "The interval is found for β, and exp turns each end into a hazard ratio."
-    )
+    turned = " into a hazard ratio" if voice.has_one_ratio else " into one for exp(β)"
+    return exp_of(voice, f"{side} end", beta, f"The interval is found for β, and exp turns each end{turned}.")
 
 
 def wald_interval(voice: Voice, label: str, beta: Working, se: Working) -> Working:
     margin = worked("margin", Op.MULTIPLY, Z, se)
     low, high = (worked("β at that end", op, beta, margin) for op in (Op.SUBTRACT, Op.ADD))
-    return _spanning(label, _end(voice, "lower", low), _end(voice, "upper", high))
+    return _spanning(voice, label, _end(voice, "lower", low), _end(voice, "upper", high))
 
 
 def interval(state: State) -> Working:
@@ -214,7 +214,7 @@ def found_by_search(voice: Voice, label: str, ends: tuple[float, float]) -> Work
     refitted = ", with any other terms refitted" if voice.analysis.cohort.terms > 1 else ""
     meaning = f"Found by search: at this β the log likelihood is {PROFILE_DROP:.2f} below its peak{refitted}."
     low, high = (Working("β at that end", end, meaning=meaning) for end in ends)
-    return _spanning(label, _end(voice, "lower", low), _end(voice, "upper", high))
+    return _spanning(voice, label, _end(voice, "lower", low), _end(voice, "upper", high))
 
 
 def main_interval(state: State) -> Working:
