@@ -1,6 +1,7 @@
 """Probabilities and mean times with their intervals, for two sides and for their difference."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from coxtui.analysis.support import Unsupported
 from coxtui.analysis.supposing import Supposed, cases_if
 from coxtui.model import observed_errors
 from coxtui.model.arrays import Floats
+from coxtui.model.difference import difference_interval
 from coxtui.model.uncertainty import Gradient, Measured, gradients, standard_error
 
 
@@ -47,9 +49,10 @@ class Compared:
         errors = errors or [(math.nan, math.nan)] * 3
         difference = ByHorizon(withheld=own.withheld or base.withheld or incomparable)
         if not difference.withheld:
+            of_shares, of_means = zip(*errors, strict=True)
             difference = ByHorizon(
-                Measured.within(own.probability - base.probability, errors[2][0], -1.0, 1.0),
-                Measured.within(own.restricted_mean - base.restricted_mean, errors[2][1], -horizon, horizon),
+                _share_difference(own.probability, base.probability, of_shares),
+                _mean_difference(own.restricted_mean, base.restricted_mean, of_means, horizon),
             )
         return cls(ByHorizon.of(own, errors[0], horizon), ByHorizon.of(base, errors[1], horizon), difference)
 
@@ -62,6 +65,17 @@ class Compared:
         """Of the probabilities; NaN unless both are above 0."""
         own, base = self.own.probability.estimate, self.base.probability.estimate
         return math.log(own) - math.log(base) if own > 0 and base > 0 and not self.difference.withheld else math.nan
+
+
+def _share_difference(own: float, base: float, errors: Sequence[float]) -> Measured:
+    return Measured(own - base, errors[2] or math.nan, difference_interval(own, base, errors))
+
+
+def _mean_difference(own: float, base: float, errors: Sequence[float], horizon: float) -> Measured:
+    """By way of the share of the time that each has lost."""
+    span = horizon or math.nan
+    low, high = difference_interval(1 - base / span, 1 - own / span, [errors[side] / span for side in (1, 0, 2)])
+    return Measured(own - base, errors[2] or math.nan, (low * span, high * span))
 
 
 @result("Working out the intervals", 12, keep=8)

@@ -5,7 +5,7 @@ from coxtui.model.uncertainty import Measured
 
 
 def interval_json(figure: Measured) -> list[float] | None:
-    return list(figure.interval) if figure.se > 0 else None
+    return list(figure.interval) if figure.has_interval else None
 
 
 def difference_json(found: ByHorizon) -> dict[str, object]:

@@ -37,6 +37,10 @@ class Measured:
     se: float = math.nan
     interval: tuple[float, float] = (math.nan, math.nan)
 
+    @property
+    def has_interval(self) -> bool:
+        return not math.isnan(self.interval[0])
+
     @classmethod
     def within(cls, estimate: float, se: float, low: float, high: float) -> Measured:
         """1.96 standard errors each way, as far as the figure can go."""

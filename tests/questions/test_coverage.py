@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from coxtui import api
+from coxtui.model.difference import difference_interval
 from tests.support import write
 
-HORIZON, CASES, STUDIES = 1.0, 200, 500
+HORIZON, CASES, STUDIES = 1.0, 200, 800
 
 
 def rates(x, z, competes):
@@ -50,3 +51,34 @@ def test_intervals_cover_the_truth_95_times_in_100(competes, copies):
                     covered[source, side, figure] += measured.interval[0] <= true[figure] <= measured.interval[1]
     shares = covered.ravel() / STUDIES
     assert shares.min() >= 0.93 and shares.max() <= 0.97, shares
+
+
+def with_few_exposed(random, exposed):
+    x = np.arange(400) < exposed
+    end = random.exponential(1 / np.where(x, 0.225, 0.45))
+    rows = (f"{min(time, HORIZON):.6f},{int(time < HORIZON)},{int(each)}\n" for time, each in zip(end, x, strict=True))
+    return api.load(write("time,event,x\n" + "".join(rows)))
+
+
+def test_with_few_exposed_a_difference_covers_the_truth_and_agrees_with_the_ratio():
+    random, true, covered = np.random.default_rng(0), np.exp(-0.45) - np.exp(-0.225), []
+    for _ in range(400):
+        ledger = with_few_exposed(random, 15)
+        observed = api.difference(ledger, HORIZON)
+        if observed.own.probability.estimate == 0:
+            assert not observed.difference.probability.has_interval
+            assert not observed.difference.restricted_mean.has_interval
+            continue
+        model = api.predict(ledger, {"x": 1}, {"x": 0}, HORIZON)
+        low, high = model.figures.difference.probability.interval
+        assert (low > 0, high < 0) == (model.log_ratio.interval[0] > 0, model.log_ratio.interval[1] < 0)
+        covered.append([ends[0] <= true <= ends[1] for ends in ((low, high), observed.difference.probability.interval)])
+    assert len(covered) < 400
+    assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.025)
+
+
+@pytest.mark.parametrize("gap_se", [1e-9, 2e-5, 5e-5])
+def test_with_many_cases_a_differences_interval_is_1_96_standard_errors_each_way(gap_se):
+    own = 0.3 + 10 * gap_se
+    ends = difference_interval(own, 0.3, [3e-5, 3e-5, gap_se])
+    assert (np.array(ends) - (own - 0.3)) / gap_se == pytest.approx([-1.96, 1.96], abs=0.002)

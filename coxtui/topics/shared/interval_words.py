@@ -13,7 +13,7 @@ from coxtui.topics.shared.voice import Voice
 def with_interval(figure: Measured, write: Callable[[float], str], unit: str = "") -> str:
     if math.isnan(figure.estimate):
         return "–"
-    if math.isnan(figure.se):
+    if not figure.has_interval:
         return write(figure.estimate) + unit
     low, high = (write(end).removesuffix("%") for end in figure.interval)
     return f"{write(figure.estimate)}{unit} ({low} to {high})"
@@ -23,13 +23,20 @@ def share(figure: Measured) -> str:
     return with_interval(figure, numbers.percent)
 
 
+def _places_to_show(figure: Measured, scale: float, places: int) -> int:
+    """More than usual, if a small difference and its interval would all read as 0."""
+    size = scale * max(map(abs, figure.interval)) if figure.has_interval else 0.0
+    return min(max(places, -math.floor(math.log10(size / 2))), places + 4) if size else places
+
+
 def points(figure: Measured) -> str:
-    return with_interval(figure, lambda value: numbers.signed(100 * value, 0), " pts")
+    places = _places_to_show(figure, 100, 0)
+    return with_interval(figure, lambda value: numbers.signed(100 * value, places), " pts")
 
 
-def signed_length(voice: Voice, length: float) -> str:
-    text = voice.length(length)
-    return f"+{text}" if length > 0 and text.strip("0.") else text
+def length_gained(voice: Voice, figure: Measured) -> str:
+    places = _places_to_show(figure, voice.per_length_unit, voice.length_places)
+    return with_interval(figure, lambda value: numbers.signed(voice.per_length_unit * value, places))
 
 
 def compared_rows(voice: Voice, found: Compared, horizon: float, with_difference: bool = True) -> list[Row]:
@@ -39,7 +46,7 @@ def compared_rows(voice: Voice, found: Compared, horizon: float, with_difference
     means = [f"  mean {units}", *(with_interval(side.restricted_mean, voice.length) for side in sides)]
     if with_difference:
         shares.append(points(found.difference.probability))
-        means.append(with_interval(found.difference.restricted_mean, lambda value: signed_length(voice, value)))
+        means.append(length_gained(voice, found.difference.restricted_mean))
     return [Row(shares), Row(means)]
 
 
@@ -50,5 +57,5 @@ def if_every(voice: Voice) -> str:
 def what_must_hold(voice: Voice) -> str:
     return (
         f"“{if_every(voice)}” is an effect only if nothing left out drives both {voice.name} and {voice.words.event}, "
-        f"and no {voice.words.case} gains at another's cost: a queue cannot put everyone first."
+        f"and no {voice.words.case} gains at another's cost, as one does that jumps a queue."
     )

@@ -97,8 +97,11 @@ class Voice:
 
     def length(self, length: float) -> str:
         """Under a heading that names `length_units`."""
-        scale, factor = self.analysis.default_horizon or 1.0, self.per_length_unit
-        return numbers.fixed(length * factor, max(0, 2 - math.floor(math.log10(scale * factor))))
+        return numbers.fixed(length * self.per_length_unit, self.length_places)
+
+    @property
+    def length_places(self) -> int:
+        return max(0, 2 - math.floor(math.log10((self.analysis.default_horizon or 1.0) * self.per_length_unit)))
 
     @property
     def per_length_unit(self) -> float:

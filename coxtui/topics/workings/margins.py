@@ -19,28 +19,48 @@ _DELTA = "By the delta method: how far the figure moves with each estimate behin
 
 def _shown(voice: Voice, end: Working, limited: float) -> Working:
     written = (numbers.percent(limited).removesuffix("%"), numbers.fixed(100 * limited, 0), voice.length(limited))
-    meaning = ""
+    meaning = end.meaning
     if not math.isclose(end.value, limited, abs_tol=1e-12):
         meaning = f"It is shown as {numbers.plain(limited)}, as the figure can go no further."
     return end._replace(written=written, meaning=meaning)
 
 
-def interval(voice: Voice, estimate: Working, figure: Measured, on_log_scale: bool) -> Working:
-    if math.isnan(figure.se):
+def _of_a_mean(estimate: Working, margin: Working) -> tuple[Working, Working]:
+    return worked("lower end", Op.SUBTRACT, estimate, margin), worked("upper end", Op.ADD, estimate, margin)
+
+
+def _of_a_share(estimate: Working, margin: Working) -> tuple[Working, Working]:
+    rest = worked("the rest", Op.SUBTRACT, ONE, estimate)
+    meaning = "The interval is found for the log of the rest, which keeps the upper end under 100%."
+    factor = worked("factor", Op.EXP, worked("margin, as a share", Op.DIVIDE, margin, rest), meaning=meaning)
+    most = worked("the most that the rest could be", Op.MULTIPLY, rest, factor)
+    least = worked("the least that the rest could be", Op.DIVIDE, rest, factor)
+    return worked("lower end", Op.SUBTRACT, ONE, most), worked("upper end", Op.SUBTRACT, ONE, least)
+
+
+def _of_a_difference(figure: Measured) -> tuple[Working, Working]:
+    meaning = (
+        "Found by search: the {} difference that the two figures give, as they move together by up to "
+        "1.96 standard errors on the scale of β."
+    )
+    low, high = figure.interval
+    return (
+        Working("lower end", low, meaning=meaning.format("least")),
+        Working("upper end", high, meaning=meaning.format("greatest")),
+    )
+
+
+def interval(voice: Voice, estimate: Working, figure: Measured, is_share: bool, is_difference: bool) -> Working:
+    if not figure.has_interval:
         raise Refusal("that figure has no interval")
     margin = worked("margin", Op.MULTIPLY, Z, Working("standard error", figure.se, meaning=_DELTA))
-    low, high = worked("lower end", Op.SUBTRACT, estimate, margin), worked("upper end", Op.ADD, estimate, margin)
-    if on_log_scale:
-        rest = worked("the rest", Op.SUBTRACT, ONE, estimate)
-        meaning = "The interval is found for the log of the rest, which keeps the upper end under 100%."
-        factor = worked("factor", Op.EXP, worked("margin, as a share", Op.DIVIDE, margin, rest), meaning=meaning)
-        low = worked(
-            "lower end", Op.SUBTRACT, ONE, worked("the most that the rest could be", Op.MULTIPLY, rest, factor)
-        )
-        high = worked(
-            "upper end", Op.SUBTRACT, ONE, worked("the least that the rest could be", Op.DIVIDE, rest, factor)
-        )
-    low, high = (_shown(voice, *each) for each in zip((low, high), figure.interval, strict=True))
+    if is_difference:
+        ends = _of_a_difference(figure)
+    elif is_share:
+        ends = _of_a_share(estimate, margin)
+    else:
+        ends = _of_a_mean(estimate, margin)
+    low, high = (_shown(voice, *each) for each in zip(ends, figure.interval, strict=True))
     found = worked(
         f"interval, {estimate.label}", Op.SUBTRACT, high, low, meaning="The values that match the data tolerably."
     )
@@ -57,7 +77,7 @@ def interval_figures(
             estimate, found = (shares if is_share else means)[side](state), compared(state)
             figures = (found.own, found.base, found.difference)[side]
             figure = figures.probability if is_share else figures.restricted_mean
-            return interval(Voice.of(state), estimate, figure, is_share and side < 2)
+            return interval(Voice.of(state), estimate, figure, is_share, is_difference=side == 2)
 
         return make
 
