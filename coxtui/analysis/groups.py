@@ -68,10 +68,10 @@ def _by_condition(factor: Factor, values: Floats) -> Groups:
 
 
 def _opposite(condition: Factor) -> str:
-    column = condition.variable.name
-    if column == condition.name:  # one on dates is a variable of its own
-        return f"not {condition.name}"
-    return f"{column}{_OPPOSITES[condition.sign]}{condition.name.removeprefix(column + condition.sign)}"
+    column = condition.variable.column
+    rest = condition.name.removeprefix(column)
+    sign = max((each for each in _OPPOSITES if rest.startswith(each)), key=len)
+    return f"{column}{_OPPOSITES[sign]}{rest.removeprefix(sign)}"
 
 
 def numbers_grouped(cohort: Cohort, variable: Variable, x: Floats) -> Groups:

@@ -72,11 +72,16 @@ def ratio(log_value: float, places: int = 2) -> str:
     return f"{value:.1f}" if value < 100 else f"{value:.0f}"
 
 
-def ratio_range(interval: tuple[float, float], places: int = 2) -> str:
-    """With more decimals if the ends would otherwise look the same, or one would look like 1."""
-    values = {*interval, 0.0}
+def places_to_tell_apart(log_values: tuple[float, float], places: int = 2) -> int:
+    """More, if two ratios would otherwise look the same, or one would look like 1."""
+    values = {*log_values, 0.0}
     while places < 6 and len({ratio(value, places) for value in values}) < len(values):
         places += 1
+    return places
+
+
+def ratio_range(interval: tuple[float, float], places: int = 2) -> str:
+    places = places_to_tell_apart(interval, places)
     return f"{ratio(interval[0], places)} to {ratio(interval[1], places)}"
 
 

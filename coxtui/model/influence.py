@@ -12,6 +12,7 @@ from coxtui.model.likelihood import Likelihood
 from coxtui.model.newton import climb, measure
 
 EVERY_CASE_UP_TO = 200
+_FAR = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,9 @@ def refit_count(cases: int) -> int:
 
 def influence(peak: Peak, term: int) -> Influence:
     count = peak.cohort.cases.count
-    cases = np.arange(count)
+    cases: Ints = np.arange(count)
     if refit_count(count) < count:
-        cases = np.argsort(-np.abs(pulls(peak, term)), kind="stable")[: refit_count(count)]
+        cases = _suspects(peak, term, refit_count(count))
     beta = np.empty(len(cases))
     for index, case in enumerate(cases.tolist()):
         beta[index] = beta_without(peak, term, case)
@@ -42,6 +43,22 @@ def influence(peak: Peak, term: int) -> Influence:
     change = np.abs(beta - peak.top.beta[line] / peak.spread[line])
     order = np.argsort(-np.nan_to_num(change, nan=np.inf), kind="stable")
     return Influence(cases[order], beta[order])
+
+
+def _suspects(peak: Peak, term: int, count: int) -> Ints:
+    """A case far from the rest can bend the fit until it hardly pulls at all, so the two ends always count."""
+    x = peak.x[peak.terms.index(term)]
+    ends = peak.cohort.cases.of_row[[x.argmin(), x.argmax()]]
+    pulling = np.argsort(-np.abs(pulls(peak, term)), kind="stable")[:count]
+    return np.array(list(dict.fromkeys([*ends.tolist(), *pulling.tolist()]))[:count])
+
+
+def far_values(x: Floats) -> Bools:
+    """Those beyond the middle 90% by ten times its width, as a code for a missing value often is."""
+    ordered = np.sort(x)
+    low, high = ordered[len(x) // 20], ordered[-1 - len(x) // 20]
+    reach = _FAR * (high - low) or np.inf
+    return (x < low - reach) | (x > high + reach)
 
 
 def pulls(peak: Peak, term: int) -> Floats:

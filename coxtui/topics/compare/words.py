@@ -55,7 +55,8 @@ def ratio(voice: Voice, found: Prediction) -> Sentence | Withheld:
         return claims.withheld(voice, estimate, "hazard ratios between them")
     if not estimate.beta:
         return Sentence("The model gives the two the same weight, so their hazard ratio is 1.")
-    lead = f"While both are still {words.at_risk}, A has {numbers.ratio(estimate.beta)}× the {voice.rate} of B"
+    places = numbers.places_to_tell_apart(estimate.interval) if estimate.se > 0 else 2
+    lead = f"While both are still {words.at_risk}, A has {numbers.ratio(estimate.beta, places)}× the {voice.rate} of B"
     if not estimate.se > 0:
         return Sentence(f"{lead} (the hazard ratio).")
     return Sentence(

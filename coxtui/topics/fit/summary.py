@@ -26,7 +26,9 @@ def summary(analysis: Analysis) -> list[Part]:
     parts.append(whole_model_tests(voices[0], ""))
     parts += said(_status(voices[0]), *dict.fromkeys(map(ratio_words.term_sentence, voices)))
     parts += said(*claims.conditions(voices[0], support.ratio_conditions))
-    parts += said(*map(ratio_words.few_clusters, voices), claims.undeclared_note(voices[0]))
+    parts += said(
+        *map(ratio_words.few_clusters, voices), *map(ratio_words.larger_unit, voices), claims.undeclared_note(voices[0])
+    )
     if support.likelihood_tests:
         parts.append(claims.withheld(voices[0], support.likelihood_tests, LIKELIHOOD_FIGURES))
     return [*parts, *said(ratio_words.ASSOCIATION)]

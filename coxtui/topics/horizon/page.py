@@ -141,6 +141,14 @@ _MEANS = sides.with_difference("model: difference in means", modelled.mean, Fals
 _SEEN_SHARES = sides.with_difference("observed: their difference", sides.observed_probability, True)
 _SEEN_MEANS = sides.with_difference("observed: difference in means", sides.observed_mean, True)
 
+_OF_THE_MODEL = {
+    **dict(zip(("probability", "other-probability", "difference"), _SHARES, strict=True)),
+    "ratio": sides.probability_ratio,
+    "hr": ratio.pair_ratio,
+    **dict(zip(("model-mean", "other-model-mean", "mean-difference"), _MEANS, strict=True)),
+}
+_MODEL_INTERVALS = margins.interval_figures("interval", words.model_figures, _SHARES, _MEANS)
+MODEL_FIGURES = {*_OF_THE_MODEL, *_MODEL_INTERVALS}
 
 PAGE = Page(
     TITLE,
@@ -156,13 +164,10 @@ PAGE = Page(
     short_title="Probability",
     view=HorizonView,
     figures={
-        **dict(zip(("probability", "other-probability", "difference"), _SHARES, strict=True)),
-        "ratio": sides.probability_ratio,
-        "hr": ratio.pair_ratio,
-        **dict(zip(("model-mean", "other-model-mean", "mean-difference"), _MEANS, strict=True)),
+        **_OF_THE_MODEL,
         **dict(zip(("observed", "other-observed", "observed-difference"), _SEEN_SHARES, strict=True)),
         **dict(zip(("mean", "other-mean", "observed-mean-difference"), _SEEN_MEANS, strict=True)),
-        **margins.interval_figures("interval", words.model_figures, _SHARES, _MEANS),
+        **_MODEL_INTERVALS,
         **margins.interval_figures("observed-interval", words.observed_figures, _SEEN_SHARES, _SEEN_MEANS),
     },
 )

@@ -37,12 +37,13 @@ def overall_test(analysis: Analysis) -> ChiSquared:
     return _tests(analysis)[1]
 
 
-def drifting_term(analysis: Analysis) -> int | None:
-    """The one with the clearest drift, if the test of all together finds any."""
+def drifting_terms(analysis: Analysis) -> list[int]:
+    """If the test of all together finds any: the one with the clearest drift, and then any others that have one."""
     terms, overall = _tests(analysis)
     if Evidence.of(overall) is not Evidence.FOUND:
-        return None
-    return max(terms, key=lambda term: np.nan_to_num(terms[term].statistic))
+        return []
+    clearest, *others = sorted(terms, key=lambda term: -np.nan_to_num(terms[term].statistic))
+    return [clearest, *(term for term in others if Evidence.of(terms[term]) is Evidence.FOUND)]
 
 
 @result("Smoothing the residuals", 8)

@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.document import numbers
 from coxtui.document.chart import Axis, Band, Chart, Dots, Heights, Layer, Level, Mark, Scale, Trace, Upright
 from coxtui.document.parts import Document, Forest, Later, Row, Table, asides, said
-from coxtui.document.text import Tone, clip, joined
+from coxtui.document.text import Tone, and_list, clip, joined
 from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
 from coxtui.model.proportional import Proportionality
@@ -21,7 +21,7 @@ from coxtui.topics.proportional import findings
 from coxtui.topics.shared import charts, ratio_words
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import Evidence, wald_method
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 from coxtui.topics.workings import ratio
 from coxtui.topics.workings.log_rank import as_test
 from coxtui.topics.workings.refits import Refit, refit_figures
@@ -175,8 +175,8 @@ def _test(state: State) -> Working:
 def _overall_summary(state: State) -> Summary:
     """One term of a spline or a product means little alone."""
     overall = findings.overall_test(state.analysis)
-    if (term := findings.drifting_term(state.analysis)) is not None:
-        name = clip(state.ledger.covariate_of(term).name, 24)
+    if terms := findings.drifting_terms(state.analysis):
+        name = clip(state.ledger.covariate_of(terms[0]).name, 24)
         return Summary(
             Outcome.CAUTION,
             f"Ratios change over time, most clearly for {name} ({numbers.p_equals(overall.p)} overall)",
@@ -194,12 +194,15 @@ def _summary(state: State) -> Summary:
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
-        case Evidence.NOT_FOUND if (other := findings.drifting_term(state.analysis)) is not None:
-            name, overall = Voice(state.analysis, other).term_name, findings.overall_test(state.analysis)
+        case Evidence.NOT_FOUND if others := findings.drifting_terms(state.analysis):
+            names = and_list(at_most(3, [Voice(state.analysis, other).term_name for other in others]))
+            finding = (
+                f"Another ratio, for {names}, changes" if len(others) == 1 else f"Other ratios, for {names}, change"
+            )
             return Summary(
                 Outcome.CAUTION,
-                f"Another ratio, for {name}, changes over time ({numbers.p_equals(overall.p)} overall)",
-                "The model gives it one ratio at all times, so figures that rest on that may be off.",
+                f"{finding} over time ({numbers.p_equals(findings.overall_test(state.analysis).p)} overall)",
+                "The model gives each term one ratio at all times, so figures that rest on that may be off.",
             )
         case Evidence.NOT_FOUND:
             return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")

@@ -2,8 +2,10 @@
 
 import math
 
+from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.text import capital, joined
+from coxtui.topics.report.doubts import Doubt, doubt_about
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
@@ -37,19 +39,32 @@ def in_a_sentence(voice: Voice) -> str:
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
-    low, high = ratio.interval
+    span, warning = "anything from {} to {}".format(*map(_change, ratio.interval)), _warning(voice)
     match ratio.direction:
         case Direction.HIGHER | Direction.LOWER:
-            return f"{capital(finding)}."
+            return joined(f"{capital(finding)}. {capital(span)} would match this ledger.", warning)
+        case Direction.UNSETTLED if warning:
+            return f"{warning} Taken as one, {finding}, and {span} would match this ledger."
         case Direction.UNSETTLED:
-            return (
-                f"This ledger cannot say. In it, {finding}, "
-                f"but anything from {_change(low)} to {_change(high)} would match it."
-            )
+            return f"This ledger cannot say. In it, {finding}, but {span} would match it."
         case Direction.UNKNOWN:
             return (
                 f"This ledger cannot say. In it, {finding}, but that rests on a single cluster, so it has no interval."
             )
+
+
+def _warning(voice: Voice) -> str:
+    """On a large ledger, the answer does not wait for the checks."""
+    match if_ready(lambda: doubt_about(voice.analysis, voice.term)):
+        case Doubt.EXTREME_VALUES:
+            cause = "extreme values sway it"
+        case Doubt.BENDS:
+            cause = f"the link with {voice.name} seems to bend"
+        case Doubt.DRIFTS:
+            cause = "the ratio seems to change over time"
+        case None:
+            return ""
+    return f"One figure may mislead here, as {cause} (see Cautions)."
 
 
 def hazard_ratio(voice: Voice) -> str:
@@ -61,5 +76,6 @@ def hazard_ratio(voice: Voice) -> str:
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         "after the same length of follow-up; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
+        ratio_words.larger_unit(voice),
         ratio_words.ASSOCIATION,
     )

@@ -11,7 +11,7 @@ from coxtui.topics.compare.findings import extents, log_ratio
 from coxtui.topics.leave_out.findings import without_terms
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Evidence, fitted_ratio, stand_in_reference
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 
 MOST_LISTED = 5
 
@@ -39,7 +39,12 @@ def other_levels(state: State) -> str:
         level = voice.label(state.groups.pair(term)[0])
         ratios.append(f"{voice.ratio(ratio.estimate.beta)} for {level} ({ratio_words.interval(voice, ratio)})")
     listed = f"Against {base}, the hazard ratio (one rate over the other) is {and_list(ratios)}." if ratios else ""
-    return joined(scope, together, listed)
+    cut = f"Those are the {MOST_LISTED} clearest of {len(clearest)}." if len(clearest) > MOST_LISTED else ""
+    lacking = [voice.label(state.groups.pair(term)[0]) for term in estimates if term not in clearest]
+    unknown = (
+        f"No ratio with an interval can be given for {and_list(at_most(MOST_LISTED, lacking))}." if lacking else ""
+    )
+    return joined(scope, together, listed, cut, unknown)
 
 
 def products(state: State) -> str:

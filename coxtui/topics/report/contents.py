@@ -1,6 +1,5 @@
 """The answer, for a reader who has never heard of a hazard. It is made from the same findings as the screens."""
 
-import math
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
@@ -13,6 +12,8 @@ from coxtui.document import numbers
 from coxtui.document.chart import Chart, Upright
 from coxtui.document.parts import Heading, Row, Sentence, Table, Verbatim, said
 from coxtui.document.text import Tone, and_list, capital, clip, counted, joined
+from coxtui.files.faults import listed
+from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
 from coxtui.model.uncertainty import Measured
 from coxtui.session import moves
@@ -92,9 +93,24 @@ def _what_the_event_is(state: State) -> str:
     settings, voice = state.ledger.settings, Voice.of(state)
     endings = settings.event_value or ()
     if not any(value[:1].isalpha() for value in endings):
-        return ""
+        return _where_the_event_is(voice)
     values = and_list([f"“{clip(value, 24)}”" for value in endings], "or")
     return f"{capital(voice.words.event)} here means that {settings.event} is {values}."
+
+
+def _where_the_event_is(voice: Voice) -> str:
+    settings, words = voice.ledger.settings, voice.words
+    if settings.closed and not settings.event:
+        until = f" up to {settings.as_of}" if settings.as_of else ""
+        return f"Any date in column {settings.closed}{until} counts as {words.event}, whatever the reason for it."
+    is_unnamed = words.event == Words.event and not settings.event_value
+    if is_unnamed and settings.event and settings.event.casefold() != "event":
+        return f"The event is the one that column {settings.event} records."
+    return ""
+
+
+def shows_model(state: State) -> bool:
+    return any(source.is_model for source in _sources(state.at_fit(), [state.horizon]))
 
 
 def _sources(state: State, horizons: Sequence[float]) -> list[_Source]:
@@ -181,13 +197,15 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     if not known:
         return ""
     (horizon, found), (own, base) = known[-1], source.labels
+    if voice.variable.levels and not voice.analysis.groups(voice.term).condition and not voice.is_adjective(0):
+        own, base = f"{voice.name} = {own}", f"{voice.name} = {base}"
     gap = _scaled(found.difference.restricted_mean, 100)
 
     def amount(value: float, unit: float, less: str) -> str:
         return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else less}"
 
     def interval(unit: float, less: str) -> str:
-        if math.isnan(gap.se):
+        if not gap.has_interval:
             return ""
         return f" (95% interval: {' to '.join(amount(end, unit, less) for end in gap.interval)})"
 
@@ -219,6 +237,9 @@ def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:
         f"A mean counts the {voice.length_units} {voice.waiting}, up to that time. "
         f"{capital(voice.words.cases)} whose outcome is not yet known count for as long as they were followed."
     )
+    differences = (each.difference for source in sources for each in source.found)
+    if any(not each.withheld and not each.probability.has_interval for each in differences):
+        reading += " A figure without brackets is not certain: it has too little behind it to have an interval."
     if not sources[0].is_model:
         return [reading]
     adjusting = ""
@@ -257,6 +278,7 @@ def _reproduction(state: State, asked: Asked) -> list[ReportPart]:
     facts = joined(
         f"{clip(ledger.title, 80)}. {counts(voice)}",
         clip(ledger.about.source and f"Source: {ledger.about.source}", 240),
+        f"Columns not used: {listed([clip(name, 24) for name in ledger.unused], 8)}." if ledger.unused else "",
         f"The model is a Cox regression with {terms}, and observed shares are {method(voice)} estimates.",
         f"{made}:",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from coxtui.analysis.jobs import Pending
 from coxtui.document.parts import Document, said
 from coxtui.document.text import as_sentence
+from coxtui.document.working import Working
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import ByHand
 from coxtui.render.terminal import printed
@@ -12,8 +13,9 @@ from coxtui.session import controls, moves
 from coxtui.session.commands import Asking, Command, Flow, Hint, Prompt, single
 from coxtui.session.state import State
 from coxtui.session.view import PageView
+from coxtui.topics.horizon.page import MODEL_FIGURES
 from coxtui.topics.horizon.page import PAGE as HORIZON
-from coxtui.topics.report.contents import Asked, check_cost, report
+from coxtui.topics.report.contents import Asked, check_cost, report, shows_model
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
@@ -61,8 +63,15 @@ def _cost_prompt(state: State) -> Prompt:
     return Prompt(question, "" if cost is None else f"{cost:g}", set_cost)
 
 
-def _at_fit(make: Maker) -> Maker:
-    return lambda state: make(state.at_fit())
+def _figure(name: str, make: Maker) -> Maker:
+    """One of Against probability's, at the fit, if the report has it too."""
+
+    def at_fit(state: State) -> Working:
+        if name in MODEL_FIGURES and not shows_model(state):
+            raise Refusal("this report has only the observed figures")
+        return make(state.at_fit())
+
+    return at_fit
 
 
 PAGE = Page(
@@ -79,6 +88,6 @@ PAGE = Page(
     figures={
         "fitted": ratio.fitted_ratio,
         "fitted-interval": ratio.main_interval,
-        **{name: _at_fit(make) for name, make in HORIZON.figures.items()},
+        **{name: _figure(name, make) for name, make in HORIZON.figures.items()},
     },
 )

@@ -9,7 +9,7 @@ from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.chart import Axis, Band, Beads, Chart, Dots, Heights, Layer, Level, Scale, Trace
 from coxtui.document.parts import Beside, Document, Later, LaterWords, Sentence, about_keys, asides, said
-from coxtui.document.text import Tone, clip
+from coxtui.document.text import Tone, and_list, clip
 from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
 from coxtui.model.distributions import Z95
@@ -23,7 +23,7 @@ from coxtui.topics.shared import charts, ratio_words
 from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary, not_applicable
 from coxtui.topics.shared.ratio import Evidence
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 from coxtui.topics.workings.refits import nested_test
 
 TITLE = "A straight line?"
@@ -142,7 +142,13 @@ def _summary(state: State) -> Summary:
     if Evidence.of(clearest.test) is Evidence.NOT_FOUND:
         return Summary(Outcome.NOTHING_FOUND, f"No clear bend ({p} for {clip(clearest.name, 20)})")
     advice = "The model takes each rise of 1 in it to matter equally, so its own figures may be off."
-    return Summary(Outcome.CAUTION, f"The link with {clip(clearest.name, 20)} bends ({p})", advice)
+    text = f"The link with {clip(clearest.name, 20)} bends ({p})"
+    others = [
+        clip(each.name, 20) for each in tested if each is not clearest and Evidence.of(each.test) is Evidence.FOUND
+    ]
+    if others:
+        text += f", and so does that with {and_list(at_most(3, others))}"
+    return Summary(Outcome.CAUTION, text, advice)
 
 
 def _test(state: State) -> Working:

@@ -5,6 +5,7 @@ from coxtui.document.parts import Document, ForestRow, Sentence, asides, said
 from coxtui.document.text import Tone, and_list, counted, joined
 from coxtui.model.fit import Estimate
 from coxtui.model.newton import MAX_ITERATIONS
+from coxtui.model.terms import Form
 from coxtui.session.state import State
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.ratio import (
@@ -54,6 +55,14 @@ def few_events(voice: Voice) -> str:
         had = f"only {scarce.events}" if scarce.events else "none"
         return f"Of the {total:,} events, {voice.group(scarce.group)} had {had}."
     return ""
+
+
+def larger_unit(voice: Voice) -> str:
+    """For a number such as a salary, of which 1 is next to nothing."""
+    if voice.places < 5 or voice.covariate.form is not Form.PLAIN or not voice.has_one_ratio:
+        return ""
+    unit = 10 ** (voice.places - 2)
+    return f"For a ratio that is easier to read, for each rise of {unit:,}, use the term {voice.variable.name}/{unit}."
 
 
 def few_clusters(voice: Voice) -> str:

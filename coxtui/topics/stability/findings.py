@@ -1,11 +1,15 @@
 """The ratio refitted without one case at a time. The term must have an estimate."""
 
 import math
+from dataclasses import dataclass
+
+import numpy as np
 
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
 from coxtui.model import influence
 from coxtui.model.fit import Estimate
+from coxtui.model.terms import Form
 
 
 def _passes(analysis: Analysis, _: int) -> float:
@@ -46,3 +50,37 @@ def changes_side(whole: Estimate, left_out: Estimate, places: int) -> bool:
     """Whether the two ratios, as shown, lie either side of 1."""
     low, high = sorted(round(each.hr, places) for each in (whole, left_out))
     return low < 1 < high
+
+
+def matters(whole: Estimate, left_out: Estimate, places: int) -> bool:
+    """Whether the ratio changes side, or moves by over a standard error."""
+    return changes_side(whole, left_out, places) or abs(left_out.beta - whole.beta) > whole.se
+
+
+@dataclass(frozen=True)
+class FarValues:
+    """In one column, and the ratio without the cases that have them."""
+
+    column: str
+    cases: int
+    farthest: float
+    without: Estimate
+
+
+@result("Looking for extreme values", fit_passes(1), keep=8, refits=True)
+def swaying_values(analysis: Analysis, term: int) -> FarValues | None:
+    """Several can hide each other from a check of one case at a time. The term's own column is looked at first."""
+    cohort, ledger, whole = analysis.cohort, analysis.ledger, analysis.fit().estimate(term)
+    numbers = [each for each in ledger.covariates if each.form in (Form.PLAIN, Form.PER_UNIT) and not each.levels]
+    for covariate in sorted(numbers, key=lambda each: term not in each.terms):
+        if (far := influence.far_values(cohort.x[covariate.start])).any():
+            rows = cohort.in_cases_with(far)
+            without = analysis.refitted(cohort.altered(keep=~rows), term)
+            if abs(without.beta - whole.beta) > whole.se:
+                variable = covariate.factors[0].variable
+                values = ledger.values_of(variable)
+                farthest = values[np.abs(values - values[~far].mean()).argmax()]
+                return FarValues(
+                    variable.name, int(np.count_nonzero(rows & cohort.last_rows)), float(farthest), without
+                )
+    return None

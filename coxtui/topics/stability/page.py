@@ -17,6 +17,9 @@ from coxtui.topics.stability import findings
 from coxtui.topics.workings import ratio
 
 _ADVICE = "So the ratio leans on one row, which is worth checking for errors."
+_FAR_ADVICE = (
+    "Such a value may be an error, or a code for a missing one, which --missing can name. If it is real, try a log."
+)
 
 
 def _featured(state: State) -> int:
@@ -68,7 +71,19 @@ def document(state: State) -> Document:
     if not findings.lists_every_case(analysis, state.term):
         method += f" The list has the {len(listed)} {words.cases} that a quick estimate finds most influential."
     advice = f"An influential {words.case} is one to check for errors, not one to delete."
-    return Document([forest], [*said(_told(voice, case, places), method), *asides(advice)], steady_lines=3)
+    far = findings.swaying_values(analysis, state.term)
+    together = f"{_without_far_values(voice, far)}." if far and far.cases > 1 else ""
+    return Document([forest], [*said(_told(voice, case, places), together, method), *asides(advice)], steady_lines=3)
+
+
+def _without_far_values(voice: Voice, far: findings.FarValues) -> str:
+    before = voice.analysis.fit().estimate(voice.term).beta
+    places = numbers.places_to_tell_apart((before, far.without.beta), voice.places)
+    return (
+        f"Without {voice.cases(far.cases)} whose {clip(far.column, 20)} is far from the rest "
+        f"(as far as {numbers.plain(far.farthest)}), {voice.hr} {numbers.ratio(before, places)} "
+        f"becomes {numbers.ratio(far.without.beta, places)}"
+    )
 
 
 def _told(voice: Voice, case: int, places: int) -> str:
@@ -94,13 +109,14 @@ def _summary(state: State) -> Summary:
     voice, whole = Voice.of(state), state.analysis.fit().estimate(state.term)
     if not whole.finite:
         return Summary(Outcome.NOT_MADE, "Needs an estimate")
+    if far := findings.swaying_values(state.analysis, state.term):
+        return Summary(Outcome.CAUTION, _without_far_values(voice, far), _FAR_ADVICE)
     case, places = int(findings.stability(state.analysis, state.term).cases[0]), _places(voice)
     left_out, lead = findings.without(state.analysis, state.term, case), f"Without {voice.case_inside(case)},"
     if not left_out.finite:
         return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate", _ADVICE)
     text = f"{lead} {voice.hr} {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"
-    matters = findings.changes_side(whole, left_out, places) or abs(left_out.beta - whole.beta) > whole.se
-    return Summary(Outcome.CAUTION if matters else Outcome.TOLD, text, _ADVICE)
+    return Summary(Outcome.CAUTION if findings.matters(whole, left_out, places) else Outcome.TOLD, text, _ADVICE)
 
 
 PAGE = Page(

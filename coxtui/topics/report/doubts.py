@@ -1,0 +1,25 @@
+"""What the checks have found that makes the report's one ratio a poor summary."""
+
+from enum import Enum, auto
+
+from coxtui.analysis.analysis import Analysis
+from coxtui.topics.proportional.findings import drift_test
+from coxtui.topics.shape.findings import shape, straight_lines
+from coxtui.topics.shared.ratio import Evidence
+from coxtui.topics.stability.findings import swaying_values
+
+
+class Doubt(Enum):
+    EXTREME_VALUES = auto()
+    BENDS = auto()
+    DRIFTS = auto()
+
+
+def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
+    """Each of these can bring on the next, so the first is the one to name. The term must have an estimate."""
+    if swaying_values(analysis, term):
+        return Doubt.EXTREME_VALUES
+    is_a_line = analysis.ledger.covariate_of(term) in straight_lines(analysis)
+    if is_a_line and Evidence.of(shape(analysis, term).test) is Evidence.FOUND:
+        return Doubt.BENDS
+    return Doubt.DRIFTS if Evidence.of(drift_test(analysis, term)) is Evidence.FOUND else None
