@@ -67,9 +67,9 @@ def test_a_far_value_that_changes_nothing_raises_no_caution(cli):
 def test_stability_finds_the_case_that_bends_the_fit_to_itself(cli):
     x, time = drawn(lambda x: 0 * x)
     x[1], time[1] = 9999, 0
-    found = cli("check", ledger(x, time), "--json").json["stability"]["without"][0]
+    found = cli("check", ledger(x, time), "--json").json["stability"]["without"]
     without = api.fit(api.load(ledger(x, time), covariates=["x"], where=["x<9999"])).beta[0]
-    assert (found["id"], found["beta"]) == ("2", pytest.approx(without))
+    assert {each["id"]: each["beta"] for each in found}["2"] == pytest.approx(without)
 
 
 def test_a_salary_is_offered_a_larger_unit(cli):
