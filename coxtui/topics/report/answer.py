@@ -76,6 +76,6 @@ def hazard_ratio(voice: Voice) -> str:
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         "after the same length of follow-up; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
-        ratio_words.larger_unit(voice),
+        "" if _warning(voice) else ratio_words.larger_unit(voice),
         ratio_words.ASSOCIATION,
     )
