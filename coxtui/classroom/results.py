@@ -2,14 +2,10 @@
 
 import csv
 import io
-import os
 from collections.abc import Sequence
-from datetime import datetime
-from pathlib import Path
 
 from coxtui.classroom.polls import Poll, Pool
 from coxtui.classroom.roster import Seat
-from coxtui.files.folders import data_folder
 from coxtui.files.table import as_spreadsheet_text
 from coxtui.lessons.attempt import Mark
 
@@ -33,12 +29,3 @@ def results_csv(seats: Sequence[Seat], polls: Sequence[Poll]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([as_spreadsheet_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def keep(contents: bytes) -> Path:
-    """Where only the trainer can read it."""
-    path = data_folder() / "classes" / f"{datetime.now():%Y-%m-%d-%H%M%S}-{os.getpid()}.csv"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o600, exist_ok=False)
-    path.write_bytes(contents)
-    return path

@@ -3,12 +3,12 @@
 import asyncio
 import signal
 
-from coxtui.classroom import booth, results
+from coxtui.classroom import booth
 from coxtui.classroom.leader import Leader
+from coxtui.classroom.results_file import ResultsFile
 from coxtui.classroom.room import Room
 from coxtui.classroom.roster_dialog import RosterDialog
 from coxtui.classroom.server import Door, serving
-from coxtui.files.faults import os_reason
 from coxtui.lessons.lesson import Lesson
 from coxtui.lessons.progress import Progress
 from coxtui.model.refusal import Refusal
@@ -42,6 +42,10 @@ class TrainerApp(CoxApp):
         if self.screen_stack and isinstance(self.screen, RosterDialog):
             self.screen.call_later(self.screen.keep_up)
 
+    def warn(self, problem: str) -> None:
+        self.controller.say(problem)
+        self.changed()
+
     def act_on(self, key: str, character: str | None) -> None:
         leader = self.controller
         was_introducing, leader.shows_how_to_join = leader.shows_how_to_join, False
@@ -74,22 +78,21 @@ def hold_class(state: State, lesson: Lesson | None, room: Room, door: Door, asci
         room.allow(question.shown)
     booth.prepare()
     app = TrainerApp(state, lesson, room, door, ascii_only)
+    results = ResultsFile(room)
+
+    def hang_up() -> None:
+        results.save_now()  # first, as closing may not finish without a terminal
+        app.exit()
 
     async def run() -> None:
-        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, app.exit)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, hang_up)
         async with serving(door, room):
-            await app.run_async()
-            app.farewell = "\n".join(filter(None, [app.farewell, _keep_results(room)]))
+            keeping = asyncio.create_task(results.keep_up(app.warn))
+            try:
+                await app.run_async()
+            finally:
+                keeping.cancel()
+                app.farewell = "\n".join(filter(None, [app.farewell, results.save_now()]))
 
     asyncio.run(run())
     return app
-
-
-def _keep_results(room: Room) -> str:
-    seats = room.roster.seats
-    if not any(poll.verdicts for poll in room.polls) and not any(seat.report.records for seat in seats):
-        return ""
-    try:
-        return f"The class's results are in {results.keep(results.results_csv(seats, room.polls))}"
-    except OSError as error:
-        return f"The class's results could not be kept: {os_reason(error)}"

@@ -6,19 +6,35 @@ import ctypes
 import os
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 
 _M_ARENA_MAX = -8  # from malloc.h
+_SECONDS_TO_LEAVE = 2.0
 
 
 class _ForgivingDecoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(errors="replace")
+        self._has_hung_up = False
 
     def decode(self, data: bytes, final: bool = False) -> str:
-        if not data:  # the terminal has gone without a hangup signal, and Textual would spin on it
-            os.kill(os.getpid(), signal.SIGKILL)
+        if not data:  # the terminal has gone, perhaps without a hangup signal
+            if not self._has_hung_up:
+                self._has_hung_up = True
+                _hang_up()
+            time.sleep(0.05)  # or Textual would spin on it
         return super().decode(data, final)
+
+
+def _hang_up() -> None:
+    """An app that handles the signal has a moment to put things away. Any other ends at once."""
+    seconds = _SECONDS_TO_LEAVE if callable(signal.getsignal(signal.SIGHUP)) else 0
+    deadline = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGKILL))
+    deadline.daemon = True
+    deadline.start()
+    os.kill(os.getpid(), signal.SIGHUP)
 
 
 def prepare() -> None:

@@ -116,6 +116,30 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
         assert stat.S_IMODE(kept.stat().st_mode) == 0o600 and b"bo," in kept.read_bytes()
 
 
+@pytest.mark.parametrize("ending", ["hang-up", "kill"])
+def test_the_results_outlive_the_trainers_app(ending, tmp_path):
+    def kept():
+        return [path.read_bytes() for path in tmp_path.glob("data/coxtui/classes/*.csv")]
+
+    with holding(tmp_path, "at-risk") as live:
+        trainer, ada = live.trainer, joined(live, "ada")
+        trainer.send("enter", "enter", "T")
+        ada.until("Your answer")
+        ada.send("7", "enter")
+        trainer.until("1 of 1 have answered")
+        if ending == "kill":
+            trainer.until(lambda: any(kept()))
+            trainer.process.kill()
+        else:
+            with Path(os.devnull).open() as nothing:
+                os.dup2(nothing.fileno(), trainer.master)  # closes it, and leaves something to close later
+        trainer.process.wait(20)
+        (results,) = kept()
+        assert b"ada,following,0,0,0,0,7,1" in results
+        ada.exit_code()
+        assert ending == "kill" or b"The trainer has ended the class." in ada.output
+
+
 def test_the_peak_is_asked_for_and_studies_are_pooled(tmp_path):
     with holding(tmp_path, "leukemia") as live:
         trainer, ada, bo = live.trainer, joined(live, "ada", size=(60, 18)), joined(live, "bo", size=(140, 45))
