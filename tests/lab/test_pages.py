@@ -26,7 +26,7 @@ async def test_a_study_plays_out_and_opens_as_a_ledger():
 async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
     async with opened() as app:
         await app.press("7 tab")
-        app.shows("5 of 100 miss the truth; 98 leave out 1.")
+        app.shows("5 of 100 miss the truth; 98 find a difference.")
         assert app.app.text.count("✗") == 5 + 1
         await app.press("f")
         app.shows("100 of 100 miss", "Press c for the remedy")
@@ -34,7 +34,7 @@ async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
         app.shows("case mix, remedied", "That is what 95% means")
         await app.press("f f f down =")
         await app.answer("1,000")
-        app.shows("100 leave out 1")
+        app.shows("100 find a difference")
         await app.press("a")
         app.app.tick()
         await app.press("a")
@@ -44,7 +44,7 @@ async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
 async def test_it_starts_from_the_open_ledger_and_leaves_that_alone():
     async with opened("leukemia") as app:
         await app.press("7 d i e b l")
-        app.shows("4.82", "42", "28.6%", "now stands for placebo against 6-MP")
+        app.shows("4.82", "42", "28.6%", "still its own", "timed in days", "(placebo against 6-MP)")
         assert not app.app.state.edited
 
 
@@ -52,11 +52,13 @@ async def test_it_starts_from_the_open_ledger_and_leaves_that_alone():
     ("page", "keys", "said", "unsaid"),
     [
         ("studies", "", "That is what 95% means", "p < 0.05"),
-        ("studies", "← " * 6, "That is what p < 0.05 means", "leave out 1"),
+        ("studies", "← " * 6, "That is what p < 0.05 means", "find a difference"),
+        ("studies", "a", "No miss: this interval holds the truth.", "of 1 miss"),
+        ("studies", "f a", "A miss: the truth is outside this interval.", "holds the truth"),
         ("studies", "f f", "More cases narrow", "No analysis"),
         ("studies", "f f f", "No analysis of the ledger can undo it", "Press c"),
-        ("studies", "↓ " + "← " * 9, "has no peak", "That is what"),
-        ("studies", "↓ " + "← " * 7, "only rough", "has no peak"),
+        ("studies", "↓ " + "← " * 9, "gave no estimate", "That is what"),
+        ("studies", "↓ " + "← " * 7, "only rough", "gave no estimate"),
         ("studies", "f ↓ " + "← " * 9 + "↓ → → → →", "too small to show", "centre on"),
         ("power", "→ → → →", "too hopeful", "cases here"),
         ("power", "f", "on the wrong side", "false alarms"),

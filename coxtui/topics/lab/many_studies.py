@@ -76,7 +76,10 @@ def document(state: State) -> Document:
         [view.knobs(own), Later(partial(_intervals, own))],
         [
             LaterWords(partial(_verdict, own)),
-            *asides("These are Wald's intervals. Four times the events halve their width."),
+            *asides(
+                "A study finds a difference when its interval does not include a ratio of 1.",
+                "These are Wald's intervals. Four times the events halve their width.",
+            ),
             *about_keys("Set the true ratio to 1 to see what a p-value means, or press f to break an assumption."),
         ],
         offer=view.OPEN_STUDY,

@@ -36,7 +36,11 @@ def _chart(design: Design) -> Chart:
         ("● your setting", Tone.KNOB),
     ]
     return Chart(
-        ("Power: the share of studies whose interval leaves out 1", "Power"),
+        (
+            "Power: the share of studies that find a difference (their interval excludes 1)",
+            "Power: the share that find a difference",
+            "Power",
+        ),
         Axis("events", (0.0, max(most, 1.05 * events))),
         Scale((0.0, 1.0), numbers.percent, {0.8: "80%"}),
         layers,

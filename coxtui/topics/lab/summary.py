@@ -12,7 +12,7 @@ def _coverage(studies: Studies) -> str:
     return f"{studies.coverage:.1%} of the 95% intervals hold the truth" if studies.estimated.any() else "–"
 
 
-def _leaving_out_1(design: Design) -> str:
+def _name_of_findings(design: Design) -> str:
     if not design.truth.beta:
         return "false alarms"
     return "power" if words.is_sound(design) else "claims"
@@ -26,7 +26,7 @@ def summary(design: Design, studies: Studies) -> list[Part]:
         Figure("estimates centre on", numbers.ratio(studies.mean_beta)),
         Figure("events in a study", f"{studies.mean_events:,.1f} on average"),
         Figure("coverage", _coverage(studies)),
-        Figure(_leaving_out_1(design), f"{studies.power:.1%} leave out 1{words.wrong_side(studies)}"),
+        Figure(_name_of_findings(design), f"{studies.power:.1%} find a difference{words.wrong_side(studies)}"),
         Figure("by the formula", f"{formula:.1%}"),
         Figure("the first study", words.estimate(studies, 0)),
     ]

@@ -179,10 +179,12 @@ def _like_the_ledger(state: State) -> State:
 
 def _unlike(state: State, is_cut: bool) -> Iterator[str]:
     """How the Lab's studies differ from the ledger's."""
-    support, pair = state.analysis.support, Voice.of(state).model_pair("against")
+    support, voice = state.analysis.support, Voice.of(state)
     yield (
-        f"The Lab's priority against standard now stands for {pair}, in equal groups, as if your estimate were true. "
-        f"Your own study may be less precise; to plan a study, set the least ratio that matters."
+        "The Lab's study is still its own: priority and standard cases, in equal groups, timed in days. "
+        f"It now has your size, your share censored and, as its truth, your estimate for {voice.name} "
+        f"({voice.model_pair('against')}). "
+        "Your own study may be less precise; to plan a study, set the least ratio that matters."
     )
     if support.competes:
         yield "Competing events count as censored."

@@ -53,10 +53,13 @@ def tally(studies: Studies) -> str:
     missed, found = int(studies.misses.sum()), int(studies.exclude_1.sum())
     if not studies.estimated.any():
         return "No study has an interval."
-    lead = f"{missed:,} of {int(studies.estimated.sum()):,} {'misses' if missed == 1 else 'miss'} the truth"
+    total = int(studies.estimated.sum())
+    if total == 1:
+        return "A miss: the truth is outside this interval." if missed else "No miss: this interval holds the truth."
+    lead = f"{missed:,} of {total:,} {'misses' if missed == 1 else 'miss'} the truth"
     if studies.truth.hr == 1:
         return f"{lead}."
-    return f"{lead}; {found:,} {'leaves' if found == 1 else 'leave'} out 1."
+    return f"{lead}; {found:,} {'finds' if found == 1 else 'find'} a difference."
 
 
 def _is_thin(studies: Studies) -> bool:
@@ -92,9 +95,7 @@ def without_estimate(studies: Studies) -> str:
     lacking = len(studies) - int(studies.estimated.sum())
     if not lacking:
         return ""
-    return (
-        f"In {counted(lacking, 'study', 'studies')}, often the most lopsided, the likelihood has no peak to estimate."
-    )
+    return f"{counted(lacking, 'study', 'studies')} gave no estimate, as happens when every event is in one group."
 
 
 def width(studies: Studies) -> str:
@@ -119,7 +120,7 @@ def needed(truth: Truth) -> str:
 
 
 def wrong_side(studies: Studies) -> str:
-    """As the end of a sentence about those that leave out 1."""
+    """As the end of a sentence about those that find a difference."""
     share = float((studies.exclude_1 & (studies.beta * studies.truth.beta < 0)).mean())
     return f", {numbers.percent(share)} on the wrong side" if share >= 0.01 else ""
 
@@ -127,8 +128,8 @@ def wrong_side(studies: Studies) -> str:
 def power(studies: Studies) -> str:
     formula = numbers.percent(formula_power(studies.truth.beta, studies.mean_events))
     return (
-        f"With about {studies.mean_events:,.0f} events, {numbers.percent(studies.power)} of "
-        f"{counted(len(studies), 'study', 'studies')} leave out 1{wrong_side(studies)}. The formula says {formula}."
+        f"At about {studies.mean_events:,.0f} events, {numbers.percent(studies.power)} of "
+        f"{counted(len(studies), 'study', 'studies')} find a difference{wrong_side(studies)} (formula: {formula})."
     )
 
 
