@@ -63,6 +63,15 @@ class Attempt:
         return self.solved or Mark.SHOWN in self.marks or self.question.kind is Kind.TELLING
 
     @property
+    def explanation(self) -> str:
+        """The options leave the screen, so one that was not chosen is named."""
+        question = self.question
+        right = next((option.text for option in question.options if option.right), None)
+        if right is None or self.solved:
+            return question.explain
+        return f"The answer is “{right}”. {question.explain}"
+
+    @property
     def answered(self) -> int:
         is_past = self.marks & {Mark.SOLVED, Mark.SHOWN, Mark.READ} or self.variant
         return self.index + 1 if is_past else self.index

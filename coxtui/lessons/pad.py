@@ -20,6 +20,10 @@ class Pad(NamedTuple):
     typed: str = ""
     starts_with_words: bool = False  # as in "day 7", whose letters would otherwise be keys
 
+    @property
+    def takes_digits(self) -> bool:
+        return self.takes_number or bool(self.options)
+
     def edited(self, key: str, character: str | None) -> Pad | None:
         """With the cursor moved or a character typed; None if the key does neither."""
         if self.options and key in ("up", "down"):

@@ -18,7 +18,7 @@ def lesson_aside(attempt: Attempt, state: State, width: int, height: int) -> Asi
     if is_away and attempt.revealed:
         return Aside(title_bar("Esc returns to the lesson, and L lists them or leaves", width), [])
     hides_tabs = attempt.hides_tabs(state)
-    hints = [*_hints(attempt), Hint("L", "lessons"), Hint("/", "words")]
+    hints = [*_hints(attempt), Hint("L", "list/leave"), Hint("/", "words")]
     if is_away:
         hints.insert(0, Hint("Esc", "its screen"))
     panel = stack(title_bar(titles(attempt), width), _body(attempt, min(width, READING_WIDTH)))
@@ -34,15 +34,14 @@ def title_bar(wording: Wording, width: int) -> Block:
 def titles(attempt: Attempt) -> tuple[str, ...]:
     lesson, names = attempt.lesson, list(course_files())
     number = f"Lesson {names.index(lesson.name) + 1}" if lesson.name in names else "Lesson"
-    noun = "part" if attempt.question.kind is Kind.TELLING else "question"
     place = f"{attempt.index + 1} of {len(lesson.questions)}"
-    return f"{number}: {lesson.title} · {noun} {place}", f"{lesson.title} · {place}", f"{number} · {place}"
+    return f"{number}: {lesson.title} · part {place}", f"{lesson.title} · {place}", f"{number} · {place}"
 
 
 def _body(attempt: Attempt, width: int) -> Block:
     question = attempt.question
     if attempt.revealed:
-        return paragraph(f"✓ Right. {question.explain}" if attempt.solved else question.explain, width)
+        return paragraph(f"✓ Right. {question.explain}" if attempt.solved else attempt.explanation, width)
     feedback = paragraph(attempt.feedback, width, Tone.NOTICE) if attempt.feedback else Block()
     return stack(paragraph(question.ask, width, Tone.BOLD), attempt.pad.draw(width), feedback)
 

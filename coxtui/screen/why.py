@@ -14,6 +14,8 @@ from coxtui.session.view import OpenWorking, Place
 from coxtui.topics.navigation import page_of
 
 _OF_ONE_PART = (Op.EXP, Op.LOG, Op.SQRT)
+_NO_FIGURE = "this page has no figure to open"
+NO_FIGURE_YET = f"{_NO_FIGURE}; after this question, try the Step screen, with 1"  # until then, 1 is an answer
 
 
 def opened_at(state: State, place: Place) -> State:
@@ -25,7 +27,7 @@ def open_first(state: State) -> State:
     if figures is None and page_of(state).figures:  # it opens at once, and says what it is waiting for
         return opened_at(state, Place(next(iter(page_of(state).figures))))
     if not figures:
-        raise Refusal("this page has no figure to open; try the Step screen, with 1")
+        raise Refusal(f"{_NO_FIGURE}; try the Step screen, with 1")
     place = Place(next(iter(figures)))
     return _unfold(opened_at(state, place), place, figures[place.figure].op)
 

@@ -24,8 +24,8 @@ def show_page(state: State, name: str) -> State:
 
 
 def show_screen(state: State, screen: Screen) -> State:
-    """At the page where it was left."""
-    left_at = (name for name in state.view.visited if PAGES[name].screen is screen)
+    """At the page where it was left, unless that is the primer, which only stands in for Step."""
+    left_at = (name for name in state.view.visited if PAGES[name].screen is screen and name != "primer")
     return show_page(state, next(left_at, PAGES_OF[screen][0]))
 
 

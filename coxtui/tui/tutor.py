@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from coxtui.document.text import counted, joined
 from coxtui.lessons.attempt import Attempt
 from coxtui.lessons.lesson import Lesson, course_files, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
 from coxtui.lessons.question import Kind
 from coxtui.render.text import left
+from coxtui.screen import why
 from coxtui.session.state import State
 from coxtui.topics.navigation import page_of, turn_page
 from coxtui.tui.asking import Asker, Option
@@ -53,27 +55,31 @@ class Tutor:
 
     def press(self, key: str, character: str | None) -> bool:
         """Whether the key was the lesson's. All others keep their usual meaning."""
-        attempt = self._controller.attempt
+        attempt, state = self._controller.attempt, self._controller.state
         if attempt is None:
             return False
         self.record()
-        if not attempt.revealed and (changed := _answering(attempt, self._controller.state, key, character)):
+        if not attempt.revealed and (changed := _answering(attempt, state, key, character)):
             self._update(changed)
+        elif key == "W" and not attempt.revealed and attempt.pad.takes_digits and not page_of(state).figures:
+            self._controller.say(why.NO_FIGURE_YET)
         elif key == "B":
             self._pose(attempt.previous())
-        elif key == "escape" and attempt.is_away(self._controller.state):
+        elif key == "escape" and attempt.is_away(state):
             self._pose(attempt)
-        elif attempt.revealed and attempt.is_away(self._controller.state):
+        elif attempt.revealed and attempt.is_away(state):
             return False
         elif attempt.revealed and key == "enter":
-            self._go_on(attempt)
+            self.go_on()
         elif attempt.revealed and key == "r" and attempt.has_another:
             self._ask.slowly("Drawing", partial(attempt.another, self.seed), self._pose, quick=self._ask.is_small)
         else:
             return False
         return True
 
-    def _go_on(self, attempt: Attempt) -> None:
+    def go_on(self) -> None:
+        if (attempt := self._controller.attempt) is None:
+            return
         lesson = attempt.lesson
         if attempt.question.kind is Kind.TELLING:
             self.progress.record(attempt.read())
@@ -83,11 +89,12 @@ class Tutor:
         record = self.progress.of(lesson.name)
         heading = f"Done: {lesson.title}."
         if not record.done:
-            heading = f"That was {lesson.title}. Come back for the {len(record.owed)} that you were shown."
+            owed = counted(len(record.owed), "question")
+            heading = f"End of the lesson. To complete it, come back and solve the {owed} where you saw the answer."
         if lesson.name not in course_files():
             self._offer(heading, None)
         elif name := self.progress.next_lesson(lesson.name):
-            self._offer(f"{heading} Next:", name)
+            self._offer(heading, name)
         else:
             self._offer(f"{heading} That completes the course.", None)
 
@@ -96,10 +103,10 @@ class Tutor:
         leaving(
             self._ask,
             "start a lesson",
-            lambda: self._offer("Lessons", attempt.lesson.name if attempt else self.progress.unfinished()),
+            lambda: self._offer("", attempt.lesson.name if attempt else self.progress.unfinished()),
         )
 
-    def _offer(self, heading: str, at: str | None) -> None:
+    def _offer(self, news: str, at: str | None) -> None:
         entries = self.progress.course()
         options: list[Option] = [
             (f"{each.number:>2}  {left(each.title, 42)}{each.status}", partial(self._begin_bundled, each.name))
@@ -107,10 +114,14 @@ class Tutor:
         ]
         if self._own_lesson:
             options.append((f"    {self._own_lesson.title}", partial(self.begin, self._own_lesson)))
-        if self._controller.attempt:
-            options.append(("    Leave the lessons, and explore this ledger", self._leave))
-        start = next((place for place, each in enumerate(entries) if each.name == at), len(options) - 1)
-        self._ask.choose(heading, options, start=start)
+        start = next((place for place, each in enumerate(entries) if each.name == at), None)
+        if self._controller.attempt:  # the list may scroll, so the heading names the way out too
+            options.insert(0, (" Leave the lessons, and explore this ledger", self._leave))
+            start = 0 if start is None else start + 1
+            heading = joined(news, "Choose a lesson, or press x to leave the lessons.")
+            self._ask.choose(heading, options, start=start, shortcuts="x")
+        else:
+            self._ask.choose("Lessons", options, start=len(options) - 1 if start is None else start)
 
     def _leave(self) -> None:
         state = self._controller.state.viewing(scroll=0)

@@ -101,6 +101,7 @@ NAMED = {
     "[Tt]he curves?": "[┗┓⠀-⣿]",
     "at the upright line": "╂",
     "✗": "✗",
+    "(two|both) rows": "(?!)",  # that depends on the terminal's size
     "◆": "◆",
     "[Ee]ach bar": "▆",
 }

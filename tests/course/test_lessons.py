@@ -22,7 +22,7 @@ async def test_progress_resumes(cli):
     assert "Who is at risk 2 of 5 1 right first time, 0 with a hint, 0 shown" in cli("learn", "--list").words
     async with opened() as app:
         await app.press("L enter")
-        app.shows("Who is at risk · question 3 of 5")
+        app.shows("Who is at risk · part 3 of 5")
 
 
 async def test_an_introduction_is_not_passed_until_it_is_left(cli):
@@ -34,7 +34,7 @@ async def test_an_introduction_is_not_passed_until_it_is_left(cli):
 async def test_being_shown_every_answer_is_not_done_until_each_is_solved(cli):
     async with learning("censoring")[1] as app:
         await app.press("k enter h k enter k enter")
-        app.shows("Come back for the 3 that you were shown")
+        app.shows("come back and solve the 3 questions where you saw the answer")
     entry = listed(cli, "censoring")
     assert [entry[key] for key in ("done", "status", "first_try", "hints", "shown")] == [False, "3 to retry", 0, 1, 3]
     async with learning("censoring")[1] as app:
@@ -72,6 +72,32 @@ async def test_words_around_an_answer_are_not_keys(typed):
         app.shows("✓ Right")
         await app.press("7")
         app.shows("Esc returns to the lesson", "a play")
+
+
+async def test_being_shown_a_choice_names_the_right_option():
+    async with learning("censoring")[1] as app:
+        await app.press("k")
+        app.shows("The answer is “More than 4 days")
+
+
+async def test_the_way_to_a_working_that_a_lesson_names_leads_to_one():
+    async with learning("1")[1] as app:
+        await app.press("enter W")
+        app.shows("after this question, try the Step screen, with 1")
+        await app.press("k W")
+        app.shows("no figure to open; try the Step screen, with 1")
+        await app.press("1 W")
+        app.shows("Enter open/close")
+
+
+@pytest.mark.parametrize("lesson", ["1", "22"])
+async def test_the_way_out_is_on_screen_wherever_the_list_opens(lesson):
+    async with learning(lesson)[1] as app:
+        app.shows("L list/leave")
+        await app.press("L")
+        app.shows("press x to leave the lessons")
+        await app.press("x")
+        assert "Lesson" not in app.words() and not app.app.controller.attempt
 
 
 async def test_a_word_is_found_by_typing_it():

@@ -1,5 +1,6 @@
 """The primer's page. Tab passes it by; a lesson, or --page, opens it."""
 
+from dataclasses import replace
 from functools import partial
 
 from coxtui.document.chart import Slider
@@ -11,7 +12,7 @@ from coxtui.render.slider import draw_slider
 from coxtui.session import controls
 from coxtui.session.commands import Hint, opposites
 from coxtui.session.state import State
-from coxtui.topics.primer import findings, parts
+from coxtui.topics.primer import findings, parts, view
 from coxtui.topics.primer.view import PrimerView, Stage, slide, stage_of, ticket_slider
 from coxtui.topics.shared import charts
 from coxtui.topics.shared.page import Page, not_applicable
@@ -92,13 +93,15 @@ def _content(state: State) -> Document | ByHand:
     )
 
 
+_SLIDE = opposites((("left",), ("right",)), ("Lower", "Raise"), "the slider", slide, Hint("←→", "slider"))
+
 PAGE = Page(
     TITLE,
     _content,
     (
-        controls.EVENT,
-        opposites((("left",), ("right",)), ("Lower", "Raise"), "the slider", slide, Hint("←→", "slider")),
-        controls.HORIZON,
+        replace(controls.EVENT, useful=view.shows_one_event),
+        replace(_SLIDE, useful=view.shows_slider),
+        replace(controls.HORIZON, useful=view.shows_horizon),
     ),
     view=PrimerView,
     searches=True,

@@ -40,13 +40,29 @@ def stage_of(state: State) -> Stage:
     return state.own(PrimerView).stage
 
 
+def shows_beta(state: State) -> bool:
+    return stage_of(state) in (Stage.BETA, Stage.LOGS, Stage.PEAK)
+
+
+def shows_slider(state: State) -> bool:
+    return shows_beta(state) or stage_of(state) in (Stage.TICKETS, Stage.DRAWS, Stage.CHANCES)
+
+
+def shows_horizon(state: State) -> bool:
+    return stage_of(state) is Stage.HAZARD
+
+
+def shows_one_event(state: State) -> bool:
+    return stage_of(state) not in (Stage.TIMELINES, Stage.RATES, Stage.HAZARD)
+
+
 def _with_tickets(state: State, tickets: float) -> State:
     return moves.set_beta(state, math.log(min(max(tickets, TICKETS[0]), TICKETS[1]))).saying("")
 
 
 def slide(state: State, by: int) -> State:
     """It counts in tickets until β has been met."""
-    if stage_of(state) in (Stage.BETA, Stage.LOGS, Stage.PEAK):
+    if shows_beta(state):
         return moves.move_beta(state, 5 * by)
     return _with_tickets(state, moves.stepped(exp(state.beta), _TICKET_STEP, by))
 
