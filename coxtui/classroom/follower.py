@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.classroom.messages import Call, Post, Slide, Wanted, Welcome
+from coxtui.classroom.messages import Call, Post, Scene, Slide, Wanted, Welcome
 from coxtui.classroom.panels import class_bar, slide_aside
 from coxtui.classroom.sharing import unpacked
 from coxtui.document.text import Tone
@@ -21,6 +21,10 @@ _HINTS = {
     Wanted.BETA: [Hint("←→", "β"), Hint("[]", "ten steps")],
     Wanted.STUDY: [Hint("Enter", "draw your study")],
 }
+
+
+def _asked(scene: Scene) -> tuple[object, ...]:
+    return (scene.call, scene.slide.text, scene.slide.pad) if scene.slide else (scene.call,)
 
 
 class Follower(Controller):
@@ -48,6 +52,19 @@ class Follower(Controller):
     def call(self) -> Call | None:
         return None if self.attempt else self.post.scene.call
 
+    @property
+    def _slide_in_view(self) -> Slide | None:
+        """Someone who wanders off keeps the slide that they left, and any poll."""
+        slide, left_at = self.post.scene.slide, self._followed_slide
+        is_current = slide and left_at and slide.titles == left_at.titles
+        return slide if not self.attempt and (self.call or is_current) else None
+
+    @property
+    def is_early(self) -> bool:
+        """They are looking at a question that the trainer has not yet opened."""
+        slide, is_on_its_page = self._slide_in_view, self.state.view.page == self.followed.view.page
+        return slide is not None and slide.is_question and is_on_its_page and not self.call
+
     def follow(self) -> None:
         self.attempt, self.followed, self._followed_slide = None, self._shown(), self.post.scene.slide
         self.is_following = True
@@ -61,7 +78,8 @@ class Follower(Controller):
         """Whether the screen may have changed."""
         before, self.post, scene = self.post, post, post.scene
         self._packed = {number: (self._packed | post.ledgers)[number] for number in scene.ledgers}
-        if scene.call != before.scene.call:
+        is_opening = before.scene.call is None and scene.slide == before.scene.slide  # what they have typed stays
+        if _asked(scene) != _asked(before.scene) and not is_opening:
             self.pad = self._blank_pad()
         self.catch_up()
         if scene.recalls != before.scene.recalls or (self.is_following and not self._holds_still(before)):
@@ -73,8 +91,8 @@ class Follower(Controller):
         return (before.scene, before.study) == (self.post.scene, self.post.study)
 
     def _blank_pad(self) -> Pad:
-        scene = self.post.scene
-        return scene.slide.pad if scene.slide and scene.call else Pad()
+        slide = self.post.scene.slide
+        return slide.pad if slide else Pad()
 
     def _analysis(self, number: int, later: int | None) -> Analysis:
         self._analyses = {key: each for key, each in self._analyses.items() if key[0] in self._packed}
@@ -97,15 +115,15 @@ class Follower(Controller):
         return state.with_own(LabView, study=self.post.study) if self.post.study else state
 
     def aside(self, width: int, height: int) -> Aside | None:
-        """Someone who wanders off keeps the slide that they left, and any poll."""
-        slide, call, left_at = self.post.scene.slide, self.call, self._followed_slide
-        is_current = slide and left_at and slide.titles == left_at.titles
-        if self.attempt or slide is None or not (call or is_current):
+        slide, call = self._slide_in_view, self.call
+        if slide is None:
             return super().aside(width, height)
         hints = []
         if call:
             answering = Hint(f"1-{len(self.pad.options)}" if self.pad.options else "Enter", "answer")
             slide, hints = slide._replace(pad=self.pad), _HINTS.get(call.wanted, [answering])
+        elif self.pad.typed:
+            slide = slide._replace(pad=self.pad)
         else:
             slide = slide._replace(pad=Pad(slide.pad.options, cursor=-1))
         if self.state.view.page != self.followed.view.page:

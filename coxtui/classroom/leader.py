@@ -22,6 +22,7 @@ from coxtui.session.commands import Hint
 from coxtui.session.state import State
 from coxtui.topics.lab.view import LabView
 from coxtui.topics.navigation import page_of, show_page
+from coxtui.topics.primer.view import shows_beta
 from coxtui.topics.step.view import StepView
 from coxtui.tui.controller import Controller
 
@@ -31,20 +32,20 @@ class Leader(Controller):
         super().__init__(state)
         self.room, self.door = room, door
         self.shows_how_to_join = True
-        self._hides_answers = False
+        self._shows_answers = False  # before the reveal
         self._unseen = ""  # why the class cannot see this screen
         self._asked_of: tuple[object, ...] = ()
 
     def ask(self) -> None:
         """The lesson's open question; or in the Lab, for a study each; or else for the peak.
 
-        While a poll is open, it hides or shows the answers instead, for a screen that is on a projector.
+        While a poll is open, it shows or hides the answers instead. They start hidden, as this may be a projector.
         """
         room, number, attempt = self.room, len(self.room.polls), self.attempt
         if self._unseen:
             raise Refusal(self._unseen)
         if room.poll and not room.poll.is_revealed:
-            self._hides_answers = not self._hides_answers
+            self._shows_answers = not self._shows_answers
             return
         poll: Poll
         if attempt and not attempt.revealed:
@@ -54,6 +55,8 @@ class Leader(Controller):
             seed = self.state.own(LabView).seed + 1
             self.replace(show_page(self.state, "studies").with_own(LabView, seed=seed, study=1, stacked=1))
             poll = Pool(number)
+        elif self._is_before_beta:
+            raise Refusal("this part has nothing to ask the class; Enter goes on")
         else:
             poll = PeakPoll(number, self.state)
             grid = self.state.analysis.default_grid(self.state.term)
@@ -61,7 +64,16 @@ class Leader(Controller):
             blind = blind.viewing(beta=0.0, grid=replace(grid, step=round_number(grid.step * poll.COARSER)))
             self.replace(moves.go_to_event(blind, moves.FAR))
         room.open_poll(poll)
-        self._asked_of = self._subject(poll)
+        self._asked_of, self._shows_answers = self._subject(poll), False
+
+    @property
+    def _is_before_beta(self) -> bool:
+        return self.attempt is not None and self.state.view.page == "primer" and not shows_beta(self.state)
+
+    @property
+    def offers_to_go_on(self) -> bool:
+        """A poll may have left the lesson's page, where Enter usually does that."""
+        return bool(self.room.poll and self.attempt and self.attempt.revealed and not self.state.view.working)
 
     def _subject(self, poll: Poll) -> tuple[object, ...]:
         """The poll closes when the trainer moves on from this."""
@@ -119,7 +131,7 @@ class Leader(Controller):
         question, titles = attempt.question, panel.titles(attempt)
         hides_tabs = attempt.hides_tabs(self.state)
         if attempt.revealed:
-            return Slide(titles, question.explain, spotlight=attempt.spotlight, hides_tabs=hides_tabs)
+            return Slide(titles, attempt.explanation, spotlight=attempt.spotlight, hides_tabs=hides_tabs)
         return Slide(titles, question.ask, attempt.blank_pad, attempt.spotlight, hides_tabs, is_question=True)
 
     def catch_up(self) -> None:
@@ -132,10 +144,12 @@ class Leader(Controller):
             return Aside(self.how_to_join(width), [Hint("Enter", "begin")], bare=True)
         if poll is None or slide is None:
             return super().aside(width, height)
-        bars = poll.bars if poll.is_revealed or not self._hides_answers else ()
+        bars = poll.bars
+        if not poll.is_revealed:  # even an empty bar would give the answer away
+            bars = tuple(bar for bar in bars if self._shows_answers and bar.answers)
         verb = "drawn" if isinstance(poll, Pool) else "answered"
         remark = f"{len(poll.verdicts)} of {len(self.room.roster.connected)} have {verb}."
-        hints = [Hint("Enter", "go on")] if self.attempt and self.attempt.revealed else []
+        hints = [Hint("Enter", "go on")] if self.offers_to_go_on else []
         return slide_aside(slide._replace(bars=bars), remark, hints, width, height)
 
     def how_to_join(self, width: int) -> Block:
@@ -153,7 +167,7 @@ class Leader(Controller):
         roster = self.room.roster
         if self._unseen:
             return class_bar(f"The class cannot see this: {self._unseen}", Tone.NOTICE, [Hint("C", "class")], width)
-        counts = f"{len(roster.connected)} here, {roster.count(Standing.FOLLOWING)} following"
+        counts = f"{len(roster.connected)} here, {roster.following} following"
         needing = [f"{count} {each}" for each in (Standing.STUCK, Standing.HAND_UP) if (count := roster.count(each))]
         counts = ", ".join([counts, *needing])
         joining = f"{self.door.command}, password {self.door.code.text}" if roster.is_open else "closed"
@@ -162,8 +176,15 @@ class Leader(Controller):
     def _hints(self) -> list[Hint]:
         poll = self.room.poll
         if poll is None:
-            return [Hint("C", "class"), Hint("T", "ask"), Hint("F", "call back")]
+            return [Hint("C", "class"), *self._asking_hints(), Hint("F", "call back")]
         if poll.is_revealed or isinstance(poll, Pool):
             return [Hint("C", "class"), Hint("V", "close"), Hint("F", "call back")]
-        hiding = Hint("T", "show answers" if self._hides_answers else "hide answers")
+        hiding = Hint("T", "hide answers" if self._shows_answers else "show answers")
         return [Hint("V", "reveal"), hiding, Hint("C", "class")]
+
+    def _asking_hints(self) -> list[Hint]:
+        if self.attempt and not self.attempt.revealed:
+            return [Hint("T", "ask")]
+        if not page_of(self.state).on_ledger:
+            return [Hint("T", "pool studies")]
+        return [] if self._is_before_beta else [Hint("T", "ask for the peak")]

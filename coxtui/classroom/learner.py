@@ -12,8 +12,10 @@ from coxtui.lessons.formulas import Scope
 from coxtui.lessons.lesson import course_files, read_lesson
 from coxtui.lessons.pad import HOW_TO_TYPE
 from coxtui.model.refusal import Refusal
+from coxtui.screen import why
 from coxtui.screen.portable import PortableView
 from coxtui.session.opening import open_bundled
+from coxtui.topics.navigation import page_of
 from coxtui.tui.app import CoxApp
 from coxtui.tui.saving_flows import leaving
 
@@ -63,13 +65,30 @@ class LearnerApp(CoxApp):
             leaving(self.ask, "follow the trainer", follower.follow)
         elif key == "H":
             follower.hand_up = not follower.hand_up
-        elif not self._answers(key, character):
+        elif self.state.view.working or not (self._answers_early(key, character) or self._answers(key, character)):
             super().act_on(key, character)
+
+    def _answers_early(self, key: str, character: str | None) -> bool:
+        """Whether the key was meant for a question that is not open yet. A digit would otherwise change the screen."""
+        follower, pad = self.controller, self.controller.pad
+        if not follower.is_early or not pad.takes_digits:
+            return False
+        if key == "W" and not page_of(self.state).figures:
+            follower.say(why.NO_FIGURE_YET)
+            return True
+        if edited := pad.edited(key, character):
+            follower.pad = edited
+        elif key == "enter" or pad.chosen(key) is not None:
+            follower.pad = pad._replace(typed="")
+        else:
+            return False
+        follower.say("this question is not open yet; the trainer will ask for your answer")
+        return True
 
     def _answers(self, key: str, character: str | None) -> bool:
         """Whether the key was for the trainer's poll."""
         follower, call = self.controller, self.controller.call
-        if call is None or self.state.view.working:
+        if call is None:
             return False
         pad = follower.pad
         if edited := pad.edited(key, character):
@@ -87,6 +106,8 @@ class LearnerApp(CoxApp):
             self._answer("")
         elif call.wanted is Wanted.BETA and key in _GIVE_THE_PEAK_AWAY:
             follower.say("find it by moving β")
+        elif key == "W" and pad.takes_digits and not page_of(self.state).figures:
+            follower.say(why.NO_FIGURE_YET)
         else:
             return False
         return True

@@ -85,7 +85,7 @@ class Seat:
 
     @property
     def whereabouts(self) -> str:
-        place, done = self.report.place, f"{self.lessons_done} of {len(_COURSE)} lessons done"
+        place, done = self.report.place, f"lessons done: {self.lessons_done} of {len(_COURSE)}"
         if place.lesson not in _COURSE:
             return done
         return f"{done}; lesson {_COURSE.index(place.lesson) + 1}, part {place.question + 1}"
@@ -106,6 +106,11 @@ class Roster:
     @property
     def connected(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.line]
+
+    @property
+    def following(self) -> int:
+        """With a hand up or not."""
+        return sum(seat.report.place.following for seat in self.connected)
 
     def count(self, standing: Standing) -> int:
         return sum(seat.standing is standing for seat in self.seats)

@@ -21,7 +21,8 @@ class RosterDialog(Choice):
     def __init__(self, ask: Asker, leader: Leader) -> None:
         self._ask, self._leader, self._room = ask, leader, leader.room
         super().__init__(
-            "The class. Enter on a learner gives their key, or removes them.", [text for text, _ in self._entries()]
+            "The class. Enter on a learner shows their key, and offers to remove them.",
+            [text for text, _ in self._entries()],
         )
 
     def open(self) -> None:
@@ -50,10 +51,10 @@ class RosterDialog(Choice):
     def _line(self, seat: Seat) -> str:
         """It says who has answered, and never what."""
         poll = self._room.poll
-        name_width = min(LONGEST_NAME, max(len(each.name) for each in self._room.roster.seats)) + 4
+        name_width = min(LONGEST_NAME, max(len(each.name) for each in self._room.roster.seats)) + 2
         line = f"  {left(seat.name, name_width)} {left(seat.standing, 12)}"
         if poll:
-            line += left("answered" if seat.number in poll.verdicts else "", 9)
+            line += left("answered" if seat.number in poll.verdicts else "", 11)
         return line + seat.whereabouts
 
     def _toggle_joins(self) -> None:

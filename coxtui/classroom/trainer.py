@@ -58,6 +58,8 @@ class TrainerApp(CoxApp):
                 leader.reveal()
             elif key == "F":
                 leader.room.recalls += 1
+            elif key == "enter" and leader.offers_to_go_on and not was_introducing:
+                self.tutor.go_on()
             elif not (was_introducing and key in ("enter", "escape")):
                 super().act_on(key, character)
         except Refusal as refusal:

@@ -81,7 +81,10 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
             learner.send(answer, "enter")
             learner.until(f"Sent: {answer}")
         trainer.until("2 of 2 have answered")
-        assert "8: kept the resolved" in trainer.text and b"kept" not in ada.output + bo.output
+        assert b"kept" not in trainer.output
+        trainer.send("T")
+        trainer.until("8: kept the resolved")
+        assert b"kept" not in ada.output + bo.output
         trainer.send("T")
         trainer.until(lambda: "show answers" in trainer.text and "kept" not in trainer.text)
         login = login_of(ada)
@@ -100,7 +103,7 @@ def test_a_learner_answers_drops_and_comes_back_and_a_namesake_gets_nothing_of_t
         trainer.send("C")
         trainer.until(lambda: re.search(r"=ada +stuck.*lesson 2, part 2", trainer.text))
         again = joined(live, login)
-        assert ada.exit_code() == 0 and "question 2 of 5" in again.text
+        assert ada.exit_code() == 0 and "part 2 of 5" in again.text
         trainer.send("down", "down", "enter", "enter")
         trainer.until("Saved class.csv")
         assert stat.S_IMODE(Path("class.csv").stat().st_mode) == 0o600
@@ -148,7 +151,8 @@ def test_the_peak_is_asked_for_and_studies_are_pooled(tmp_path):
             learner.until("Where is the peak?")
             assert "⠤" not in learner.text and "β 0.00" in learner.text and "−93.184" in learner.text
             learner.send(*keys)
-        trainer.until(lambda: re.search(r"(?s)near the peak, 1.57 ▆+ +1.*wrong side of 0 +▆+ +1", trainer.text))
+        trainer.send("T")
+        trainer.until(lambda: re.search(r"(?s)near the peak, 1.57 +▆+ +1.*wrong side of 0 +▆+ +1", trainer.text))
         trainer.send("V")
         ada.until("✓ You said 1.60")
         trainer.send("7", "T")
