@@ -139,7 +139,7 @@ async def test_locked_reads_no_other_file_writes_none_and_starts_nothing():
             await app.press("L")
             await app.press("d" if "not saved" in app.words() else "")
             await app.press("enter enter k r k enter")
-            app.shows("question 3 of 4")
+            app.shows("part 3 of 4")
         finally:
             events_seen, touched = touched, None
     own = tuple(str(folder) for folder in (FOLDER, Path(coxtui.__file__).parent, sys.prefix, sys.base_prefix))
