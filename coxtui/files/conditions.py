@@ -3,13 +3,14 @@
 import numpy as np
 
 from coxtui.files.cells.levels import Levels
-from coxtui.files.cells.numbers import parse_numbers
+from coxtui.files.cells.numbers import Numbers
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.condition_text import Condition, parse_condition
 from coxtui.files.faults import Fault, Faults, LedgerError, listed, quoted
 from coxtui.files.settings import Setting
 from coxtui.files.table import Table
 from coxtui.model.arrays import Bools, Floats
+from coxtui.model.refusal import Refusal
 from coxtui.model.terms import ORDERINGS
 
 
@@ -27,13 +28,34 @@ def rows_meeting(reader: CellReader, text: str, must_occur: bool = True) -> Bool
     for value in listed_values(condition, levels):
         if reader.markers.is_missing(value):
             codes.append(-1)
-        elif (code := levels.find(value)) is not None:
-            codes.append(code)
+        elif found := _codes_for(reader, condition, levels, value):
+            codes += found
         elif must_occur:
             raise _error(
                 table, f"no row has {quoted(value)} in column {condition.column}", f"it holds {listed(levels.labels)}"
             )
     return np.isin(levels.codes, codes, invert=condition.sign == "!=")
+
+
+def _codes_for(reader: CellReader, condition: Condition, levels: Levels, text: str) -> list[int]:
+    """A number need not be spelled as its cells are."""
+    code = levels.find(text)
+    named = [] if code is None else [code]
+    if named and (text in levels.labels or not text.endswith((".000", ",000"))):  # as a level, 50.000 would pass for 50
+        return named
+    numbers = numbers_in(reader, condition.column)
+    if not numbers.mostly_numbers:
+        return named
+    value = value_in(reader, condition, text, numbers.values)
+    return named if np.isnan(value) else np.unique(levels.codes[numbers.values == value]).tolist()
+
+
+def numbers_in(reader: CellReader, name: str) -> Numbers:
+    """Amounts count, as they do in a covariate."""
+    numbers = reader.numbers(name)
+    if not numbers.mostly_numbers and (found := reader.amounts(name, reader.levels(name))):
+        return found[0]
+    return numbers
 
 
 def listed_values(condition: Condition, levels: Levels | None) -> list[str]:
@@ -43,18 +65,31 @@ def listed_values(condition: Condition, levels: Levels | None) -> list[str]:
     return [value.strip() for value in condition.value.split("|")]
 
 
-def limit_of(reader: CellReader, condition: Condition, setting: Setting = Setting.WHERE) -> float:
-    limit = parse_numbers([condition.value], "point" if "." in condition.value else reader.decimal(condition.column))[0]
+def value_in(
+    reader: CellReader, condition: Condition, text: str, values: Floats, setting: Setting = Setting.WHERE
+) -> float:
+    """One of a condition's values, or NaN if it is no number. `values` are the column's."""
+    from coxtui.files.cells.typed import typed_value  # most ledgers have no condition
+
+    try:
+        return typed_value(text, reader.table, condition.column, reader.decimal(condition.column), values)
+    except Refusal as problem:
+        raise _error(reader.table, str(problem), setting=setting) from None
+
+
+def limit_of(reader: CellReader, condition: Condition, values: Floats, setting: Setting = Setting.WHERE) -> float:
+    limit = value_in(reader, condition, condition.value, values, setting)
     if np.isnan(limit):
         raise _error(reader.table, f"in {condition}, {quoted(condition.value)} is not a number", setting=setting)
-    return float(limit)
+    return limit
 
 
 def both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float]:
     table, name = reader.table, condition.column
-    numbers, faults = reader.numbers(name), Faults(table.file, table.lines)
+    numbers = reader.numbers(name) if condition.is_on_dates else numbers_in(reader, name)
+    faults = Faults(table.file, table.lines)
     if numbers.mostly_numbers:
-        limit, cells = limit_of(reader, condition), table[name]
+        limit, cells = limit_of(reader, condition, numbers.values), table[name]
         faults.in_rows(
             numbers.words,
             name,

@@ -3,9 +3,8 @@
 import numpy as np
 
 from coxtui.files.cells.levels import Levels
-from coxtui.files.cells.numbers import parse_numbers
 from coxtui.files.condition_text import Condition
-from coxtui.files.conditions import limit_of, listed_values
+from coxtui.files.conditions import limit_of, listed_values, value_in
 from coxtui.files.design import Design
 from coxtui.files.faults import Fault, LedgerError, listed, quoted
 from coxtui.files.settings import Setting
@@ -119,14 +118,14 @@ class Covariates:
                 f"{condition} needs numbers, but the column is a category", "use = or !=", variable.column
             )
         if condition.is_ordering:
-            return (limit_of(reader, condition, Setting.COVARIATES),)
+            return (limit_of(reader, condition, self.values[variable], Setting.COVARIATES),)
         found = []
         for text in listed_values(condition, self._levels.get(variable.name)):
             if variable.levels:
                 code = self._levels[variable.name].find(text)
                 value = np.nan if code is None else float(code)
             else:
-                value = float(parse_numbers([text], "point" if "." in text else reader.decimal(variable.column))[0])
+                value = value_in(reader, condition, text, self.values[variable], Setting.COVARIATES)
             if (self.values[variable] == value).any() or not (self._as_given or np.isnan(value)):
                 found.append(value)
             elif self._as_given:

@@ -1,6 +1,7 @@
 """Opens a ledger by path or name."""
 
 import os
+import re
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -108,6 +109,10 @@ def read_draft(origin: Origin) -> Draft:
 def draft_from(origin: Origin, file: str, data: bytes, sidecar: Sidecar) -> Draft:
     table = read_table(file, data, origin.given.over(sidecar.settings))
     stored = _from_format_1(table, sidecar.settings) if sidecar.format == 1 else sidecar.settings
+    if any(re.search(r"\d\.\d{3}", text) for text in (*(stored.where or ()), *(stored.covariates or ()))):
+        from coxtui.files.stored_conditions import with_decimal_points  # few files need it
+
+        table, stored = with_decimal_points(table, stored, origin.given)
     settings, about = origin.given.over(stored), sidecar.about
     if stored.event and _names_another_event(settings, stored):
         about = replace(

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from coxtui.files.cells.amounts import dressed_numbers, split_amounts
+from coxtui.files.cells.amounts import dressed_numbers
 from coxtui.files.cells.levels import Levels
 from coxtui.files.cells.markers import fold
 from coxtui.files.cells.numbers import Numbers, parse_numbers
@@ -90,11 +90,11 @@ class Values:
 
     def _amounts(self, name: str, levels: Levels) -> Numbers | None:
         """None if the levels are a category's."""
-        if split := split_amounts(levels.labels):
+        if found := self.reader.amounts(name, levels):
+            numbers, unit = found
             self.follow_up.notations.add(Notation.AMOUNTS)
-            self.notes.append(f"column {name} is read as numbers of {split[1]}")
-            values = np.append(parse_numbers(split[0], self.reader.decimal(name)), np.nan)
-            return Numbers(values[levels.codes], levels.codes < 0)
+            self.notes.append(f"column {name} is read as numbers of {unit}")
+            return numbers
         dressed = dressed_numbers(levels.labels)
         if 2 * len(dressed) > len(levels.labels):
             line = int(self.reader.table.lines[(levels.codes == levels.labels.index(dressed[0])).argmax()])

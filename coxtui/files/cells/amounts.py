@@ -15,6 +15,12 @@ _DRESSED = (
 )
 
 
+def split_amount(text: str) -> tuple[str, str]:
+    """Its bare number and its currency or unit, which is empty if it has none."""
+    match = re.fullmatch(_AMOUNT, text)
+    return (match[1] + match[3], (match[2] or "") + (match[4] or "")) if match else (text, "")
+
+
 def split_amounts(labels: list[str]) -> tuple[list[str], str] | None:
     """The bare numbers and their one currency or unit, if that is what all these labels are."""
     matches = [match for label in labels if (match := re.fullmatch(_AMOUNT, label))]

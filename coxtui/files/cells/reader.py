@@ -1,8 +1,11 @@
 """Reads a table's columns under one set of settings."""
 
+import numpy as np
+
+from coxtui.files.cells.amounts import split_amounts
 from coxtui.files.cells.levels import Levels, read_levels
 from coxtui.files.cells.markers import Markers
-from coxtui.files.cells.numbers import Numbers, decimal_kind, plain_numbers, read_numbers, with_the_rest
+from coxtui.files.cells.numbers import Numbers, decimal_kind, parse_numbers, plain_numbers, read_numbers, with_the_rest
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
 from coxtui.files.term_text import covariate_columns
@@ -36,6 +39,13 @@ class CellReader:
         if (self.decimals.get(name) or self._settle_decimal(name, plain)) == "point":
             return with_the_rest(column, plain, "point", self.markers)
         return read_numbers(column, "comma", self.markers)
+
+    def amounts(self, name: str, levels: Levels) -> tuple[Numbers, str] | None:
+        """With their one currency or unit, if that is what the column's levels are."""
+        if not (split := split_amounts(levels.labels)):
+            return None
+        values = np.append(parse_numbers(split[0], self.decimal(name)), np.nan)
+        return Numbers(values[levels.codes], levels.codes < 0), split[1]
 
     def levels(self, name: str) -> Levels:
         progress.report()

@@ -1,16 +1,17 @@
 """A supposed case as it is typed: COL=V for each column that is set."""
 
+import math
 from collections.abc import Iterable
 
 from coxtui.analysis.supposing import Supposed
 from coxtui.files.cells.markers import fold
+from coxtui.files.cells.typed import is_in_reach, plain_text, typed_value
 from coxtui.files.faults import listed, quoted
 from coxtui.files.ledger import Ledger
 from coxtui.files.names import plain_name
 from coxtui.files.times import LARGEST
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Form, Variable
-from coxtui.session.moves import typed_number
 
 Written = dict[str, str]  # a value for each column's name; an empty one leaves it unset
 
@@ -65,12 +66,12 @@ def _value(ledger: Ledger, variable: Variable, text: str) -> float:
                 return float(levels.index(key))
         raise Refusal(f"{variable.name} has no level {quoted(text)}; it has {listed(list(variable.levels), 20)}")
     text = _own_labels(ledger, variable.name).get(fold(text), text)
-    if "," in text and ledger.reading.decimals.get(variable.column) != "comma":
+    decimal, values = ledger.reading.decimals.get(variable.column, "point"), ledger.values_of(variable)
+    value = typed_value(text, ledger.table, variable.column, decimal, values)
+    if "," in text and decimal == "point" and not is_in_reach(value, values):  # it may be meant as decimal
         raise Refusal(f"write {variable.name}'s value without a comma, not {quoted(text)}")
-    try:
-        value = typed_number(text)
-    except Refusal:
-        raise Refusal(f"{variable.name} holds numbers, and {quoted(text)} is not one") from None
+    if not math.isfinite(value):
+        raise Refusal(f"{variable.name} holds numbers, and {quoted(text)} is not one")
     for factor in (factor for each in ledger.formula.using(variable) for factor in each.factors):
         if factor.variable == variable and factor.form is Form.LOG and value <= 0:
             raise Refusal(f"{factor.name} needs {variable.name} above 0")
@@ -95,7 +96,7 @@ def _stratum(ledger: Ledger, written: Written) -> int | None:
 
 
 def text_of(variable: Variable, value: float) -> str:
-    return variable.levels[int(value)] if variable.levels else f"{value + 0:.12g}"
+    return variable.levels[int(value)] if variable.levels else plain_text(value)
 
 
 def both(ledger: Ledger, at: Iterable[str], versus: Iterable[str]) -> tuple[Supposed, Supposed]:
