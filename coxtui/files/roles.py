@@ -24,12 +24,15 @@ _USUAL = {
     "opened": r"(date_)?(opened|created|open_date)(_at|_on|_date|_time)?",
     "closed": r"(date_)?(closed|resolved|solved|close_date)(_at|_on|_date|_time)?",
 }
+# Tried only where a file could not open otherwise. "left" may be a side, or a kind of censoring.
+_PLAIN_EVENTS = r"(has_)?(quit|resigned)"
 # The likeliest first: beside an Id, a Subject is a ticket's title.
 _USUAL_IDS = (
     r"(case|patient|subject|ticket|issue|person)_?(id|no|number|key)",
     r"id",
     r"case|patient|ticket|subject|customer_?(id|no|number|key)",
 )
+_UNKNOWN = "it is not yet known which column"
 _MAY_SHARE_A_COLUMN = (
     {"covariate", "strata"},
     {"covariate", "entry"},
@@ -69,6 +72,8 @@ def guess_roles(table: Table, settings: Settings) -> Settings:
         guess("closed")
     else:
         guess("event")
+        if _may_take_a_plain_event(table, settings):
+            guess("event", _PLAIN_EVENTS)
     if settings.time and settings.entry is None:
         # Beside a duration, "start" is more likely a calendar date than the start of an interval.
         is_clock = re.fullmatch(r"t?stop|end|time", plain_name(settings.time))
@@ -80,6 +85,12 @@ def guess_roles(table: Table, settings: Settings) -> Settings:
         if len(left) == 1 or settings.assigned:
             settings = replace(settings, covariates=tuple(left))
     return settings
+
+
+def _may_take_a_plain_event(table: Table, settings: Settings) -> bool:
+    if settings.event is not None or not settings.time or _suggested(table, settings, _USUAL["event"]):
+        return False
+    return bool(_suggested(table, settings, _PLAIN_EVENTS)) and not _marks_censoring(table[settings.time])
 
 
 def _likely_id(table: Table, settings: Settings) -> str | None:
@@ -116,23 +127,23 @@ def _unfilled(table: Table, settings: Settings) -> Iterator[Fault]:
     elif bool(settings.opened) != bool(settings.closed):
         lacking = Setting.CLOSED if settings.opened else Setting.OPENED
         yield fault(
-            f"no column is the {lacking} date", f"dates need both --opened COL and --closed COL {spare}", lacking
+            f"{_UNKNOWN} is the {lacking} date", f"dates need both --opened COL and --closed COL {spare}", lacking
         )
     elif settings.opened and settings.entry:
         yield fault("with dates, every case is followed from when it opened", "--entry needs --time", Setting.ENTRY)
     elif not settings.opened:
         if not settings.time:
             yield fault(
-                "no column is the time",
+                f"{_UNKNOWN} is the time",
                 f"give --time COL, or --opened and --closed {spare}",
                 Setting.TIME,
                 Setting.OPENED,
             )
         if not settings.event and not (settings.time and _marks_censoring(table[settings.time])):
-            yield fault("no column says whether the event happened", f"give --event COL {spare}", Setting.EVENT)
+            yield fault(f"{_UNKNOWN} says whether the event happened", f"give --event COL {spare}", Setting.EVENT)
     if not settings.covariates and not settings.assigned:
         yield fault(
-            "no column is a covariate, to compare cases by", f"give -x COL, once for each {spare}", Setting.COVARIATES
+            f"{_UNKNOWN} is a covariate, to compare cases by", f"give -x COL, once for each {spare}", Setting.COVARIATES
         )
     if settings.landmark is not None and not settings.assigned:
         yield fault(
@@ -143,11 +154,14 @@ def _unfilled(table: Table, settings: Settings) -> Iterator[Fault]:
         )
     if settings.competing and not settings.event:
         yield fault(
-            "no column holds the competing values", "--competing needs --event COL", Setting.EVENT, Setting.COMPETING
+            f"{_UNKNOWN} holds the competing values", "--competing needs --event COL", Setting.EVENT, Setting.COMPETING
         )
     if settings.per_case and not settings.id:
         yield fault(
-            "no column says which rows are one case", f"--per-case needs --id COL {spare}", Setting.ID, Setting.PER_CASE
+            f"{_UNKNOWN} says which rows are one case",
+            f"--per-case needs --id COL {spare}",
+            Setting.ID,
+            Setting.PER_CASE,
         )
 
 

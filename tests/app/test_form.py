@@ -28,7 +28,7 @@ async def test_it_leads_from_fault_to_fault_then_counts_and_remembers():
     write(UNCLEAR)
     async with opened() as app:
         await browse_to(app, "cases.csv")
-        app.shows("No column is the time", "P61 2 done 1")
+        app.shows("not yet known which column is the time", "P61 2 done 1")
         await answer_in_turn(app, "age[/d]", "state")
         app.shows("Which value of state means that the event happened?")
         await answer_in_turn(app, "done", "lane")
@@ -203,5 +203,24 @@ async def test_it_fits_a_wide_export():
     write("\n".join(",".join(f"{word} number {n} of many" for n in range(25)) for word in ["column", *"abcdefgh"]))
     async with opened() as app:
         await browse_to(app, "cases.csv")
-        app.shows("No column is the time", "column number 0", "Esc cancel")
+        app.shows("not yet known which column is the time", "column number 0", "Esc cancel")
     assert [path.name for path in Path().iterdir()] == ["cases.csv"]
+
+
+async def test_the_event_picker_starts_on_a_likely_column_and_shows_different_values():
+    write("member,weeks,gone\n" + "".join(f"M{n},{n},{'yes' if n < 6 else 'no'}\n" for n in range(1, 9)))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.press("enter")
+        app.shows("gone yes, no", "member M1, M2, M3, M4…")
+        await app.press("enter")
+        app.shows("Event column gone")
+
+
+async def test_a_picker_starts_on_the_column_that_the_fault_names():
+    rows = (f"2025-01-01,2025-01-{n + 2:02},{n % 2},{n % 3},{STATUSES[n % 5]}\n" for n in range(20))
+    write("opened,closed,vip,priority,status\n" + "".join(rows))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.press("enter enter")
+        app.shows("Event column status")

@@ -102,7 +102,7 @@ def test_partial_repaints_add_up_to_a_fresh_screen():
 
 def test_giving_up_on_the_form_leaves_with_the_refusal():
     with Terminal([*COXTUI, str(write("a,b,c\n1,1,0\n2,1,1\n"))]) as terminal:
-        terminal.until("No column is the time")
+        terminal.until("which column is the time")
         terminal.send("\x1b")
         assert terminal.exit_code() == 2
         assert b"--time COL" in terminal.output

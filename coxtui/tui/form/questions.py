@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from coxtui.document.text import clip, counted
+from coxtui.document.text import counted
 from coxtui.files.events import codes_of
 from coxtui.files.ledger import Ledger
 from coxtui.files.names import is_named
@@ -17,6 +17,7 @@ from coxtui.model.refusal import Refusal
 from coxtui.render.text import left
 from coxtui.tui.asking import Action, Asker, Option
 from coxtui.tui.dialogs import TextInput
+from coxtui.tui.form import columns
 from coxtui.tui.form.answers import Answers
 from coxtui.tui.form.fields import FIELDS
 from coxtui.tui.form.ticks import Ticks
@@ -117,14 +118,11 @@ class Questions:
         return list(filter(is_named, self._answers.draft.table.names))
 
     def _described(self, name: str) -> str:
-        table = self._answers.draft.table
-        cells = [clip(cell, 20) or "(empty)" for cell in table[name].head(4).cells()]
-        return f"{left(name, 22)} {', '.join(cells)}…"
+        return f"{left(name, 22)} {columns.examples(self._answers.draft.table[name])}"
 
     def _column(self, setting: Setting) -> None:
-        now, names = getattr(self._settings, setting), self._names
-        used = {name for _, name in self._answers.columns}
-        start = next((place for place, name in enumerate(names) if name == now or not (now or name in used)), 0)
+        names, likely = self._names, columns.likeliest(self._answers, setting)
+        start = names.index(likely) if likely in names else 0
         none = "None: every closed case had the event" if setting is Setting.EVENT and self._settings.opened else "None"
         options = [(self._described(name), self._giving(setting, name)) for name in names]
         self._choose(FIELDS[setting].about, [*options, (none, self._giving(setting, ""))], start)
