@@ -12,6 +12,11 @@ from coxtui.files.faults import LedgerError
 from coxtui.files.settings import CHOICES, LISTS, SWITCHES, Setting, Settings
 from coxtui.model.refusal import Refusal
 
+EMPTY_IS_MISSING = (
+    "an empty cell cannot be kept as a value; to make a level of such cells, write a word like none in them. "
+    "In the event column, --empty-censored counts them as censored"
+)
+
 
 def _column_and_levels(text: str) -> tuple[str, str]:
     column, equals, levels = text.partition("=")
@@ -79,6 +84,8 @@ def settings_from(flags: dict[str, Any]) -> Settings:
     given: dict[str, Any] = {}
     for setting in Setting:
         values, flag = flags.pop(setting), f"--{setting.replace('_', '-')}"
+        if setting is Setting.NOT_MISSING and any(values) and not all(values):
+            raise LedgerError(flag, EMPTY_IS_MISSING)
         if setting in SWITCHES:
             given[setting.value] = values
         elif setting in (Setting.REFERENCE, Setting.ORDER):

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from coxtui.cli.ledger_options import LEDGER_OPTIONS, settings_from
+from coxtui.cli.ledger_options import EMPTY_IS_MISSING, LEDGER_OPTIONS, settings_from
 from coxtui.cli.output import say, showing_progress
 from coxtui.cli.values import GRID, NUMBER
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
-from coxtui.files.reading import open_ledger
+from coxtui.files.reading import locate, read_draft
 from coxtui.files.settings import Settings
 from coxtui.model.refusal import Refusal
 
@@ -25,7 +25,7 @@ grid_option = click.option(
 )
 term_option = click.option("--term", metavar="NAME", help="The term to study, if not the first.")
 horizon_option = click.option(
-    "--horizon", type=NUMBER, metavar="H", help="The time by which probabilities are counted."
+    "--horizon", type=NUMBER, metavar="H", help="The time by which probabilities are counted, in the ledger's unit."
 )
 later_option = click.option("--later", metavar="FILE", help="Later cases on which to test the model.")
 locked_option = click.option(
@@ -62,7 +62,7 @@ def with_ledger(command: Function) -> Function:
     @wraps(command)
     def run(name: str, settings: Settings, **values: Any) -> None:
         with showing_progress("Reading"):
-            ledger = open_ledger(name, settings)
+            ledger = _opened(name, settings)
         for note in ledger.notes:
             say(f"note: {note}")
         if ledger.unused and any(values.get(form) for form in ("as_json", "as_csv")):
@@ -71,6 +71,13 @@ def with_ledger(command: Function) -> Function:
             command(ledger=ledger, **values)
 
     return run
+
+
+def _opened(name: str, settings: Settings) -> Ledger:
+    draft = read_draft(locate(name, settings))
+    if settings.not_missing == () and draft.origin.stored.not_missing is None:  # else it clears the stored list
+        raise LedgerError("--not-missing", EMPTY_IS_MISSING)
+    return draft.build()
 
 
 @contextmanager

@@ -12,6 +12,8 @@ from coxtui.files.faults import LedgerError
 from coxtui.model.grid import Grid
 from coxtui.model.refusal import Refusal
 
+_LENGTH_OF_TIME = r"(?i)P?([\d.]+ ?[smhdwy][a-z]* ?)+|\d+(:\d\d)+"
+
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
     """A value read by a function that raises Refusal with the reason."""
@@ -33,6 +35,8 @@ def _number(text: str) -> float:
             return value
     except ValueError:
         pass
+    if re.fullmatch(_LENGTH_OF_TIME, text.strip()):
+        raise Refusal(f"{text!r} is not a plain number; give a time in the ledger's own unit, which is days for dates")
     raise Refusal(f"{text!r} is not a finite number")
 
 

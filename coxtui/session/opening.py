@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from coxtui.files.bundled import bundled_ledgers
+from coxtui.files.cells.markers import fold
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import bundled_ledger, open_later
 from coxtui.model.refusal import Refusal
@@ -44,6 +45,21 @@ def with_term(state: State, name: str | None) -> State:
         return state
     places = {each.name: each.start for each in state.ledger.covariates}
     places |= {each: term for term, each in enumerate(names)}
-    if name not in places:
+    if name in places:
+        return moves.choose_term(state, places[name])
+    terms = _terms_of_level(state.ledger, name)
+    if len(terms) > 1:
+        raise Refusal(f"{name!r} could be {' or '.join(names[term] for term in terms)}; give the whole name")
+    if not terms:
         raise Refusal(f"there is no term {name!r}; the terms are {', '.join(names)}")
-    return moves.choose_term(state, places[name])
+    return moves.choose_term(state, terms[0])
+
+
+def _terms_of_level(ledger: Ledger, level: str) -> list[int]:
+    """Those that are named COL=LEVEL."""
+    return [
+        term
+        for covariate in ledger.covariates
+        for term in covariate.terms
+        if fold(ledger.term_names[term]) == fold(f"{covariate.factors[0].variable.name}={level}")
+    ]
