@@ -12,7 +12,7 @@ from benchmarks import keys
 from benchmarks.analyses import rows_against_r
 from benchmarks.classroom import time_classroom
 from benchmarks.ledgers import FIVE, SHAPES, Shape, ledger_file, timestamp_files
-from benchmarks.processes import COXTUI, peers, run
+from benchmarks.processes import COXTUI, peers, run, side_by_side
 from benchmarks.scan import scan_seconds
 
 PARTS = ("keys", "commands", "peers", "r", "dates", "scan", "classroom")
@@ -55,9 +55,9 @@ def time_peers(folder: Path, sizes: list[int], seed: int, python: str | None) ->
     )
     for shape in (SHAPES[0], SHAPES[3], SHAPES[4]):
         for size in (size for size in sizes if size >= 1000):
-            path, repeats = str(ledger_file(folder, shape, size, seed)), 3 if size > 200_000 else 5
-            ours = run([*COXTUI, "fit", path, *shape.flags(FIVE)], repeats)[0]
-            theirs = [run([*command, path], repeats, limit=30)[0] for command in peers(shape, python).values()]
+            path, rounds = str(ledger_file(folder, shape, size, seed)), 5 if size > 200_000 else 15
+            rivals = [[*command, path] for command in peers(shape, python).values()]
+            ours, *theirs = side_by_side([[*COXTUI, "fit", path, *shape.flags(FIVE)], *rivals], rounds, limit=30)
             name = ", ".join(
                 part for part in shape.name.split(", ") if part in ("days", "exact times", "entry", "strata")
             )

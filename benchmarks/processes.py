@@ -46,6 +46,16 @@ def run(command: list[str], repeats: int, limit: float = 600) -> tuple[float, fl
     return best, megabytes
 
 
+def side_by_side(commands: list[list[str]], rounds: int, limit: float) -> list[float]:
+    """The least seconds of each. They take turns, as the machine's speed drifts; one that is far behind drops out."""
+    best = [run(command, 1, limit)[0] for command in commands]
+    for _ in range(rounds - 1):
+        for place, command in enumerate(commands):
+            if best[place] <= 1.5 * sorted(best)[:2][-1]:
+                best[place] = min(best[place], run(command, 1, limit)[0])
+    return best
+
+
 def peers(shape: Shape, python: str | None) -> dict[str, list[str]]:
     """Commands that read a file and fit five covariates. `python` must have lifelines, survival and polars."""
     outcome = "Surv(entry, time, event)" if shape.entry else "Surv(time, event)"
