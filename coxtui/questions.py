@@ -8,6 +8,7 @@ from coxtui.analysis import intervals
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.intervals import Compared
 from coxtui.export.report import save_report
+from coxtui.files.cells.typed import plain_text
 from coxtui.files.ledger import Ledger
 from coxtui.model.refusal import Refusal
 from coxtui.session.opening import find_later, study
@@ -30,11 +31,15 @@ def _about_probabilities(ledger: Ledger, term: str | None, horizon: float | None
     return state
 
 
+def _typed(value: object) -> str:
+    return plain_text(value) if isinstance(value, float) else str(value)
+
+
 def predict(
     ledger: Ledger, at: Mapping[str, object], versus: Mapping[str, object] | None = None, horizon: float | None = None
 ) -> compare.Prediction:
     state = _about_probabilities(ledger, None, horizon)
-    first, second = ([f"{name}={value}" for name, value in each.items()] for each in (at, versus or {}))
+    first, second = ([f"{name}={_typed(value)}" for name, value in each.items()] for each in (at, versus or {}))
     return compare.prediction(state.analysis, *both(ledger, first, second), state.horizon)
 
 

@@ -87,3 +87,10 @@ def test_a_stored_condition_opens_as_it_did_and_says_so(tmp_path):
     assert "in the TOML file's pay>50.000, the point in 50.000 is read as decimal" in ledger.notes
     save(ledger, tmp_path / "copy.csv")
     assert api.load(tmp_path / "copy.csv").term_names == ["pay>50"]
+
+
+def test_a_python_float_is_never_in_doubt():
+    rows = "".join(f"{n + 1};1;{40 + n * 7 % 20}.500,5\n" for n in range(20))
+    ledger = api.load(write(f"time;event;pay\n{rows}"))
+    gap = api.predict(ledger, {"pay": 52.345}, {"pay": 51.345}, 5).log_ratio.beta
+    assert gap == pytest.approx(api.fit(ledger).beta[0])

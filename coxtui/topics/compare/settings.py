@@ -66,7 +66,8 @@ def _value(ledger: Ledger, variable: Variable, text: str) -> float:
                 return float(levels.index(key))
         raise Refusal(f"{variable.name} has no level {quoted(text)}; it has {listed(list(variable.levels), 20)}")
     text = _own_labels(ledger, variable.name).get(fold(text), text)
-    decimal, values = ledger.reading.decimals.get(variable.column, "point"), ledger.values_of(variable)
+    decimal = ledger.reading.decimals.get(variable.column, "point")
+    values = ledger.values[variable] if variable in ledger.values else ledger.values_of(variable)  # neither is copied
     value = typed_value(text, ledger.table, variable.column, decimal, values)
     if "," in text and decimal == "point" and not is_in_reach(value, values):  # it may be meant as decimal
         raise Refusal(f"write {variable.name}'s value without a comma, not {quoted(text)}")
@@ -95,7 +96,12 @@ def _stratum(ledger: Ledger, written: Written) -> int | None:
     raise Refusal(f"there is no stratum {quoted(', '.join(values))}; they are {listed(list(ledger.strata), 20)}")
 
 
+def shown_value(variable: Variable, value: float) -> str:
+    return variable.levels[int(value)] if variable.levels else f"{value + 0:.12g}"
+
+
 def text_of(variable: Variable, value: float) -> str:
+    """As it would be typed."""
     return variable.levels[int(value)] if variable.levels else plain_text(value)
 
 

@@ -9,7 +9,7 @@ from coxtui.document.parts import Sentence, Table, Withheld, said
 from coxtui.document.text import Tone, and_list, capital, clip
 from coxtui.topics.compare import findings
 from coxtui.topics.compare.findings import Prediction
-from coxtui.topics.compare.settings import settable, text_of
+from coxtui.topics.compare.settings import settable, shown_value
 from coxtui.topics.shared import charts, claims, interval_words
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
@@ -23,7 +23,9 @@ Sides = tuple[Supposed, Supposed]
 def described(voice: Voice, side: Supposed) -> str:
     settings = side.settings
     named = [
-        f"{each.name} = {text_of(each, settings[each])}" for each in voice.ledger.formula.variables if each in settings
+        f"{each.name} = {shown_value(each, settings[each])}"
+        for each in voice.ledger.formula.variables
+        if each in settings
     ]
     if side.stratum is not None:
         named.append(voice.stratum(side.stratum))
