@@ -39,7 +39,7 @@ from tests.support import DATA, opened, pressed
         (
             "support-queue",
             "b 4",
-            ["44% (0 to 74) 29% (0 to 60) +15 pts", "a ratio of 1.52", "−0.42", "+25 pts (−40 to +90)", "−0.50"],
+            ["44% (0 to 74) 29% (0 to 60) +15 pts", "a ratio of 1.52", "−0.42", "+25 pts (−50 to +80)", "−0.50"],
         ),
         ("support-queue", "b 4 + + + +", ["by day 9", "The horizon stops where follow-up does"]),
         ("support-queue", "b 4 tab + +", ["priority 44% 69%", "hazard ratio 1.70 1.70", "−7.258 −7.258"]),
