@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.timer import Timer
 
-from coxtui.analysis.jobs import Asked
+from coxtui.analysis.jobs import Asked, Job
 from coxtui.document.text import visible
 from coxtui.files.bundled import DEFAULT
 from coxtui.files.ledger import Ledger
@@ -277,9 +277,9 @@ class CoxApp(App[None]):
         self.canvas.show(self.controller.draw(*self.canvas.size))
         if self.controller.attempt:
             self.tutor.record()
-        if self.controller.jobs.next() and not self._computing:
+        if (job := self.controller.jobs.next()) and not self._computing:
             self._computing = True
-            self.run_worker(self._compute, thread=True, group="results")
+            self.run_worker(partial(self._compute, job), thread=True, group="results")
         self._keep_time()
         self._idle.after_frame(is_busy=self._period() is not None)
         self.drawn()
@@ -309,11 +309,12 @@ class CoxApp(App[None]):
             self.controller.apply(own if own and self.state.playing else moves.tick)
         self.changed()
 
-    def _compute(self) -> None:
-        while job := self.from_worker(self._next_job):
+    def _compute(self, job: Job | None) -> None:
+        while job:
             self.controller.jobs.run(job)
+            job = self.from_worker(self._next_job)
 
-    def _next_job(self) -> object:
+    def _next_job(self) -> Job | None:
         """Shows what has just arrived, which may ask for more."""
         if len(self.screen_stack) and self.canvas.size:
             self._draw()

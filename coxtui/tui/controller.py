@@ -92,6 +92,10 @@ class Controller:
         """Beneath the footer."""
         return Block()
 
+    def rehearse(self, state: State, move: Move) -> None:
+        """Runs a page's code once, unseen, on another ledger."""
+        Foresight().prepare(state, move, *self._size)
+
     def foresee(self, move: Move) -> None:
         if not self.attempt:
             self._foresight.prepare(self.state, move, *self._size)

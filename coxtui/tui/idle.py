@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from coxtui.analysis.jobs import LARGE
+from coxtui.files.bundled import DEFAULT
 from coxtui.screen import keymap
+from coxtui.session.opening import open_bundled
 from coxtui.session.state import Move
 from coxtui.topics.navigation import show_page
 from coxtui.topics.pages import PAGES
@@ -16,7 +18,7 @@ from coxtui.tui.controller import Controller
 AFTER_START = 0.15  # seconds
 AFTER_FRAME = 0.008  # for the frame to reach the terminal first
 BETWEEN_PAGES = 0.002
-MOST_REHEARSED = 5000  # rows
+MOST_REHEARSED = 5000  # rows; for a larger ledger, a bundled one stands in
 
 
 class Idle:
@@ -35,11 +37,15 @@ class Idle:
 
     async def _preload(self, rehearses: bool) -> None:
         await asyncio.sleep(AFTER_START)
+        is_small = self._controller.state.analysis.cohort.size <= MOST_REHEARSED
+        stand_in = open_bundled(DEFAULT) if rehearses and not is_small else None
         for name, entry in PAGES.items():
             if self._has_terminal:  # otherwise the process is a test's, or another program's
                 garbage.exempt_what_is_loaded()
             _ = entry.page
-            if rehearses and self._controller.state.analysis.cohort.size <= MOST_REHEARSED:
+            if stand_in:
+                self._controller.rehearse(stand_in, partial(show_page, name=name))
+            elif rehearses and self._controller.state.analysis.cohort.size <= MOST_REHEARSED:
                 self._controller.foresee(partial(show_page, name=name))
             await asyncio.sleep(BETWEEN_PAGES)
 
