@@ -19,7 +19,7 @@ TOUR = [
     ("newton", "tab", "n", "p"),
     ("intervals", "tab", "right", "left"),
     ("tests", "tab", "right", "left"),
-    ("terms", "tab", "right", "left"),
+    ("terms", "tab", "down", "up"),
     ("curves", "3", "n", "p"),
     ("case", "tab", "down", "up"),
     ("mistakes", "tab", "down", "up"),
