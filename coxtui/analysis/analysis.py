@@ -174,6 +174,10 @@ class Analysis:
     def steps(self, term: int, beta: float) -> Steps:
         return self.along(term).steps(beta)
 
+    @result("", 0, keep=100)
+    def term_range(self, term: int) -> tuple[float, float]:
+        return float(self.cohort.x[term].min()), float(self.cohort.x[term].max())
+
     @result(
         "Scanning the grid", lambda self, term, grid, _: len(grid) * (0.2 if self.along(term).is_quick else 1), keep=3
     )

@@ -15,7 +15,6 @@ from coxtui.model.refusal import Refusal
 from coxtui.screen import why
 from coxtui.screen.portable import PortableView
 from coxtui.session.opening import open_bundled
-from coxtui.topics.navigation import page_of
 from coxtui.tui.app import CoxApp
 from coxtui.tui.saving_flows import leaving
 
@@ -73,7 +72,7 @@ class LearnerApp(CoxApp):
         follower, pad = self.controller, self.controller.pad
         if not follower.is_early or not pad.takes_digits:
             return False
-        if key == "W" and not page_of(self.state).figures:
+        if why.asks_in_vain(self.state, key):
             follower.say(why.NO_FIGURE_YET)
             return True
         if edited := pad.edited(key, character):
@@ -106,7 +105,7 @@ class LearnerApp(CoxApp):
             self._answer("")
         elif call.wanted is Wanted.BETA and key in _GIVE_THE_PEAK_AWAY:
             follower.say("find it by moving β")
-        elif key == "W" and pad.takes_digits and not page_of(self.state).figures:
+        elif pad.takes_digits and why.asks_in_vain(self.state, key):
             follower.say(why.NO_FIGURE_YET)
         else:
             return False

@@ -104,17 +104,26 @@ class Cohort:
         picks = edges[:-1, None] + np.diff(edges)[:, None] * np.arange(1, 18, 2) // 18
         return np.sort(self.x[:, np.minimum(picks, self.size - 1)], axis=2)[:, :, 4]
 
+    @property
+    def _own_strata(self) -> Ints | int:
+        """One number where it serves every row, which saves a pass."""
+        return 0 if self.risk.strata == 1 else self.risk.stratum
+
     def centred(self, term: int) -> Floats:
-        return self.x[term] - self.centre[term].take(0 if self.risk.strata == 1 else self.risk.stratum)
+        return self.centred_of(self.x, self._own_strata, term)
+
+    def centred_of(self, x: Floats, stratum: Ints | int, term: int) -> Floats:
+        """One term of any cases, measured from its centre."""
+        return x[term] - self.centre[term].take(stratum)
 
     def log_weights(self, beta: Floats) -> Floats:
-        return self.log_weights_of(self.x, 0 if self.risk.strata == 1 else self.risk.stratum, beta)
+        return self.log_weights_of(self.x, self._own_strata, beta)
 
     def log_weights_of(self, x: Floats, stratum: Ints | int, beta: Floats) -> Floats:
         """β·x for any cases, with x measured from its centre."""
         total = np.zeros(x.shape[1])
         for term in np.flatnonzero(beta).tolist():
-            total += beta[term] * (x[term] - self.centre[term].take(stratum))
+            total += beta[term] * self.centred_of(x, stratum, term)
         return total
 
     def scaled(self, terms: Sequence[int], by: Floats) -> Floats:

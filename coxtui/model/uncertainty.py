@@ -110,7 +110,7 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
     by_rise = blocks.share_out(by_block)
     by_beta = np.empty((len(baselines), 2, len(x)))
     for ending, term in np.ndindex(len(baselines), len(x)):
-        centred = x[term] - baselines[ending].cohort.centre[term].take(strata)
+        centred = baselines[ending].cohort.centred_of(x, strata, term)
         by_beta[ending, :, term] = by_weight[ending] @ np.bincount(alike.of_case, centred)
     probability, mean = (
         Gradient(

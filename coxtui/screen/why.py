@@ -18,6 +18,11 @@ _NO_FIGURE = "this page has no figure to open"
 NO_FIGURE_YET = f"{_NO_FIGURE}; after this question, try the Step screen, with 1"  # until then, 1 is an answer
 
 
+def asks_in_vain(state: State, key: str) -> bool:
+    """Whether the key asks for a working on a page that has no figure."""
+    return key == "W" and not page_of(state).figures
+
+
 def opened_at(state: State, place: Place) -> State:
     return replace(state.viewing(working=OpenWorking(place, frozenset(place.lineage))), playing=False)
 

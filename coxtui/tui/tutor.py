@@ -61,7 +61,7 @@ class Tutor:
         self.record()
         if not attempt.revealed and (changed := _answering(attempt, state, key, character)):
             self._update(changed)
-        elif key == "W" and not attempt.revealed and attempt.pad.takes_digits and not page_of(state).figures:
+        elif not attempt.revealed and attempt.pad.takes_digits and why.asks_in_vain(state, key):
             self._controller.say(why.NO_FIGURE_YET)
         elif key == "B":
             self._pose(attempt.previous())

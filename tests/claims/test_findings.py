@@ -179,7 +179,7 @@ def test_group_means_and_ranges():
     analysis = analysed(CHANGES, covariates=["z", "x"])
     means = mix.group_means(analysis, 0)
     assert means[:, 0].tolist() == [1, 0] and np.isnan(means[:, 1]).all()
-    assert mix.term_range(analysed("lung"), 1) == (39, 82)
+    assert analysed("lung").term_range(1) == (39, 82)
     assert mix.group_means(analysed("lung"), 0)[:, 1] == approx([61.07778, 63.34058])
     emptied = analysed(
         lines("time,event,when,g", "1,1,,a 5,1,1,b 6,1,,b 7,1,1,b"), assigned="when", covariates="g", landmark=2

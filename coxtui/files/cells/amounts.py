@@ -23,13 +23,13 @@ def split_amount(text: str) -> tuple[str, str]:
 
 def split_amounts(labels: list[str]) -> tuple[list[str], str] | None:
     """The bare numbers and their one currency or unit, if that is what all these labels are."""
-    matches = [match for label in labels if (match := re.fullmatch(_AMOUNT, label))]
-    signs = {(match[2] or "") + (match[4] or "") for match in matches}
-    if len(matches) < len(labels) or len(signs) != 1 or not (sign := signs.pop()):
+    amounts = [split_amount(label) for label in labels]
+    signs = {sign for _, sign in amounts}
+    if len(signs) != 1 or not (sign := signs.pop()):
         return None
     if len(labels) <= MOST_DOSES and not re.fullmatch(f"{_CURRENCY}|%", sign):
         return None
-    return [match[1] + match[3] for match in matches], sign
+    return [number for number, _ in amounts], sign
 
 
 def dressed_numbers(labels: list[str]) -> list[str]:

@@ -67,8 +67,3 @@ def group_means(analysis: Analysis, term: int) -> Floats:
             mean[:] = cohort.x[:, rows].mean(axis=1)
     means[:, [cohort.changes(line) for line in cohort.x]] = np.nan
     return means
-
-
-@result("", 0, keep=100)
-def term_range(analysis: Analysis, term: int) -> tuple[float, float]:
-    return float(analysis.cohort.x[term].min()), float(analysis.cohort.x[term].max())

@@ -141,7 +141,7 @@ def _means(voice: Voice, others: list[Covariate], chosen: Covariate) -> list[Par
 
 
 def _bar(voice: Voice, term: int, mean: float, group: int, chosen: bool) -> Lane:
-    low, high = findings.term_range(voice.analysis, term)
+    low, high = voice.analysis.term_range(term)
     figure = numbers.percent(mean) if (low, high) == (0, 1) else numbers.plain(mean, 3)
     if math.isnan(mean) and voice.analysis.cohort.time_varying:
         figure = "changes"

@@ -52,9 +52,12 @@ def changes_side(whole: Estimate, left_out: Estimate, places: int) -> bool:
     return low < 1 < high
 
 
+def _moves_by_over_one_se(whole: Estimate, left_out: Estimate) -> bool:
+    return abs(left_out.beta - whole.beta) > whole.se
+
+
 def matters(whole: Estimate, left_out: Estimate, places: int) -> bool:
-    """Whether the ratio changes side, or moves by over a standard error."""
-    return changes_side(whole, left_out, places) or abs(left_out.beta - whole.beta) > whole.se
+    return changes_side(whole, left_out, places) or _moves_by_over_one_se(whole, left_out)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def swaying_values(analysis: Analysis, term: int) -> FarValues | None:
         if (far := influence.far_values(cohort.x[covariate.start])).any():
             rows = cohort.in_cases_with(far)
             without = analysis.refitted(cohort.altered(keep=~rows), term)
-            if abs(without.beta - whole.beta) > whole.se:
+            if _moves_by_over_one_se(whole, without):
                 variable = covariate.factors[0].variable
                 values = ledger.values_of(variable)
                 farthest = values[np.abs(values - values[~far].mean()).argmax()]

@@ -95,7 +95,8 @@ class EventTime:
 
     def gap(self, value: float) -> Working:
         meaning = f"Observed minus expected {self._name}. Above 0, this event pulls β up; below 0, down."
-        value = without_rounding_error(value, float(np.ptp(self._weighing.steps.cohort.x[self._term])))
+        low, high = self._weighing.voice.analysis.term_range(self._term)
+        value = without_rounding_error(value, high - low)
         return Working(f"gap, {self._when}", value, Op.SUBTRACT, lambda: [self.observed(), self.expected()], meaning)
 
     def information(self) -> Working:
