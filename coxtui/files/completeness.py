@@ -42,7 +42,21 @@ def complete_rows(table: Table, settings: Settings, values: Values, faults: Faul
         values.notes.append(
             f"dropped {dropped.sum():,} of {len(table):,} rows, among them {counts}, which {' or '.join(reasons)}"
         )
+        if wiped_out := _statuses_wiped_out(follow_up.events, dropped):
+            values.notes.append(
+                f"every row whose {settings.event} is {listed(wiped_out)} was dropped; "
+                "leaving cases out by how they ended can bias the ratio"
+            )
     return np.flatnonzero(~dropped)
+
+
+def _statuses_wiped_out(events: Events | None, dropped: Bools) -> list[str]:
+    """A single row may be a slip, but several of one status are a pattern."""
+    if events is None:
+        return []
+    levels = events.levels
+    lost = np.bincount(levels.codes[dropped & ~events.missing], minlength=len(levels.labels))
+    return [quoted(levels.labels[code]) for code in np.flatnonzero((lost == levels.counts) & (lost > 1))]
 
 
 def _endings(settings: Settings, values: Values) -> tuple[Bools, Bools]:

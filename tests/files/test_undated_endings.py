@@ -64,3 +64,13 @@ def test_competing_endings_that_stay_do_not_stand_in_for_the_censored(cli):
     refusal = fit("").refusal
     assert "column x" in refusal and "every censored case (5)" in refusal
     assert "0 events and 5 censored" in fit("9,Open,1\n").err
+
+
+def test_a_status_that_is_dropped_whole_is_named(cli):
+    def notes(extra):
+        lines = (f"{n + 1},{status},{'' if status == 'Open' else x}\n" for n, (_, status, x) in enumerate(ROWS))
+        path = write("day,status,x\n" + "".join(lines) + extra)
+        return cli("fit", path, *FLAGS[:4], "--time", "day", "-x", "x", "--drop-incomplete").err
+
+    assert 'every row whose status is "Open" was dropped' in notes("")
+    assert "every row" not in notes("9,Open,1\n")
