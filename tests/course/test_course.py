@@ -75,14 +75,14 @@ async def test_a_lesson_can_be_completed(name, cli):
     assert [entry["name"] for entry in cli("learn", "--list", "--json").json if entry["done"]] == [name]
 
 
-def page_lines(attempt):
-    """What is above the lesson's panel at 80×24."""
+def page_lines(attempt, size=(80, 24)):
+    """What is above the lesson's panel."""
     controller = Controller(attempt.stage)
     controller.attempt = attempt
-    drawn = controller.draw(80, 24)
+    drawn = controller.draw(*size)
     while job := controller.jobs.next():
         controller.jobs.run(job)
-        drawn = controller.draw(80, 24)
+        drawn = controller.draw(*size)
     texts = Block(drawn.lines).text.splitlines()
     return drawn.lines[: next(y for y, text in enumerate(texts) if y > 1 and re.search(r"·.* \d+ of \d+", text))]
 
@@ -125,6 +125,16 @@ def test_what_a_question_names_is_on_screen_and_lit_and_what_it_asks_for_is_cove
             for phrase in question.spotlight.covered:
                 assert pattern(phrase).search(plain) and not pattern(phrase).search(page), (phrase, page)
             assert [phrase for phrase in question.spotlight.hidden if f"{phrase}  ?" not in page] == []
+
+
+@pytest.mark.parametrize("name", bundled_lessons())
+def test_a_large_terminal_lights_and_covers_the_same_phrases(name):
+    lesson = lesson_named(name)
+    for index, question in enumerate(lesson.questions):
+        lines = page_lines(Attempt(lesson, index, variant=question), (140, 45))
+        page, lit = Block(lines).text, " | ".join(text for line in lines for text, tone in line if tone is Tone.LIT)
+        assert [each for each in question.spotlight.lit if not pattern(each).search(lit)] == [], page
+        assert [each for each in question.spotlight.covered if pattern(each).search(page)] == [], page
 
 
 def test_the_right_option_has_no_favourite_place():

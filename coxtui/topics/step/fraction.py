@@ -72,7 +72,7 @@ def _single(state: State, width: int) -> Block:
 def _tie_rule(state: State) -> Wording:
     risk = state.analysis.risk
     count = f"{risk.events[state.step]:,}"
-    tied = f"{count} of these {risk.at_risk[state.step]:,} {state.ledger.words.happened} at once."
+    tied = f"{count} tied, of these {risk.at_risk[state.step]:,}: they {state.ledger.words.happened} at once."
     if state.analysis.cohort.ties == "breslow":
         return f"{tied} Breslow: every draw uses the whole sum.", f"{count} tied, by Breslow's method:"
     rule = f"Efron: each draw takes 1/{count} of their weight off the sum."
