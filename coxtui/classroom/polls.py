@@ -10,8 +10,8 @@ from coxtui.document import numbers
 from coxtui.lessons.question import Kind, Question
 from coxtui.model.distributions import exp
 from coxtui.model.refusal import Refusal
-from coxtui.session.moves import typed_number
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import typed_number
 from coxtui.topics.lab import findings as lab
 from coxtui.topics.lab import words as lab_words
 from coxtui.topics.lab.findings import Design

@@ -14,6 +14,7 @@ from coxtui.model.distributions import exp
 from coxtui.model.fit import Estimate
 from coxtui.session.opening import find_later, study
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.assignment import findings as assignment
 from coxtui.topics.assignment import page as assignment_page
 from coxtui.topics.by_group import findings as by_group
@@ -46,7 +47,7 @@ MOST_INFLUENTIAL = 10
 @json_option
 @with_ledger
 def command(
-    ledger: Ledger, by: str | None, later: str | None, horizon: float | None, term: str | None, as_json: bool
+    ledger: Ledger, by: str | None, later: str | None, horizon: TypedTime | None, term: str | None, as_json: bool
 ) -> None:
     """Check the model's assumptions, stability and predictions."""
     later_ledger = find_later(ledger, later)

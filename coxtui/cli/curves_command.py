@@ -16,6 +16,7 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.incidence import ObservedIncidence
 from coxtui.session.opening import study
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.curves import words
 from coxtui.topics.curves.chart import observed_chart, shown_groups
 from coxtui.topics.horizon.summary import summary
@@ -31,7 +32,7 @@ from coxtui.topics.shared.voice import Voice
 @term_option
 @json_option
 @with_ledger
-def command(ledger: Ledger, horizon: float | None, term: str | None, as_json: bool) -> None:
+def command(ledger: Ledger, horizon: TypedTime | None, term: str | None, as_json: bool) -> None:
     """Print observed and modelled survival curves, by group."""
     state = study(ledger, term, horizon)
     require_answers(Voice.of(state))

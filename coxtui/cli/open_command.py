@@ -18,6 +18,7 @@ from coxtui.model.grid import Grid
 from coxtui.screen.portable import PortableView
 from coxtui.session.opening import open_state
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime, in_own_unit
 from coxtui.topics.pages import PAGES
 
 if TYPE_CHECKING:
@@ -44,15 +45,17 @@ def command(
     later: str | None,
     locked: bool,
     grid: Grid | None,
+    horizon: TypedTime | None,
     own: list[tuple[str, object]],
     **flags: Any,
 ) -> None:
     """Open the app. The word open may be left out."""
     origin = origin_of(name, settings)
-    view = PortableView(grid=str(grid) if grid else None, set=dict(own), **flags)
 
     def first_state(ledger: Ledger) -> State:
         with options.refusing(ledger):
+            in_unit = None if horizon is None else in_own_unit(horizon, ledger.words)
+            view = PortableView(grid=str(grid) if grid else None, horizon=in_unit, set=dict(own), **flags)
             return view.shown_in(open_state(ledger, later, locked))
 
     draft: Draft | None = None

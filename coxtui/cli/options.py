@@ -9,7 +9,7 @@ import click
 
 from coxtui.cli.ledger_options import EMPTY_IS_MISSING, LEDGER_OPTIONS, settings_from
 from coxtui.cli.output import say, showing_progress
-from coxtui.cli.values import GRID, NUMBER
+from coxtui.cli.values import GRID, TIME
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
 from coxtui.files.reading import locate, read_draft
@@ -25,7 +25,7 @@ grid_option = click.option(
 )
 term_option = click.option("--term", metavar="NAME", help="The term to study, if not the first.")
 horizon_option = click.option(
-    "--horizon", type=NUMBER, metavar="H", help="The time by which probabilities are counted, in the ledger's unit."
+    "--horizon", type=TIME, metavar="H", help="The time by which probabilities are counted, such as 30 or 2years."
 )
 later_option = click.option("--later", metavar="FILE", help="Later cases on which to test the model.")
 locked_option = click.option(

@@ -15,6 +15,7 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import exp
 from coxtui.session.opening import study
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.compare import findings, settings, words
 from coxtui.topics.compare.findings import Prediction
 from coxtui.topics.compare.words import Sides
@@ -31,7 +32,9 @@ from coxtui.topics.shared.voice import Voice
 @horizon_option
 @json_option
 @with_ledger
-def command(ledger: Ledger, at: tuple[str, ...], versus: tuple[str, ...], horizon: float | None, as_json: bool) -> None:
+def command(
+    ledger: Ledger, at: tuple[str, ...], versus: tuple[str, ...], horizon: TypedTime | None, as_json: bool
+) -> None:
     """Predict for one case, or compare two."""
     state = study(ledger, None, horizon)
     require_answers(Voice.of(state))

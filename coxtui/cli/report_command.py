@@ -7,11 +7,12 @@ import click
 from coxtui.cli.options import later_option, term_option, with_ledger
 from coxtui.cli.output import say, write
 from coxtui.cli.printing import printed_width
-from coxtui.cli.values import NUMBER, Parsed
+from coxtui.cli.values import NUMBER, TIME, Parsed
 from coxtui.export.report import check_path, save_report
 from coxtui.files.ledger import Ledger
 from coxtui.render.terminal import printed
 from coxtui.session.opening import find_later, study
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.report.contents import asking, report
 from coxtui.topics.shared.claims import require_answers
 from coxtui.topics.shared.voice import Voice
@@ -19,7 +20,7 @@ from coxtui.topics.shared.voice import Voice
 
 @click.command("report")
 @click.option(
-    "--horizon", "horizons", type=NUMBER, metavar="H", multiple=True, help="A time to count by. Repeat for up to 4."
+    "--horizon", "horizons", type=TIME, metavar="H", multiple=True, help="A time to count by. Repeat for up to 4."
 )
 @click.option(
     "--cost", type=NUMBER, metavar="PER_UNIT", help="What one case costs for each unit of time before its event."
@@ -35,7 +36,7 @@ from coxtui.topics.shared.voice import Voice
 @with_ledger
 def command(
     ledger: Ledger,
-    horizons: tuple[float, ...],
+    horizons: tuple[TypedTime, ...],
     cost: float | None,
     output: Path | None,
     term: str | None,

@@ -11,6 +11,7 @@ import click
 from coxtui.files.faults import LedgerError
 from coxtui.model.grid import Grid
 from coxtui.model.refusal import Refusal
+from coxtui.session.typed_numbers import typed_time
 
 _LENGTH_OF_TIME = r"(?i)P?([\d.]+ ?[smhdwy][a-z]* ?)+|\d+(:\d\d)+"
 
@@ -52,5 +53,6 @@ def _own_value(text: str) -> tuple[str, object]:
 
 OWN_VALUE = Parsed("name=value", _own_value)
 NUMBER = Parsed("number", _number)
+TIME = Parsed("time", typed_time)
 NUMBERS = Parsed("b[,b...]", lambda text: [_number(part) for part in text.split(",")])
 GRID = Parsed("low:high:step", Grid.parse)

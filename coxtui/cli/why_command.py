@@ -23,6 +23,7 @@ from coxtui.screen.portable import PortableView
 from coxtui.session import moves
 from coxtui.session.opening import study
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.figures import FIGURES, Asked
 from coxtui.topics.shared import charts, follow_up, ratio_words
 from coxtui.topics.shared.voice import Voice
@@ -55,7 +56,7 @@ def command(
     group: str | None,
     depth: int | None,
     term: str | None,
-    horizon: float | None,
+    horizon: TypedTime | None,
     as_json: bool,
 ) -> None:
     """Open a figure into its arithmetic, down to the ledger's cells.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from coxtui.lessons.pad import Pad
 from coxtui.screen.spotlight import Spotlight
-from coxtui.session.moves import typed_number
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import typed_number
 
 _ROUNDING = 1e-9
 

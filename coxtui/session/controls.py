@@ -6,6 +6,7 @@ from coxtui.model.grid import Grid
 from coxtui.session import editing, moves
 from coxtui.session.commands import DOWN, LESS, MORE, UP, Asking, Command, Flow, Hint, Prompt, opposites, single
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import typed_number, typed_time
 
 ORDER = ("Previous", "Next")
 ENDS = ("First", "Last")
@@ -18,7 +19,7 @@ def _beta_prompt(state: State) -> Prompt:
     return Prompt(
         f"β for {state.ledger.term_names[state.term]}",
         f"{state.view.beta or 0:g}",
-        lambda state, text: moves.set_beta(state, moves.typed_number(text)),
+        lambda state, text: moves.set_beta(state, typed_number(text)),
     )
 
 
@@ -34,7 +35,7 @@ def _horizon_prompt(state: State) -> Prompt:
     return Prompt(
         f"The horizon in {state.ledger.words.units}, up to {state.analysis.risk.last_time:.12g}",
         f"{state.horizon:g}",
-        lambda state, text: moves.set_horizon(state, moves.typed_number(text)),
+        lambda state, text: moves.set_horizon(state, typed_time(text)),
     )
 
 

@@ -7,6 +7,7 @@ from coxtui.model.grid import Grid, check_beta
 from coxtui.model.refusal import Refusal
 from coxtui.model.risk import SAME_TIME
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime, in_own_unit
 from coxtui.session.view import Follow
 
 SWEEP_FRAMES = 60
@@ -15,16 +16,6 @@ FAR = 10**9  # a move that reaches any end
 
 def clamp(value: int, low: int, high: int) -> int:
     return max(low, min(value, high))
-
-
-def typed_number(text: str) -> float:
-    try:
-        value = float(text.replace("−", "-").replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise Refusal(f"{text!r} is not a number")
-    return value
 
 
 def go_to_event(state: State, position: int) -> State:
@@ -104,8 +95,8 @@ def clear_case(state: State) -> State:
     return state.viewing(row=None, follow=Follow.EVENT)
 
 
-def set_horizon(state: State, horizon: float) -> State:
-    last = state.analysis.risk.last_time
+def set_horizon(state: State, time: TypedTime) -> State:
+    horizon, last = in_own_unit(time, state.ledger.words), state.analysis.risk.last_time
     if horizon > last * (1 + SAME_TIME):
         raise Refusal(f"the horizon {horizon:.12g} is past the end of follow-up; the ledger's last time is {last:.12g}")
     if not horizon >= 0:

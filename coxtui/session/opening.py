@@ -9,6 +9,7 @@ from coxtui.files.reading import bundled_ledger, open_later
 from coxtui.model.refusal import Refusal
 from coxtui.session import moves
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 
 
 def find_later(ledger: Ledger, name: str | None = None) -> Ledger | None:
@@ -33,7 +34,9 @@ def open_bundled(name: str, locked: bool = False) -> State:
     return open_state(bundled_ledger(name), locked=locked)
 
 
-def study(ledger: Ledger, term: str | None = None, horizon: float | None = None, later: Ledger | None = None) -> State:
+def study(
+    ledger: Ledger, term: str | None = None, horizon: TypedTime | None = None, later: Ledger | None = None
+) -> State:
     """The state that a command reports on. It shows the fit."""
     state = with_term(replace(State.of(ledger, later), searching=False), term)
     return state if horizon is None else moves.set_horizon(state, horizon)

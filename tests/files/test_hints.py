@@ -28,10 +28,9 @@ def test_a_level_names_the_one_term_that_has_it(cli):
     assert "there is no term 'a'" in cli(*check, "a").refusal
 
 
-@pytest.mark.parametrize("command", ["curves", "report"])
 @pytest.mark.parametrize("length", ["8h", "2 days", "1h 30m", "1:30"])
-def test_a_horizon_with_a_unit_is_told_what_it_takes(cli, command, length):
-    assert "in the ledger's own unit" in cli(command, "support-queue", "--horizon", length).refusal
+def test_a_landmark_with_a_unit_is_told_what_it_takes(cli, length):
+    assert "in the ledger's own unit" in cli("fit", "heart-waiting", "--landmark", length).refusal
 
 
 def test_an_empty_cell_cannot_be_kept_but_a_stored_list_can_be_cleared(cli):

@@ -18,6 +18,7 @@ from coxtui.session import moves
 from coxtui.session.commands import Asking, Command, Control, Flow, Hint, Prompt, opposites, single
 from coxtui.session.opening import open_state
 from coxtui.session.state import Move, State
+from coxtui.session.typed_numbers import typed_number
 from coxtui.session.view import PageView
 from coxtui.topics.lab.findings import STACKED, Design
 from coxtui.topics.lab.ledger import as_ledger
@@ -57,14 +58,14 @@ class LabView(PageView):
 
 
 def _typed_cases(text: str) -> int:
-    value = moves.typed_number(text.replace(",", ""))
+    value = typed_number(text.replace(",", ""))
     if value % 1:
         raise Refusal("the number of cases must be whole")
     return int(value)
 
 
 def _typed_share(text: str) -> float:
-    value = moves.typed_number(text.strip().removesuffix("%"))
+    value = typed_number(text.strip().removesuffix("%"))
     return value / 100 if "%" in text or value >= 1 else value
 
 
@@ -80,7 +81,7 @@ _RATIO_STOPS = (*(tenths / 10 for tenths in range(1, 14)), 1.5, 1.75, 2.0, 2.5, 
 _CASE_STOPS = (8, 12, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 600, 800, 1200, 2000, 5000)
 _SHARE_STOPS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _DIALS = (
-    _Dial("hr", "true ratio", "The true hazard ratio", moves.typed_number, _RATIO_STOPS),
+    _Dial("hr", "true ratio", "The true hazard ratio", typed_number, _RATIO_STOPS),
     _Dial("cases", "cases", "The number of cases in a study", _typed_cases, _CASE_STOPS),
     _Dial("censored", "censored", "The share censored", _typed_share, _SHARE_STOPS),
 )

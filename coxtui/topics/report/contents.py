@@ -19,6 +19,7 @@ from coxtui.model.uncertainty import Measured
 from coxtui.session import moves
 from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.curves.words import method
 from coxtui.topics.horizon.pair import model_pair, observed_pair, pair_stairs
 from coxtui.topics.ledger.words import counts
@@ -43,7 +44,7 @@ def check_cost(cost: float | None) -> None:
         raise Refusal("the cost must be a number above 0, and below 1e15")
 
 
-def asking(state: State, horizons: Sequence[float], cost: float | None) -> Asked:
+def asking(state: State, horizons: Sequence[TypedTime], cost: float | None) -> Asked:
     """With the ledger's own horizon, if none is given."""
     check_cost(cost)
     checked = {moves.set_horizon(state, horizon).horizon for horizon in horizons}
@@ -146,11 +147,12 @@ def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
         pair, how = model_pair(state), f"by the model, {interval_words.if_every(voice).lower()} each value"
     else:
         pair, how = observed_pair(state), "as observed"
-    title, layers = (
-        f"Share that {voice.words.happened}",
-        [*map(Upright, horizons), *pair_stairs(state, pair, source.labels)],
-    )
-    return charts.share_chart((f"{title}, {how}", title), voice, until, layers, charts.highest_probability(pair, until))
+    title = f"Share that {voice.words.happened}"
+    titles = [f"{title}, {how}", title]
+    if until < analysis.risk.last_time:
+        titles.insert(0, f"{titles[0]}; follow-up goes on to {voice.time(analysis.risk.last_time)}")
+    layers = [*map(Upright, horizons), *pair_stairs(state, pair, source.labels)]
+    return charts.share_chart(tuple(titles), voice, until, layers, charts.highest_probability(pair, until))
 
 
 def _scaled(figure: Measured, factor: float) -> Measured:

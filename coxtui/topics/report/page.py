@@ -9,9 +9,10 @@ from coxtui.document.working import Working
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import ByHand
 from coxtui.render.terminal import printed
-from coxtui.session import controls, moves
+from coxtui.session import controls
 from coxtui.session.commands import Asking, Command, Flow, Hint, Prompt, single
 from coxtui.session.state import State
+from coxtui.session.typed_numbers import typed_amount
 from coxtui.session.view import PageView
 from coxtui.topics.horizon.page import MODEL_FIGURES
 from coxtui.topics.horizon.page import PAGE as HORIZON
@@ -54,7 +55,7 @@ def _cost_prompt(state: State) -> Prompt:
     words, cost = state.ledger.words, state.own(ReportView).cost
 
     def set_cost(state: State, text: str) -> State:
-        return state.with_own(ReportView, cost=moves.typed_number(text) if text.strip() else None)
+        return state.with_own(ReportView, cost=typed_amount(text) if text.strip() else None)
 
     question = (
         f"What does one {words.case} cost for each {words.units.removesuffix('s')} "
