@@ -1,7 +1,5 @@
 """One ledger, and the cached results about its likelihood and fit."""
 
-from __future__ import annotations
-
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable

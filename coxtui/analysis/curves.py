@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from coxtui.model.kaplan_meier import LogRank
 from coxtui.model.prediction import Baseline
 from coxtui.model.uncertainty import Ending
 
-Kind = TypeVar("Kind", bound=Incidence, covariant=True)
 _AVERAGING = "Working out the model's curves"
 
 
@@ -34,7 +32,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class SupportedCurve(Generic[Kind]):
+class SupportedCurve[Kind: Incidence]:
     incidence: Kind | None  # None if it is withheld
     reach: Reach
 

@@ -25,7 +25,7 @@ class ByHorizon:
     withheld: Unsupported | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float) -> "ByHorizon":
+    def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float) -> ByHorizon:
         probability = Measured.probability(outcome.probability, errors[0])
         return cls(probability, Measured.within(outcome.restricted_mean, errors[1], 0.0, horizon), outcome.withheld)
 
@@ -43,7 +43,7 @@ class Compared:
         horizon: float,
         errors: list[tuple[float, float]] | None = None,
         incomparable: Unsupported | None = None,
-    ) -> "Compared":
+    ) -> Compared:
         """`errors` has those of each side and of the difference. Without them there are no intervals."""
         own, base = outcomes
         errors = errors or [(math.nan, math.nan)] * 3

@@ -4,8 +4,6 @@ Code asks for a result as if it were at hand. Inside `Jobs.deferring`, a slow on
 raises `Pending` and is queued for a worker. Anywhere else, as in a command, it is simply computed.
 """
 
-from __future__ import annotations
-
 import inspect
 import threading
 import time
@@ -15,7 +13,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from coxtui.model import progress
 
@@ -62,12 +60,7 @@ class Cache(Protocol):
     pass_cost: int  # rows visited by one pass over the ledger
 
 
-Owner = TypeVar("Owner", bound=Cache)
-Args = ParamSpec("Args")
-Value = TypeVar("Value")
-
-
-def result(
+def result[Owner: Cache, **Args, Value](
     label: str, passes: float | Callable[..., float], keep: int = 2, bulky: bool = False, refits: bool = False
 ) -> Callable[[Callable[Concatenate[Owner, Args], Value]], Callable[Concatenate[Owner, Args], Value]]:
     """Cache the last `keep` values of a function on its first argument. It takes about `passes` over the ledger.
@@ -132,7 +125,7 @@ def _job(key: Hashable, label: str, compute: Callable[[], object]) -> Job:
     return running if running and running.key == key else Job(key, label, compute)
 
 
-def if_ready(compute: Callable[[], Value]) -> Value | None:
+def if_ready[Value](compute: Callable[[], Value]) -> Value | None:
     try:
         return compute()
     except Pending:

@@ -84,7 +84,7 @@ class Reach:
             return None
         return self.cut_short or Unsupported(Reason.FOLLOW_UP_ENDED, self.span.until)
 
-    def ending(self, unsupported: Unsupported) -> "Reach":
+    def ending(self, unsupported: Unsupported) -> Reach:
         """At that one's time, if it is sooner."""
         if unsupported.time is None or unsupported.time >= self.span.until:
             return self

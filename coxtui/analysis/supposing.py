@@ -1,7 +1,5 @@
 """Cases that the model is asked about: some columns are set, and the rest are each of the ledger's cases' own."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the trainer has asked of the class, and the answers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

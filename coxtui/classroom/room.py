@@ -23,7 +23,7 @@ class _HeldBack(NamedTuple):
     rows: tuple[object, ...]  # the settings that leave some out
 
     @classmethod
-    def of(cls, ledger: Ledger) -> "_HeldBack":
+    def of(cls, ledger: Ledger) -> _HeldBack:
         settings = ledger.settings
         return cls(set(ledger.table.names) - set(shared_names(ledger)), (settings.where or (), settings.per_case or ""))
 

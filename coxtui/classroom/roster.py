@@ -1,7 +1,5 @@
 """Who is in the class. A seat outlives its connection, and only its own key gets it back."""
 
-from __future__ import annotations
-
 import hmac
 import re
 import secrets

@@ -74,7 +74,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         try:
             await booth.start()
             await self._over.wait()
-        except (OSError, EOFError):
+        except OSError, EOFError:
             self.dismiss("The trainer's machine could not start your app.")
         finally:
             for task in tasks:

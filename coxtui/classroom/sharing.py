@@ -1,7 +1,5 @@
 """A ledger as learners get it: only the rows and columns that the model uses."""
 
-from __future__ import annotations
-
 import pickle
 from bisect import bisect_left
 from dataclasses import replace

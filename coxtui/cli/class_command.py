@@ -15,6 +15,10 @@ from coxtui.files.settings import Settings
 from coxtui.lessons.lesson import Lesson, bundled_lessons, find_lesson, read_lesson
 from coxtui.session.opening import open_state
 from coxtui.session.state import State
+lazy from coxtui.classroom.admission import Code, host_key
+lazy from coxtui.classroom.room import Room
+lazy from coxtui.classroom.server import Door, listening
+lazy from coxtui.classroom.trainer import hold_class
 
 
 @click.command("class")
@@ -33,11 +37,6 @@ def command(name: str | None, port: int, address: str, settings: Settings) -> No
         raise LedgerError("class", "the trainer needs Linux, macOS or WSL; learners can join from Windows")
     if not address.strip():
         raise LedgerError("--listen", "give an address; 0.0.0.0 is every network that this machine is on")
-    from coxtui.classroom.admission import Code, host_key
-    from coxtui.classroom.room import Room
-    from coxtui.classroom.server import Door, listening
-    from coxtui.classroom.trainer import hold_class
-
     state, lesson = _opening(name, settings)
     with options.refusing(state.ledger):
         room = Room(state)

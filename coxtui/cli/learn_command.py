@@ -1,7 +1,6 @@
 """coxtui learn"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +11,7 @@ from coxtui.document.parts import Row
 from coxtui.lessons.lesson import course_files, find_lesson, read_lesson
 from coxtui.lessons.progress import Progress, progress_path
 from coxtui.render.tables import grid
-
-if TYPE_CHECKING:
-    from coxtui.tui.app import CoxApp
+lazy from coxtui.tui.app import CoxApp
 
 
 @click.command("learn")
@@ -37,7 +34,7 @@ def command(wanted: str | None, listing: bool, seed: int, as_json: bool, locked:
     name = progress.unfinished() or next(iter(files))
     lesson = read_lesson(*(find_lesson(wanted) if wanted else (name, files[name])), locked)
 
-    def begin(app: "CoxApp") -> None:
+    def begin(app: CoxApp) -> None:
         app.tutor.seed = seed
         app.tutor.begin(lesson)
 

@@ -1,7 +1,5 @@
 """The flags that say how to read a ledger."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -8,6 +8,9 @@ from importlib import import_module
 
 import click
 
+lazy from coxtui.cli.output import prepare_streams, say
+lazy from coxtui.files.faults import LedgerError
+
 COMMANDS = (
     "open",
     "learn",
@@ -78,9 +81,6 @@ def _leave_at_once(status: list[int]) -> None:
 
 def run(arguments: list[str]) -> None:
     """Always ends by raising SystemExit."""
-    from coxtui.cli.output import prepare_streams, say
-    from coxtui.files.faults import LedgerError
-
     prepare_streams()
     try:
         try:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,9 +20,9 @@ from coxtui.session.opening import open_state
 from coxtui.session.state import State
 from coxtui.session.typed_numbers import TypedTime, in_own_unit
 from coxtui.topics.pages import PAGES
-
-if TYPE_CHECKING:
-    from coxtui.tui.app import CoxApp
+lazy from coxtui.tui.app import CoxApp
+lazy from coxtui.tui.opening_flows import load, settle
+lazy from coxtui.tui.terminal import prepare
 
 
 @click.command("open")
@@ -66,9 +66,8 @@ def command(
     except LedgerError as error:
         if (draft and error.file != draft.table.file) or locked or not has_terminal() or not error.is_question:
             raise
-        from coxtui.tui.opening_flows import load, settle
 
-        def ask(app: "CoxApp") -> None:
+        def ask(app: CoxApp) -> None:
             if draft:
                 settle(app.ask, draft, first_state)
             else:
@@ -93,13 +92,11 @@ def has_terminal() -> bool:
 
 def run_app(
     state: State | None,
-    on_start: "Callable[[CoxApp], None] | None" = None,
+    on_start: Callable[[CoxApp], None] | None = None,
     instead: str = "",
     until_opened: bool = False,
-) -> "CoxApp":
+) -> CoxApp:
     prepare_terminal(instead)
-    from coxtui.tui.app import CoxApp
-
     app = CoxApp(state, ascii_only=wants_ascii(), on_start=on_start, keep_edits=True)
     app.awaiting_ledger = until_opened
     app.run()
@@ -111,12 +108,10 @@ def prepare_terminal(instead: str) -> None:
     if not has_terminal():
         say(f"the app needs a terminal (over SSH, use ssh -t). Without one, try: {instead}")
         sys.exit(2)
-    from coxtui.tui.terminal import prepare
-
     prepare()
 
 
-def say_farewell(app: "CoxApp") -> None:
+def say_farewell(app: CoxApp) -> None:
     if app.return_code:
         sys.exit(app.return_code)
     if app.farewell:

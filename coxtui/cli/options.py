@@ -16,7 +16,7 @@ from coxtui.files.reading import locate, read_draft
 from coxtui.files.settings import Settings
 from coxtui.model.refusal import Refusal
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")

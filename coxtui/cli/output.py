@@ -15,6 +15,8 @@ import click
 
 from coxtui.cli import charset
 from coxtui.model import progress
+lazy from coxtui.document.text import GLUE, visible
+lazy from coxtui.render.text import to_ascii
 
 
 def prepare_streams() -> None:
@@ -26,8 +28,6 @@ def prepare_streams() -> None:
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
     """For a stream in a code page, where a minus sign must not turn into a question mark."""
-    from coxtui.render.text import to_ascii
-
     assert isinstance(error, UnicodeEncodeError)
     return to_ascii(error.object[error.start : error.end]), error.end
 
@@ -38,9 +38,6 @@ def wants_ascii() -> bool:
 
 
 def _shown(text: str) -> str:
-    from coxtui.document.text import GLUE, visible
-    from coxtui.render.text import to_ascii
-
     text = "\n".join(map(visible, text.split("\n"))).replace(GLUE, " ")
     return to_ascii(text) if wants_ascii() else text
 

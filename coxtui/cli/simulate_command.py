@@ -10,6 +10,10 @@ from coxtui.model.refusal import Refusal
 from coxtui.model.simulation import Flaw, Truth
 from coxtui.model.studies import Studies, events_needed, formula_power, simulate
 from coxtui.topics.lab.findings import Design, study
+lazy from coxtui.cli.printing import printed_width
+lazy from coxtui.render.terminal import printed
+lazy from coxtui.topics.lab.ledger import REMEDIES, columns
+lazy from coxtui.topics.lab.summary import summary
 
 
 @click.command("simulate")
@@ -47,8 +51,6 @@ def command(
 
 
 def _write_csv(design: Design) -> None:
-    from coxtui.topics.lab.ledger import REMEDIES, columns
-
     cells = columns(study(design, 0))
     if design.remedy:
         say(f"note: for the remedy, open it with {' '.join(REMEDIES[design.truth.flaw].flags())}")
@@ -77,8 +79,4 @@ def _described(design: Design, studies: Studies) -> dict[str, object]:
 
 
 def _print(design: Design, studies: Studies) -> None:
-    from coxtui.cli.printing import printed_width
-    from coxtui.render.terminal import printed
-    from coxtui.topics.lab.summary import summary
-
     write(printed(summary(design, studies), printed_width()).text)

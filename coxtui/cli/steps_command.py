@@ -111,7 +111,7 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
     voice, positions = Voice(Analysis(ledger), 0), count()
     write("\n" + line(*header))
     for batch in batches(_columns(ledger, steps)):
-        lines = map(line, *_cells(voice, batch))
+        lines = map(line, *_cells(voice, batch), strict=True)
         if cases:
             for text in lines:
                 write(f"{text}\n{_members_table(ledger, steps, next(positions))}\n")

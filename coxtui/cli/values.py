@@ -45,7 +45,7 @@ def _own_value(text: str) -> tuple[str, object]:
     name, _, value = text.partition("=")
     try:
         return name, json.loads(value)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         if re.fullmatch("[a-z-]+", value):
             return name, value
         raise Refusal(f"write it as NAME=NUMBER, NAME=WORD, NAME=true or NAME=false, not {text!r}") from None

@@ -8,8 +8,8 @@ from coxtui.document import numbers
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.arrays import Floats
 
-Range = tuple[float, float]
-Heights = Callable[[Floats], Floats]  # NaN where there is nothing to draw
+type Range = tuple[float, float]
+type Heights = Callable[[Floats], Floats]  # NaN where there is nothing to draw
 
 
 class Stroke(Enum):
@@ -112,7 +112,7 @@ class Level(NamedTuple):
     span: Range | None = None
 
 
-Layer = Stairs | Trace | Beads | Area | Band | Dots | Mark | Label | Marks | Upright | Level
+type Layer = Stairs | Trace | Beads | Area | Band | Dots | Mark | Label | Marks | Upright | Level
 
 
 class Axis(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.document import numbers
 from coxtui.model.arrays import Bools, Floats, Ints
 
-Bulk = tuple[Bools, str, Floats]  # which values, their format, and what is to be formatted
+type Bulk = tuple[Bools, str, Floats]  # which values, their format, and what is to be formatted
 
 
 def _written(values: Floats, one: Callable[[float], str], *bulks: Bulk) -> list[str]:

@@ -1,21 +1,15 @@
 """The parts of a document. None has a width or a height: a renderer gives them those."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from coxtui.document.chart import Axis, Chart, Slider
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.fit import Estimate
 from coxtui.session.state import Move, State
-
-if TYPE_CHECKING:
-    from coxtui.model.studies import Studies
-
-Item = TypeVar("Item")
+lazy from coxtui.model.studies import Studies
 
 
 class Weight(Enum):
@@ -64,7 +58,7 @@ class Figures(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing(Generic[Item]):
+class Listing[Item]:
     """More rows than may fit. Only those that are shown get made, and they are the ones around the focus."""
 
     count: int
@@ -273,7 +267,7 @@ class OpenStudy(NamedTuple):
     opened: Move
 
 
-Offer = OpenExample | AskCompeting | OpenPage | OpenStudy
+type Offer = OpenExample | AskCompeting | OpenPage | OpenStudy
 
 
 class Document(NamedTuple):

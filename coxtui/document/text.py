@@ -26,9 +26,9 @@ class Tone(StrEnum):
     LIT = auto()  # what a lesson is talking about
 
 
-Span = tuple[str, Tone]
-Line = list[Span]
-Wording = str | tuple[str, ...]  # several run from the fullest to the shortest
+type Span = tuple[str, Tone]
+type Line = list[Span]
+type Wording = str | tuple[str, ...]  # several run from the fullest to the shortest
 
 GLUE = "\xa0"  # a space at which a line does not break
 

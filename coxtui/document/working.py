@@ -1,7 +1,5 @@
 """A figure with its arithmetic. Its parts are made only when they are asked for."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from enum import StrEnum, auto

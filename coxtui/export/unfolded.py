@@ -1,7 +1,5 @@
 """A working with its parts opened, to be printed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

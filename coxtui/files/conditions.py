@@ -12,6 +12,8 @@ from coxtui.files.table import Table
 from coxtui.model.arrays import Bools, Floats
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import ORDERINGS
+lazy from coxtui.files.cells.instants import Instants  # dateutil is slow to import
+lazy from coxtui.files.cells.typed import typed_value  # most ledgers have no condition
 
 
 def rows_meeting(reader: CellReader, text: str, must_occur: bool = True) -> Bools:
@@ -69,8 +71,6 @@ def value_in(
     reader: CellReader, condition: Condition, text: str, values: Floats, setting: Setting = Setting.WHERE
 ) -> float:
     """One of a condition's values, or NaN if it is no number. `values` are the column's."""
-    from coxtui.files.cells.typed import typed_value  # most ledgers have no condition
-
     try:
         return typed_value(text, reader.table, condition.column, reader.decimal(condition.column), values)
     except Refusal as problem:
@@ -98,8 +98,6 @@ def both_sides(reader: CellReader, condition: Condition) -> tuple[Floats, float]
         )
         faults.check()
         return numbers.values, limit
-
-    from coxtui.files.cells.instants import Instants  # dateutil is slow to import
 
     if not condition.is_on_dates:
         raise _error(

@@ -12,6 +12,7 @@ from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.settings import Setting
 from coxtui.files.times import TimeReader
 from coxtui.model.arrays import Bools, Floats
+lazy from coxtui.files.cells.instants import Instants  # dateutil is slow to import
 
 _SAS_LEAD = 50 * 365 * DAY_IN_MICROSECONDS  # a little less than from a spreadsheet's day 0 to SAS's
 _NEVER = 47_117 * DAY_IN_MICROSECONDS  # from 2099 on, a closed date is a placeholder such as 9999-12-31
@@ -122,8 +123,6 @@ def _check_never(reader: CellReader, name: str, absent: Bools, faults: Faults) -
 
 
 def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
-    from coxtui.files.cells.instants import Instants  # dateutil is slow to import
-
     table, settings = reader.table, reader.settings
     assert settings.opened and settings.closed
     names = [name for name in (settings.opened, settings.closed, settings.last_seen, settings.assigned) if name]

@@ -1,7 +1,5 @@
 """A ledger: a table whose columns have roles, checked and ready to model."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path

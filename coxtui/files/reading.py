@@ -18,6 +18,7 @@ from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About, Sidecar, read_sidecar, sidecar_path
 from coxtui.files.stamp import stamp_of
 from coxtui.files.table import Table
+lazy from coxtui.files.stored_conditions import with_decimal_points  # few files need it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +31,10 @@ class Draft:
     about: About
 
     @classmethod
-    def of(cls, ledger: Ledger) -> "Draft":
+    def of(cls, ledger: Ledger) -> Draft:
         return cls(ledger.origin, ledger.table, ledger.settings, ledger.about)
 
-    def with_settings(self, settings: Settings) -> "Draft":
+    def with_settings(self, settings: Settings) -> Draft:
         """The origin is told too, so that the command for this view gives the same model."""
         return replace(
             self, settings=settings, origin=replace(self.origin, given=settings.overruling(self.origin.stored))
@@ -110,8 +111,6 @@ def draft_from(origin: Origin, file: str, data: bytes, sidecar: Sidecar) -> Draf
     table = read_table(file, data, origin.given.over(sidecar.settings))
     stored = _from_format_1(table, sidecar.settings) if sidecar.format == 1 else sidecar.settings
     if any(re.search(r"\d\.\d{3}", text) for text in (*(stored.where or ()), *(stored.covariates or ()))):
-        from coxtui.files.stored_conditions import with_decimal_points  # few files need it
-
         table, stored = with_decimal_points(table, stored, origin.given)
     settings, about = origin.given.over(stored), sidecar.about
     if stored.event and _names_another_event(settings, stored):

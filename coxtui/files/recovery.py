@@ -82,7 +82,7 @@ class Kept:
             if details["format"] != FORMAT:
                 raise ValueError("it is from a newer coxtui")
             lines, *texts = (column.combine_chunks() for column in stored.columns)
-            columns = tuple(map(Column, details["names"], texts, details["labels"]))
+            columns = tuple(map(Column, details["names"], texts, details["labels"], strict=True))
             style = Style(**{each.name: details["style"][each.name] for each in fields(Style)})
             table = Table(
                 opened.table.file, columns, lines.to_numpy(), style, (), opened.table.sheet, opened.table.is_text

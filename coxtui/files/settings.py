@@ -1,7 +1,5 @@
 """How to read a ledger: from flags, from its TOML file, or from the app's form."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace

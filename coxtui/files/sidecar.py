@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+lazy import tomllib  # most files have none beside them
 
 from coxtui.files.faults import LedgerError, listed, os_reason
 from coxtui.files.settings import CHOICES, LISTS, SWITCHES, Settings
@@ -47,8 +48,6 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(path: Path, data: bytes) -> dict[str, Any]:
-    import tomllib  # most files have none beside them
-
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeError:
@@ -77,12 +76,12 @@ class Section:
     def error(self, problem: str) -> LedgerError:
         return LedgerError(self.file, f"{self._where}: {problem}" if self._where else problem)
 
-    def section(self, key: str, keys: list[str] | None = None) -> "Section":
+    def section(self, key: str, keys: list[str] | None = None) -> Section:
         return Section(
             self.file, f"{self._where}, {key}" if self._where else f"[{key}]", self.values.get(key, {}), keys
         )
 
-    def sections(self, key: str, keys: list[str]) -> list["Section"]:
+    def sections(self, key: str, keys: list[str]) -> list[Section]:
         where = f"{self._where}, {key}".lstrip(", ")
         return [Section(self.file, f"{where} {n}", each, keys) for n, each in enumerate(self._list(key), 1)]
 

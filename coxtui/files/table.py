@@ -1,7 +1,5 @@
 """A file's cells as text, before any column has a meaning."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

@@ -41,7 +41,7 @@ class Written:
         }[self.form]
 
 
-Product = tuple[Written, ...]
+type Product = tuple[Written, ...]
 
 
 class _Unknown(Exception):

@@ -1,7 +1,5 @@
 """The words in which a ledger is talked about."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A learner's place in a lesson, and what their answers do to it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 

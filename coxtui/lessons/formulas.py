@@ -47,7 +47,7 @@ class Scope:
     def value(self, formula: str) -> Value:
         try:
             return self._walk(ast.parse(formula.strip(), mode="eval").body)
-        except (SyntaxError, RecursionError, MemoryError, TypeError):
+        except SyntaxError, RecursionError, MemoryError, TypeError:
             raise Refusal(f"{formula!r} is not a formula that coxtui can read") from None
         except (ValueError, ArithmeticError) as error:
             raise Refusal(f"{formula!r} cannot be worked out: {error}") from None

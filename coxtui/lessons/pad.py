@@ -1,7 +1,5 @@
 """Where an answer is chosen or typed, in place."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from coxtui.document.text import Tone

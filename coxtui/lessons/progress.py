@@ -29,7 +29,7 @@ class Record:
     marks: dict[Mark, frozenset[int]] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, stored: dict[str, Any]) -> "Record":
+    def read(cls, stored: dict[str, Any]) -> Record:
         marks = {mark: frozenset(stored.get(mark, ())) for mark in Mark}
         if not all(type(each) is int for each in [stored["answered"], *frozenset().union(*marks.values())]):
             raise ValueError
@@ -47,7 +47,7 @@ class Record:
         """The questions that were shown, and have not been solved since."""
         return self.having(Mark.SHOWN) - self.having(Mark.SOLVED)
 
-    def after(self, attempt: Attempt) -> "Record":
+    def after(self, attempt: Attempt) -> Record:
         new = set(attempt.marks)
         if new == {Mark.SOLVED} and not any(attempt.index in places for places in self.marks.values()):
             new.add(Mark.FIRST_TRY)
@@ -96,9 +96,9 @@ class Progress:
             if stored["format"] != FORMAT:
                 raise ValueError
             self._lessons |= {name: Record.read(each) for name, each in stored["lessons"].items()}
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             pass
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        except OSError, ValueError, KeyError, TypeError, AttributeError:
             self.problem = (
                 f"{self._path} is unreadable or from a newer coxtui. It is left as it is, and progress is not saved."
             )
@@ -162,7 +162,7 @@ class Progress:
         try:
             values = read_toml(path)
             title, count = str(values["title"]), len(values["question"])
-        except (LedgerError, KeyError, TypeError, ValueError):  # a trainer's file may have moved or changed
+        except LedgerError, KeyError, TypeError, ValueError:  # a trainer's file may have moved or changed
             title, count = record.title or path.name, max(record.answered + (not record.done), 0)
         answered = count if record.done else min(max(record.answered, 0), count)
         first_try, hints, shown = (len(record.having(mark)) for mark in (Mark.FIRST_TRY, Mark.HINTED, Mark.SHOWN))

@@ -35,7 +35,7 @@ from coxtui.topics.shape.findings import shape, straight_lines
 from coxtui.topics.shared import claims, follow_up
 from coxtui.topics.shared.voice import Voice
 
-Value = float | str
+type Value = float | str
 
 
 def _need(condition: object, what: str) -> None:

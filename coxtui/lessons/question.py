@@ -57,7 +57,7 @@ class Question:
     within: float = 0.0
     percent: bool = False
     mistakes: tuple[Mistake, ...] = ()
-    another: Callable[[tuple[int, ...]], "Question"] | None = None  # the same on fresh numbers, from a seed
+    another: Callable[[tuple[int, ...]], Question] | None = None  # the same on fresh numbers, from a seed
 
     @property
     def pad(self) -> Pad:

@@ -1,17 +1,16 @@
 """Names for the array types that the model passes around."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
-Array = TypeVar("Array", Floats, Ints, Bools)
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
 
 
-def taken(values: Array | None, rows: Ints | Bools | slice) -> Array | None:
+def taken[Array: (Floats, Ints, Bools)](values: Array | None, rows: Ints | Bools | slice) -> Array | None:
     """Some rows of an optional column."""
     return None if values is None else values[rows]
 

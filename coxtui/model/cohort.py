@@ -1,7 +1,5 @@
 """The data of one Cox model: risk sets, covariates and the tie method."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +10,7 @@ import numpy as np
 from coxtui.model.arrays import Bools, Floats, Ints, run_starts, taken
 from coxtui.model.risk import NO_TIES, RiskSets, TiedSteps
 
-Ties = Literal["efron", "breslow"]
+type Ties = Literal["efron", "breslow"]
 
 
 @dataclass(frozen=True, eq=False)

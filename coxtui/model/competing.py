@@ -5,8 +5,6 @@ That is a sum over cases and times. Where it is too long, cases are carried to a
 weights, and neighbouring times are merged.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product

@@ -17,9 +17,8 @@ class Curve:
     survival: Floats
 
     def _after(self, steps: Ints) -> Floats:
-        if not len(self.survival):
-            return np.ones(np.shape(steps))[()]
-        return np.where(steps > 0, self.survival[steps - 1], 1.0)[()]  # a number, for one time
+        survival = self.survival[steps - 1] if len(self.survival) else 1.0
+        return np.where(steps > 0, survival, 1.0)[()]  # a number, for one time
 
     @cached_property
     def _areas(self) -> Floats:

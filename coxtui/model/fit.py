@@ -1,7 +1,5 @@
 """The maximum of the likelihood, with its standard errors and tests."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +15,7 @@ from coxtui.model.likelihood import Likelihood
 from coxtui.model.newton import Iterate, climb, measure
 from coxtui.model.separation import endless_direction, limit_strata
 
-Status = Literal["converged", "no finite estimate", "did not converge"]
+type Status = Literal["converged", "no finite estimate", "did not converge"]
 
 ALIASED = 1e-10  # a term with less than this share of its variation to itself is left out
 

@@ -1,7 +1,5 @@
 """A grid of β values, and the log likelihood at each."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.model import progress
-from coxtui.model.arrays import Array, Floats, Ints, few_values
+from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.refusal import Refusal
 from coxtui.model.steps import Slice, running_sums
+lazy from coxtui.model.smooth import interpolated
 
 MAX_POINTS = 100_001
 MOST_EVENTS_SUMMED = 20_000  # at every point; with more, the curve is interpolated where that loses no digit
@@ -152,7 +151,7 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
     order = np.argsort(-coarseness, kind="stable")
     events = len(likelihood.cohort.risk.event_rows)
 
-    def batches(points: Array) -> list[Array]:
+    def batches[Array: (Floats, Ints)](points: Array) -> list[Array]:
         return np.array_split(points, min(len(points), math.ceil(len(points) * events / _BATCH_CELLS)))
 
     def totals(betas: Floats) -> Floats:
@@ -164,8 +163,6 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
             progress.report(float(np.isfinite(values[0]).mean()), values)
 
     if len(positions) == 1 and events > MOST_EVENTS_SUMMED and len(grid) > _WITNESSES:
-        from coxtui.model.smooth import interpolated
-
         summed, order = order[:_WITNESSES], order[_WITNESSES:]
         fill(summed)
         curve = interpolated(lambda betas: np.hstack([totals(each)[0] for each in batches(betas)]), grid.points)

@@ -3,8 +3,6 @@
 It works on terms divided by their standard deviations, so that no tolerance depends on a unit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What the model predicts: S(t) = exp(−H₀(t)·exp(β·x))."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

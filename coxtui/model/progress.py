@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-Watcher = Callable[[float | None, object], None]
+type Watcher = Callable[[float | None, object], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 

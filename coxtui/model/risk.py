@@ -1,7 +1,5 @@
 """Who is at risk at each event time. Every other result sums over these sets."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple

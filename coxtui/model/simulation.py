@@ -1,7 +1,5 @@
 """Studies drawn from a known truth: two groups, each with a constant hazard, and censoring at random."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from enum import StrEnum

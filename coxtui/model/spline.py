@@ -16,7 +16,7 @@ class Spline:
     coefficients: tuple[tuple[tuple[float, ...], ...], ...]  # by term, piece and power of the distance from `start`
 
     @classmethod
-    def through(cls, values: Floats, terms: int) -> "Spline":
+    def through(cls, values: Floats, terms: int) -> Spline:
         """With its inner knots at evenly spaced quantiles."""
         ordered = np.sort(values)
         if np.count_nonzero(np.diff(ordered)) < terms:

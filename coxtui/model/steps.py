@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from coxtui.model import progress
-from coxtui.model.arrays import Array, Floats, Ints, few_values
+from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort, linear_predictor
 from coxtui.model.likelihood import Likelihood, log_contributions
 from coxtui.model.weights import SAFE_RANGE
@@ -178,5 +178,5 @@ def running_sums(terms: Floats, positions: range) -> Floats:
     return before + terms[..., positions.start : positions.stop].cumsum(axis=-1)
 
 
-def _by_time(cohort: Cohort, values: Array) -> Array:
+def _by_time[Array: (Floats, Ints)](cohort: Cohort, values: Array) -> Array:
     return values if cohort.risk.strata == 1 else values.take(cohort.risk.in_time_order, axis=-1)

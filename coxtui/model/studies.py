@@ -1,7 +1,5 @@
 """Many simulated studies fitted at once: each is a stratum of one cohort, with a β of its own."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """From columns to terms. Every figure that sets a column goes through here, so that age² moves with age."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Mapping

@@ -4,8 +4,6 @@ A figure is a function of each ending's β and of its baseline's rise at each st
 with them. Gradients subtract, so a difference allows for what its two sides share.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from coxtui.model.risk import RiskSets, TiedSteps
 
 SAFE_RANGE = 600.0  # weights within exp(600) of each other fit in a float, with room to sum them
 
-Summer = Callable[[Floats, np.ufunc], Floats]
+type Summer = Callable[[Floats, np.ufunc], Floats]
 
 
 class Weights:

@@ -1,7 +1,5 @@
 """Rectangles of lines, and ways to put them together."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -78,7 +76,8 @@ def spaced(blocks: Sequence[Block]) -> Block:
 def beside(first: Block, width: int, second: Block, gutter: int = 2) -> Block:
     """`first` takes `width` cells."""
     space = [(" " * gutter, Tone.PLAIN)]
-    pairs = zip_longest(first.lines, second.lines, fillvalue=Line())
+    blank: Line = []
+    pairs = zip_longest(first.lines, second.lines, fillvalue=blank)
     lines = [fit_line(one, width) + space + other if other else one for one, other in pairs]
     return Block(lines, first.zones + [zone._replace(x=zone.x + width + gutter) for zone in second.zones])
 

@@ -9,7 +9,7 @@ from coxtui.document.parts import Heading, Listing, Sentence, Table, Verbatim
 from coxtui.document.text import Tone, fullest
 from coxtui.render.svg import COLOURS, svg, text
 
-HtmlPart = Heading | Sentence | Table | Chart | Verbatim
+type HtmlPart = Heading | Sentence | Table | Chart | Verbatim
 
 _STYLE = """
 :root { color-scheme: light }

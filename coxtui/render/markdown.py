@@ -14,7 +14,7 @@ class Numbered(NamedTuple):
     items: Sequence[Line]
 
 
-MarkdownPart = Heading | Sentence | Numbered | Table | Chart | Verbatim
+type MarkdownPart = Heading | Sentence | Numbered | Table | Chart | Verbatim
 
 
 def markdown(parts: Sequence[MarkdownPart]) -> str:

@@ -17,7 +17,7 @@ class OutlineLine(NamedTuple):
     ways: tuple[str, ...]  # to write its arithmetic, from the fullest to the shortest
 
     @classmethod
-    def of(cls, depth: int, working: Working, parts: Sequence[Working] | None) -> "OutlineLine":
+    def of(cls, depth: int, working: Working, parts: Sequence[Working] | None) -> OutlineLine:
         """`parts` is None if it is closed."""
         return cls(depth, working, parts is not None, _ways(working, parts))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import TypeVar
 
 from coxtui.document.parts import Equation, Figures, Fraction, Listing, Menu, Row, Table
 from coxtui.document.text import Line, Tone, width_of
@@ -10,12 +9,11 @@ from coxtui.render.blocks import Block, beside, gap, heading, paragraph, stack, 
 from coxtui.render.charts import draw_legend
 from coxtui.render.text import left, line_width, right
 
-Item = TypeVar("Item")
 FEWEST_ROWS = 3
 NARROWEST_LABEL = 6
 
 
-def shown(rows: Sequence[Item] | Listing[Item], room: int) -> Sequence[Item]:
+def shown[Item](rows: Sequence[Item] | Listing[Item], room: int) -> Sequence[Item]:
     if isinstance(rows, Listing):
         return rows.rows(window(rows.focus, rows.count, max(FEWEST_ROWS, room)))
     return rows

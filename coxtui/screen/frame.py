@@ -42,7 +42,7 @@ class Frame:
     hidden: int = 0  # lines of the page that do not fit
     page_height: int = 0
 
-    def above(self, bar: Block) -> "Frame":
+    def above(self, bar: Block) -> Frame:
         whole = stack(Block(self.lines, self.zones), beside(gap(0), 1, bar, 0))
         return replace(self, lines=[fit_line(line, self.width) for line in whole.lines], zones=whole.zones)
 

@@ -33,7 +33,7 @@ class _Looking(NamedTuple):
     searching: bool
 
     @classmethod
-    def of(cls, state: State) -> "_Looking":
+    def of(cls, state: State) -> _Looking:
         return cls(replace(state.view, working=None), state.searching)
 
     def state(self, analysis: Analysis) -> State:

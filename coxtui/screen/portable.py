@@ -34,7 +34,7 @@ class PortableView:
     set: dict[str, object] = field(default_factory=dict)  # the page's own
 
     @classmethod
-    def of(cls, state: State) -> "PortableView":
+    def of(cls, state: State) -> PortableView:
         """Only what differs from how the ledger opens."""
         view, ledger, kind = state.view, state.ledger, page_of(state).view
         own, usual = vars(state.own(kind)), vars(kind())

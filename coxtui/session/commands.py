@@ -15,7 +15,7 @@ KEY_NAMES = {
     "Tab": "tab", "End": "end", "Enter": "enter", "Backspace": "backspace", ":": "colon", "/": "slash",
 }  # fmt: skip
 
-Keys = tuple[str, ...]
+type Keys = tuple[str, ...]
 UP, DOWN = ("up",), ("down",)
 LESS, MORE = ("minus", "comma", "subtract"), ("plus", "full_stop", "add")  # the last are the keypad's
 

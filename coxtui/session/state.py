@@ -1,10 +1,8 @@
 """A ledger with its edits, and the view of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +15,6 @@ from coxtui.model.arrays import Floats
 from coxtui.model.grid import Grid
 from coxtui.model.steps import Steps
 from coxtui.session.view import PageView, View
-
-Own = TypeVar("Own", bound=PageView)
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,7 @@ class State:
     def saying(self, notice: str) -> State:
         return replace(self, notice=notice)
 
-    def own(self, kind: type[Own]) -> Own:
+    def own[Own: PageView](self, kind: type[Own]) -> Own:
         """A page's own part of the view."""
         return next((each for each in self.view.own if type(each) is kind), None) or kind()
 
@@ -173,4 +169,4 @@ class State:
         return self.ledger.table is not self.history.saved
 
 
-Move = Callable[[State], State]
+type Move = Callable[[State], State]

@@ -7,7 +7,7 @@ from coxtui.files.cells.lengths import SECONDS, Length, read_length
 from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
 
-TypedTime = float | Length  # a plain number is in the ledger's unit
+type TypedTime = float | Length  # a plain number is in the ledger's unit
 
 
 def typed_number(text: str) -> float:

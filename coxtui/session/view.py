@@ -25,11 +25,11 @@ class Place(NamedTuple):
     figure: str
     parts: tuple[int, ...] = ()
 
-    def part(self, index: int) -> "Place":
+    def part(self, index: int) -> Place:
         return Place(self.figure, (*self.parts, index))
 
     @property
-    def lineage(self) -> list["Place"]:
+    def lineage(self) -> list[Place]:
         """From the figure down to this."""
         return [Place(self.figure, self.parts[:depth]) for depth in range(len(self.parts) + 1)]
 

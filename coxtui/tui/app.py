@@ -1,14 +1,12 @@
 """The app: wires keys and the mouse to the controller, and its frames to the canvas."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -36,10 +34,12 @@ from coxtui.tui.idle import Idle
 from coxtui.tui.keeper import Keeper
 from coxtui.tui.tones import AsciiOnly
 from coxtui.tui.type_ahead import TypeAhead
-
-if TYPE_CHECKING:
-    from coxtui.tui.asking import Asker
-    from coxtui.tui.tutor import Tutor
+lazy from coxtui.tui.asking import Asker
+lazy from coxtui.tui.flows import FLOWS
+lazy from coxtui.tui.opening_flows import offer_kept_edits
+lazy from coxtui.tui.palette import Palette
+lazy from coxtui.tui.tutor import Tutor
+lazy from coxtui.tui.view_flows import look_up
 
 PLAY_SECONDS = 1.2
 OWN_PLAY_SECONDS = 0.2
@@ -110,14 +110,10 @@ class CoxApp(App[None]):
 
     @cached_property
     def ask(self) -> Asker:
-        from coxtui.tui.asking import Asker
-
         return Asker(self)
 
     @cached_property
     def tutor(self) -> Tutor:
-        from coxtui.tui.tutor import Tutor
-
         return Tutor(self.ask)
 
     def compose(self) -> ComposeResult:
@@ -132,8 +128,6 @@ class CoxApp(App[None]):
         if self._on_start:
             self._on_start(self)
         elif self.keeper.active and kept_for(self.state.ledger.origin):
-            from coxtui.tui.opening_flows import offer_kept_edits
-
             offer_kept_edits(self.ask)
         self._idle.start(not self.is_headless, self.REHEARSES)
 
@@ -203,13 +197,9 @@ class CoxApp(App[None]):
             case Flow.LESSONS:
                 self.tutor.offer_lessons()
             case Flow.PALETTE:
-                from coxtui.tui.palette import Palette
-
                 commands = keymap.available(page_of(self.state), self.state.locked)
                 self.open_dialog(Palette([each for each in commands if each.run is not flow], self.perform), None)
             case _:
-                from coxtui.tui.flows import FLOWS
-
                 FLOWS[flow](self.ask)
 
     def open_dialog(self, dialog: Screen[Any], answered: Callable[[Any], None] | None) -> None:
@@ -252,8 +242,6 @@ class CoxApp(App[None]):
         if number and not (act and number.isdigit()):  # in a zone, that is a tab's number, an id or a time
             self.controller.apply(lambda state: why.open_number(state, number))
         elif not act:
-            from coxtui.tui.view_flows import look_up
-
             look_up(self.ask, *pointing.text_and_index(message.line, message.x))
 
     def on_canvas_wheeled(self, message: Canvas.Wheeled) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from coxtui.document.text import Tone
 from coxtui.files.faults import LedgerError
@@ -15,9 +15,8 @@ from coxtui.session.state import Move
 from coxtui.tui.dialogs import Choice, Dialog, Reader, TextInput, Working
 from coxtui.tui.host import Host
 
-Value = TypeVar("Value")
-Action = Callable[[], None]
-Option = tuple[str, Action]
+type Action = Callable[[], None]
+type Option = tuple[str, Action]
 
 QUICK_ROWS = 20_000  # a ledger this small is rebuilt without a progress dialog
 
@@ -36,7 +35,7 @@ class Asker:
     def push(self, dialog: Dialog[Any], then: Callable[[Any], None], back: Action = nothing) -> None:
         self.host.open_dialog(dialog, lambda answer: back() if answer is None else then(answer))
 
-    def prompt(
+    def prompt[Value](
         self, question: str, read: Callable[[str], Value], then: Callable[[Value], None], value: str = ""
     ) -> None:
         self.push(TextInput(question, read, value), then)
@@ -68,7 +67,7 @@ class Asker:
 
         self.read(write, then)
 
-    def slowly(
+    def slowly[Value](
         self,
         label: str,
         work: Callable[[], Value],

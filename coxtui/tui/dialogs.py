@@ -1,7 +1,7 @@
 """The small questions that the app asks. Users' text reaches them as Content, never as markup."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -16,8 +16,6 @@ from coxtui.document.text import as_sentence, visible
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Block
 from coxtui.tui.tones import strip
-
-Answer = TypeVar("Answer")
 
 
 def plain(text: str) -> Content:
@@ -44,7 +42,7 @@ class Options(OptionList):
         turn_page(self, 1)
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog[Answer](ModalScreen[Answer | None]):
     """Escape answers None."""
 
     ALLOW_SELECT = False
@@ -55,7 +53,7 @@ class Dialog(ModalScreen[Answer | None]):
             self.dismiss(answer)
 
 
-class TextInput(Dialog[Answer]):
+class TextInput[Answer](Dialog[Answer]):
     """Asks for a line of text, and stays open with the reason if `read` raises Refusal."""
 
     def __init__(self, question: str, read: Callable[[str], Answer], value: str = "") -> None:

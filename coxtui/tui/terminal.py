@@ -10,6 +10,8 @@ import threading
 import time
 from collections.abc import Callable
 
+lazy from textual.drivers import linux_driver
+
 _M_ARENA_MAX = -8  # from malloc.h
 _SECONDS_TO_LEAVE = 2.0
 
@@ -56,8 +58,6 @@ def _share_one_heap() -> None:
 def _forgive_stray_bytes() -> None:
     """Textual decodes input strictly and has no setting for it, so one byte that is not UTF-8 would end the app."""
     if sys.platform != "win32":
-        from textual.drivers import linux_driver
-
         linux_driver.getincrementaldecoder = lambda _: _ForgivingDecoder  # type: ignore[attr-defined,assignment]
 
 

@@ -2,7 +2,7 @@
 
 from coxtui.model.terms import ORDERINGS, Covariate, Factor, Form, Variable
 
-Names = dict[Variable, str]
+type Names = dict[Variable, str]
 
 
 def _code(variable: Variable, level: float) -> int:

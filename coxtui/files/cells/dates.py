@@ -122,7 +122,7 @@ def read_clock(text: str) -> Moment | None:
     try:
         # dateutil reads GMT+2 in the POSIX way, as two hours behind; exports mean ahead.
         moment = _moment(parser.parse(re.sub(r"(GMT|UTC)(?=[-+])", "", text), default=_EPOCH, tzinfos=zone))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     if not 0 <= moment.clock < DAY_IN_MICROSECONDS:
         return None

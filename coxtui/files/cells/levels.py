@@ -1,7 +1,5 @@
 """Reads cells as the levels of a category."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 

@@ -8,7 +8,7 @@ from coxtui.files.table import Style, tidy
 
 HEAD = 80  # records in which the header is looked for
 
-Record = list[str]
+type Record = list[str]
 
 _FIGURE = re.compile(r"[-+−]?[.,]?\d[-+\d.,:/TZe ]*")
 _NO_NAME = re.compile(r"[\W_]*|n/?a|nan|null|none|unknown|missing|[#\[<].*", re.IGNORECASE)

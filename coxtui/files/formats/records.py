@@ -15,7 +15,7 @@ from coxtui.model.arrays import Ints
 MAX_ROWS = 5_000_000
 BATCH = 1000  # records at a time
 
-Batch = tuple[list[Record], Ints]  # records, and the line on which each starts
+type Batch = tuple[list[Record], Ints]  # records, and the line on which each starts
 
 
 def check_row_count(file: str, rows: int) -> None:

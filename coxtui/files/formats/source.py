@@ -9,6 +9,10 @@ from typing import IO
 from coxtui.files.faults import Fault, LedgerError
 from coxtui.files.settings import Settings
 from coxtui.files.table import Table
+lazy from coxtui.files.formats.delimited import read_delimited
+lazy from coxtui.files.formats.packages import read_package
+lazy from coxtui.files.formats.typed import read_parquet_table
+lazy from coxtui.files.formats.workbook import read_workbook
 
 MAX_BYTES = 1_000_000_000
 
@@ -40,19 +44,11 @@ def read_table(file: str, data: bytes, settings: Settings) -> Table:
     if data.startswith(GZIP):
         data = _unpacked(file, data)
     if data.startswith(_WORKBOOKS):
-        from coxtui.files.formats.workbook import read_workbook
-
         return read_workbook(file, data, settings.sheet or None)
     if data.startswith(_PARQUET) and data.endswith(_PARQUET):
-        from coxtui.files.formats.typed import read_parquet_table
-
         return read_parquet_table(file, data)
     if kind := _package_kind(file, data):
-        from coxtui.files.formats.packages import read_package
-
         return read_package(file, data, kind, settings.encoding)
-    from coxtui.files.formats.delimited import read_delimited
-
     return read_delimited(file, data, settings.encoding)
 
 

@@ -62,7 +62,7 @@ def read_parquet_table(file: str, data: bytes) -> Table:
             for part, array in zip(parts, batch.columns, strict=True):
                 part.append(_as_text(array))
             progress.report()
-    except (LedgerError, progress.Cancelled):
+    except LedgerError, progress.Cancelled:
         raise
     except Exception as error:  # arro3 raises nothing narrower
         raise LedgerError(file, Fault(f"the Parquet file cannot be read ({error})", "write it again")) from None

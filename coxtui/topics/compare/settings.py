@@ -13,7 +13,7 @@ from coxtui.files.times import LARGEST
 from coxtui.model.refusal import Refusal
 from coxtui.model.terms import Form, Variable
 
-Written = dict[str, str]  # a value for each column's name; an empty one leaves it unset
+type Written = dict[str, str]  # a value for each column's name; an empty one leaves it unset
 
 
 def settable(ledger: Ledger) -> list[str]:

@@ -47,7 +47,7 @@ def _texts(state: State, side: int) -> tuple[str, ...]:
 
 def _changes(ledger: Ledger, texts: tuple[str, ...]) -> Written:
     """But for those that a change of model has made meaningless."""
-    changes = Written()
+    changes: Written = {}
     for text in texts:
         with suppress(Refusal):
             changes |= settings.by_column(ledger, [text])

@@ -17,7 +17,7 @@ from coxtui.topics.shared.voice import Voice
 NAMES = ("A", "B")
 TONES = (Tone.FIRST, Tone.SECOND)
 
-Sides = tuple[Supposed, Supposed]
+type Sides = tuple[Supposed, Supposed]
 
 
 def described(voice: Voice, side: Supposed) -> str:

@@ -10,7 +10,7 @@ from coxtui.session.state import State
 from coxtui.topics.shared import charts
 from coxtui.topics.shared.voice import Voice
 
-Pair = Sequence[SupportedCurve[Incidence]]
+type Pair = Sequence[SupportedCurve[Incidence]]
 
 
 def observed_pair(state: State) -> Pair:

@@ -1,7 +1,5 @@
 """The Lab's studies, cached. They belong to no ledger."""
 
-from __future__ import annotations
-
 import math
 from collections import OrderedDict
 from collections.abc import Hashable

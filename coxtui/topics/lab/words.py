@@ -63,7 +63,7 @@ def tally(studies: Studies) -> str:
 
 
 def _is_thin(studies: Studies) -> bool:
-    return studies.mean_events < FEW_EVENTS or studies.estimated.mean() < 0.98
+    return studies.mean_events < FEW_EVENTS or float(studies.estimated.mean()) < 0.98
 
 
 def meaning(design: Design, studies: Studies) -> str:

@@ -19,7 +19,7 @@ from coxtui.topics.shared import charts
 from coxtui.topics.shared.follow_up import CENSORED, EVENT, timeline
 from coxtui.topics.shared.voice import Voice
 
-Caption = Callable[[State, int], str]  # beside a case's timeline
+type Caption = Callable[[State, int], str]  # beside a case's timeline
 
 
 def ending(state: State, case: int) -> str:

@@ -31,7 +31,7 @@ from coxtui.topics.shared.voice import Voice
 MOST_HORIZONS = 4  # more would not print on two pages
 _VERSION = version("coxtui")
 
-ReportPart = Heading | Sentence | Table | Chart | Verbatim
+type ReportPart = Heading | Sentence | Table | Chart | Verbatim
 
 
 class Asked(NamedTuple):

@@ -36,7 +36,7 @@ class Evidence(Enum):
     UNTESTABLE = auto()
 
     @classmethod
-    def of(cls, test: ChiSquared) -> "Evidence":
+    def of(cls, test: ChiSquared) -> Evidence:
         if math.isnan(test.p):
             return cls.UNTESTABLE
         return cls.FOUND if test.p < SIGNIFICANT else cls.NOT_FOUND

@@ -1,7 +1,5 @@
 """Phrases in a ledger's own words."""
 
-from __future__ import annotations
-
 import math
 
 from coxtui.analysis.analysis import Analysis

@@ -14,7 +14,7 @@ from coxtui.topics.shared import claims, follow_up
 from coxtui.topics.shared.ratio_words import ASSOCIATION
 from coxtui.topics.shared.voice import Voice
 
-Version = tuple[str, ...]
+type Version = tuple[str, ...]
 
 # On a larger ledger the probabilities would come a moment after the key, and make the panel flicker.
 MOST_ROWS_FOR_PROBABILITIES = 20_000

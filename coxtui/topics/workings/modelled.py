@@ -1,7 +1,5 @@
 """What the model predicts: the baseline hazard, and from it probabilities and mean times."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 

@@ -21,7 +21,7 @@ from coxtui.topics.shared.voice import Voice
 from coxtui.topics.workings.arithmetic import ONE, TWO, Series, counted, total, worked
 from coxtui.topics.workings.source import Source
 
-EndsAt = Callable[[int], Working]
+type EndsAt = Callable[[int], Working]
 
 
 def as_share(working: Working) -> Working:
@@ -60,7 +60,7 @@ def area(voice: Voice, label: str, curve: Curve, horizon: float, time: EndsAt, h
         len(wide),
         lambda: strips()[wide],
         lambda place: strip(int(wide[place])),
-        lambda first, last: name(wide[first], wide[last]),
+        lambda first, last: name(int(wide[first]), int(wide[last])),
     )
     found = total(label, series, value, meaning)
     return found._replace(written=(voice.length(found.value),))
@@ -82,7 +82,7 @@ class Seen:
         self._competes = incidence.spared is not incidence.waiting
 
     @classmethod
-    def of(cls, state: State, group: int, time: float) -> "Seen":
+    def of(cls, state: State, group: int, time: float) -> Seen:
         voice, groups, seen = Voice.of(state), state.groups, curves.observed(state.analysis, state.term)
         incidence = supported(voice, seen.curves[group], time)
         conditions = joined(*claims.conditions(voice, seen.conditions, [("", seen.curves[group].reach.span)]))

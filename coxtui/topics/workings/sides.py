@@ -13,8 +13,8 @@ from coxtui.topics.workings import modelled
 from coxtui.topics.workings.arithmetic import worked
 from coxtui.topics.workings.observed import Seen
 
-OfGroup = Callable[[State, int], Working]
-Maker = Callable[[State], Working]
+type OfGroup = Callable[[State, int], Working]
+type Maker = Callable[[State], Working]
 
 
 def model_probability(state: State, group: int) -> Working:

@@ -21,7 +21,7 @@ SUPPOSED = "A value that is being tried, not a finding."
 HELD = "This term has no finite estimate, so its β stays where the search stopped."
 IN_RANGE = 200.0  # past this log weight, products of weights could overflow
 
-Origin = Floats | None  # a value of each term, from which x is measured to keep weights in range
+type Origin = Floats | None  # a value of each term, from which x is measured to keep weights in range
 
 
 class Weighing:
@@ -36,7 +36,7 @@ class Weighing:
         self.whose = whose  # ends the labels, if these weights are not for the event
 
     @classmethod
-    def of(cls, state: State) -> "Weighing":
+    def of(cls, state: State) -> Weighing:
         """At the β that the page shows."""
 
         def beta_meaning(term: int) -> str:

@@ -1,7 +1,5 @@
 """What the form has been told so far, and what comes of it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 
