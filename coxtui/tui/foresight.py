@@ -10,7 +10,7 @@ from coxtui.model.refusal import Refusal
 from coxtui.screen.frame import Frame, frame
 from coxtui.session.state import Move, State
 
-KEPT = 3
+KEPT = 11  # as many as are foreseen after one frame
 
 
 class _Foreseen(NamedTuple):

@@ -17,8 +17,11 @@ from coxtui.tui.controller import Controller
 
 AFTER_START = 0.15  # seconds
 AFTER_FRAME = 0.008  # for the frame to reach the terminal first
+AFTER_REPEATS = 0.05  # longer than the gap between the repeats of a held key
 BETWEEN_PAGES = 0.002
 MOST_REHEARSED = 5000  # rows; for a larger ledger, a bundled one stands in
+SLIDER_KEYS = ("right", "left")
+PAGE_KEYS = ("tab", *"1234567")
 
 
 class Idle:
@@ -26,36 +29,55 @@ class Idle:
         self.last_move: Move | None = None  # of a key whose frame has yet to be drawn
         self._controller = controller
         self._has_terminal = False
+        self._rehearses = False
         self._analysis = weakref.ref(controller.state.analysis)
-        self._foreseeing: asyncio.TimerHandle | None = None
+        self._foreseeing: asyncio.Task[None] | None = None
         self._preloading: asyncio.Task[None] | None = None
 
     def start(self, has_terminal: bool, rehearses: bool) -> None:
         """In a task of its own, as a Textual timer's callback would hold up the keys."""
-        self._has_terminal = has_terminal
-        self._preloading = asyncio.create_task(self._preload(rehearses and has_terminal))
+        self._has_terminal, self._rehearses = has_terminal, rehearses and has_terminal
+        self._preloading = asyncio.create_task(self._preload())
 
-    async def _preload(self, rehearses: bool) -> None:
+    @property
+    def _is_small(self) -> bool:
+        return self._controller.state.analysis.cohort.size <= MOST_REHEARSED
+
+    async def _preload(self) -> None:
         await asyncio.sleep(AFTER_START)
-        is_small = self._controller.state.analysis.cohort.size <= MOST_REHEARSED
-        stand_in = open_bundled(DEFAULT) if rehearses and not is_small else None
+        stand_in = open_bundled(DEFAULT) if self._rehearses and not self._is_small else None
         for name, entry in PAGES.items():
             if self._has_terminal:  # otherwise the process is a test's, or another program's
                 garbage.exempt_what_is_loaded()
             _ = entry.page
             if stand_in:
                 self._controller.rehearse(stand_in, partial(show_page, name=name))
-            elif rehearses and self._controller.state.analysis.cohort.size <= MOST_REHEARSED:
+            elif self._rehearses and self._is_small:
                 self._controller.foresee(partial(show_page, name=name))
             await asyncio.sleep(BETWEEN_PAGES)
 
     def after_frame(self, is_busy: bool) -> None:
-        """The likely keys are the last one again, and the arrows, which move a slider."""
         last, self.last_move = self.last_move, None
-        commands = (keymap.keys_of(self._controller.state).get(key) for key in ("right", "left"))
-        arrows = [each.run for each in commands if each and callable(each.run) and not each.rebuilds]
-        self._foresee(list(dict.fromkeys([last, *arrows])) if last and not is_busy else [])
+        if self._foreseeing:
+            self._foreseeing.cancel()
+        if last and not is_busy:
+            self._foreseeing = asyncio.create_task(self._foresee(last))
         self._free_replaced_ledger()
+
+    async def _foresee(self, last: Move) -> None:
+        """The likely keys are the last one again and the arrows, and after a pause, those that open a page."""
+        for move in dict.fromkeys([last, *self._moves(SLIDER_KEYS)]):
+            await asyncio.sleep(AFTER_FRAME)
+            self._controller.foresee(move)
+        if self._rehearses and self._is_small:
+            await asyncio.sleep(AFTER_REPEATS)
+            for move in self._moves(PAGE_KEYS):
+                self._controller.foresee(move)
+                await asyncio.sleep(BETWEEN_PAGES)
+
+    def _moves(self, keys: Sequence[str]) -> list[Move]:
+        commands = map(keymap.keys_of(self._controller.state).get, keys)
+        return [each.run for each in commands if each and callable(each.run) and not each.rebuilds]
 
     def _free_replaced_ledger(self) -> None:
         before, now = self._analysis(), self._controller.state.analysis
@@ -64,17 +86,7 @@ class Idle:
             if self._has_terminal and before and before.pass_cost > LARGE:
                 asyncio.get_running_loop().call_later(AFTER_FRAME, garbage.collect_all)
 
-    def _foresee(self, moves: Sequence[Move]) -> None:
-        def first() -> None:
-            self._controller.foresee(moves[0])
-            self._foresee(moves[1:])
-
-        if self._foreseeing:
-            self._foreseeing.cancel()
-        if moves:
-            self._foreseeing = asyncio.get_running_loop().call_later(AFTER_FRAME, first)
-
     def stop(self) -> None:
-        self._foresee([])
-        if self._preloading:
-            self._preloading.cancel()
+        for task in (self._foreseeing, self._preloading):
+            if task:
+                task.cancel()
