@@ -180,7 +180,7 @@ class Intervals(NamedTuple):
     """Simulated studies' intervals against the truth."""
 
     title: Wording
-    studies: Studies
+    studies: "Studies"  # noqa: UP037, as a NamedTuple would load the lazy import
     shown: int  # room is kept for the rest
     tally: str
     chosen: int | None = None

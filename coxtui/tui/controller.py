@@ -6,13 +6,13 @@ from functools import partial
 from coxtui.analysis.jobs import Jobs, Pending, if_ready
 from coxtui.document.parts import Offer
 from coxtui.document.text import as_sentence
-from coxtui.lessons.attempt import Attempt
-from coxtui.lessons.panel import lesson_aside
 from coxtui.model.refusal import Refusal
 from coxtui.render.blocks import Block
 from coxtui.screen.frame import Aside, Frame, frame, offer_of
 from coxtui.session.state import Move, State
 from coxtui.tui.foresight import Foresight
+lazy from coxtui.lessons.attempt import Attempt
+lazy from coxtui.lessons.panel import lesson_aside
 
 
 class Controller:
