@@ -1,7 +1,7 @@
 """Probabilities and mean times with their intervals, for two sides and for their difference."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,8 @@ from coxtui.model.arrays import Floats
 from coxtui.model.difference import difference_interval
 from coxtui.model.uncertainty import Gradient, Measured, gradients, standard_error
 
+type Share = Callable[[float, float], Measured]  # from an estimate and its standard error
+
 
 @dataclass(frozen=True)
 class ByHorizon:
@@ -25,9 +27,9 @@ class ByHorizon:
     withheld: Unsupported | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float) -> ByHorizon:
-        probability = Measured.probability(outcome.probability, errors[0])
-        return cls(probability, Measured.within(outcome.restricted_mean, errors[1], 0.0, horizon), outcome.withheld)
+    def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float, share: Share) -> ByHorizon:
+        mean = Measured.part_of(horizon, outcome.restricted_mean, errors[1])
+        return cls(share(outcome.probability, errors[0]), mean, outcome.withheld)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Compared:
         horizon: float,
         errors: list[tuple[float, float]] | None = None,
         incomparable: Unsupported | None = None,
+        share: Share = Measured.modelled_share,
     ) -> Compared:
         """`errors` has those of each side and of the difference. Without them there are no intervals."""
         own, base = outcomes
@@ -54,7 +57,9 @@ class Compared:
                 _share_difference(own.probability, base.probability, of_shares),
                 _mean_difference(own.restricted_mean, base.restricted_mean, of_means, horizon),
             )
-        return cls(ByHorizon.of(own, errors[0], horizon), ByHorizon.of(base, errors[1], horizon), difference)
+        return cls(
+            ByHorizon.of(own, errors[0], horizon, share), ByHorizon.of(base, errors[1], horizon, share), difference
+        )
 
     @property
     def errors(self) -> list[tuple[float, float]]:
@@ -86,7 +91,7 @@ def observed(analysis: Analysis, term: int, pair: tuple[int, int], horizon: floa
     gap = own - base if analysis.support.observed_tests else np.hstack([own, base])
     parts = [own, base, gap]
     errors = [(float(np.linalg.norm(each[0])), float(np.linalg.norm(each[1]))) for each in parts]
-    return Compared.of(outcomes, horizon, errors, seen.incomparable(pair))
+    return Compared.of(outcomes, horizon, errors, seen.incomparable(pair), Measured.observed_share)
 
 
 def _observed_parts(analysis: Analysis, term: int, group: int, horizon: float) -> Floats:

@@ -4,6 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import SupportsFloat
 
+import numpy as np
+
+from coxtui.model.arrays import Floats
+
 Z95 = 1.959963984540054  # the normal distribution's 97.5th percentile
 PROFILE_DROP = Z95**2 / 2  # how far the log likelihood falls at the ends of a 95% interval
 
@@ -22,6 +26,13 @@ def chi_squared(statistic: SupportsFloat, df: int) -> ChiSquared:
         return ChiSquared(math.nan, df, math.nan)
     statistic = max(float(statistic), 0.0)
     return ChiSquared(statistic, df, _upper_tail(statistic / 2, df))
+
+
+def log_log_limits(share: Floats | float, se: Floats | float) -> tuple[Floats, Floats]:
+    """The 95% limits of a share still waiting, on the scale of log(−log S). They stay inside 0 and 1."""
+    with np.errstate(all="ignore"):
+        power = np.exp(Z95 * se / (share * -np.log(share)))
+        return np.power(share, power), np.power(share, 1 / power)
 
 
 def _upper_tail(half: float, df: int) -> float:

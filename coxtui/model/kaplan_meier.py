@@ -7,7 +7,7 @@ import numpy as np
 
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.curve import Curve
-from coxtui.model.distributions import Z95, ChiSquared, chi_squared
+from coxtui.model.distributions import ChiSquared, chi_squared, log_log_limits
 from coxtui.model.newton import independent
 from coxtui.model.risk import RiskSets
 
@@ -18,11 +18,11 @@ class KaplanMeier(Curve):
 
     @cached_property
     def band(self) -> tuple[Curve, Curve]:
-        """The pointwise 95% limits, from Greenwood's variance on the log scale; NaN once the curve is at 0."""
+        """The pointwise 95% limits, from Greenwood's variance; NaN once the curve is at 0."""
         at_risk, events = self.risk.at_risk, self.risk.events
         left = np.where(at_risk > events, at_risk - events, np.nan)
-        factor = np.exp(Z95 * np.sqrt(np.cumsum(events / at_risk / left)))
-        return Curve(self.time, self.survival / factor), Curve(self.time, np.minimum(self.survival * factor, 1.0))
+        low, high = log_log_limits(self.survival, self.survival * np.sqrt(np.cumsum(events / at_risk / left)))
+        return Curve(self.time, low), Curve(self.time, high)
 
     @cached_property
     def _entries(self) -> Floats | None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from coxtui.model import progress, robust
 from coxtui.model.arrays import Floats, Ints, run_starts
-from coxtui.model.distributions import Z95
+from coxtui.model.distributions import Z95, log_log_limits
 from coxtui.model.fit import Fit
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.prediction import Baseline
@@ -40,14 +40,21 @@ class Measured:
         return not math.isnan(self.interval[0])
 
     @classmethod
-    def within(cls, estimate: float, se: float, low: float, high: float) -> Measured:
-        """1.96 standard errors each way, as far as the figure can go."""
-        if not se > 0:  # nothing has varied yet, which is not certainty
+    def part_of(cls, whole: float, estimate: float, se: float) -> Measured:
+        """What is left of a whole, such as a time. Its interval is on the scale that a difference's is."""
+        if not (se > 0 and 0 < estimate < whole):  # nothing has varied yet, which is not certainty
             return cls(estimate)
-        return cls(estimate, se, (max(low, estimate - Z95 * se), min(high, estimate + Z95 * se)))
+        low, high = log_log_limits(estimate / whole, se / whole)
+        return cls(estimate, se, (float(low * whole), float(high * whole)))
 
     @classmethod
-    def probability(cls, estimate: float, se: float) -> Measured:
+    def observed_share(cls, estimate: float, se: float) -> Measured:
+        """On the log scale, that of a share from a few events would reach 0."""
+        low, high = (rest := cls.part_of(1.0, 1 - estimate, se)).interval
+        return cls(estimate, rest.se, (1 - high, 1 - low))
+
+    @classmethod
+    def modelled_share(cls, estimate: float, se: float) -> Measured:
         """On the log scale of one less it, as R's survfit has it."""
         if not (se > 0 and estimate < 1):
             return cls(estimate)

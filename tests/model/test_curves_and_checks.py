@@ -37,10 +37,10 @@ def test_without_censoring_kaplan_meier_is_the_share_left():
     assert curve.restricted_mean(6.5) == approx(np.minimum(rows.time, 6.5).mean())
 
 
-def test_the_band_of_the_6_mp_arm_is_rs():
+def test_the_band_of_the_6_mp_arm_is_rs_on_the_log_log_scale():
     cohort = api.load("leukemia").cohort
     lower, upper = kaplan_meier(cohort.risk.pooled(cohort.x[0] == 0)).band
-    assert (lower.at(23), upper.at(23)) == approx((0.249, 0.807), abs=5e-4)
+    assert (lower.at(23), upper.at(23)) == approx((0.188052, 0.680143), abs=1e-6)
 
 
 @pytest.mark.parametrize("strata", [1, 3])

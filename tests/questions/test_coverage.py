@@ -82,3 +82,18 @@ def test_with_many_cases_a_differences_interval_is_1_96_standard_errors_each_way
     own = 0.3 + 10 * gap_se
     ends = difference_interval(own, 0.3, [3e-5, 3e-5, gap_se])
     assert (np.array(ends) - (own - 0.3)) / gap_se == pytest.approx([-1.96, 1.96], abs=0.002)
+
+
+def test_an_observed_share_has_rs_log_log_interval():
+    """From survfit(conf.type = "log-log"), for 6-MP at week 23."""
+    found = api.difference(api.load("leukemia"), 23)
+    assert found.base.probability.interval == pytest.approx((1 - 0.680143, 1 - 0.188052), abs=1e-6)
+
+
+def test_with_few_cases_each_sides_interval_is_inside_its_limits_and_bounds_the_differences():
+    ledger = api.load(write("time,event,x\n7,1,1\n9,1,1\n18,1,1\n21,1,1\n27,0,1\n17,1,0\n" + "40,0,0\n" * 6))
+    found = api.difference(ledger, 20)
+    for figure, most in (("probability", 1), ("restricted_mean", 20)):
+        own, base, gap = (getattr(side, figure).interval for side in (found.own, found.base, found.difference))
+        assert 0 < own[0] < own[1] < most and 0 < base[0] < base[1] < most
+        assert own[0] - base[1] < gap[0] < gap[1] < own[1] - base[0]
