@@ -21,7 +21,7 @@ from coxtui.session import editing
 from coxtui.session.opening import open_bundled, open_state
 from coxtui.session.state import State
 from coxtui.topics.navigation import show_page
-from coxtui.tui.asking import QUICK_ROWS, Asker, Option, nothing
+from coxtui.tui.asking import QUICK_ROWS, Action, Asker, Option, nothing
 from coxtui.tui.form.flow import SetUp
 from coxtui.tui.saving_flows import leaving, typed_path
 
@@ -102,12 +102,21 @@ def accept_offer(ask: Asker) -> None:
         case OpenPage(name):
             ask.controller.apply(partial(show_page, name=name))
         case OpenExample(name, other_page):
-            leaving(ask, "open the example", lambda: _show_example(ask, name, other_page or page))
+            _opening_offer(ask, "open the example", lambda: _show_example(ask, name, other_page or page))
         case OpenStudy(opened):
             work = partial(opened, ask.controller.state)
-            leaving(ask, "open the study", lambda: ask.slowly("Opening the study", work, partial(show, ask)))
+            _opening_offer(ask, "open the study", lambda: ask.slowly("Opening the study", work, partial(show, ask)))
         case AskCompeting():
             _set_up(ask).start_with_question(Setting.COMPETING)
+
+
+def _opening_offer(ask: Asker, purpose: str, then: Action) -> None:
+    """In a lesson Enter also means "go on", so one too many must not end it."""
+    go = partial(leaving, ask, purpose, then)
+    if ask.controller.attempt:
+        ask.choose(f"Leave the lesson, and {purpose}?", [("No, stay", nothing), ("Yes, leave it", go)])
+    else:
+        go()
 
 
 def new_ledger(ask: Asker) -> None:

@@ -205,3 +205,14 @@ async def test_a_tour_shows_and_tells_across_ledgers():
         app.shows("Not quite", "leukemia")
         await app.press("2 enter")
         app.shows("Done: Tour")
+
+
+@pytest.mark.parametrize(("choice", "stays"), [("No, stay", True), ("Yes, leave it", False)])
+async def test_an_offer_to_open_another_ledger_asks_before_it_ends_the_lesson(choice, stays):
+    _, opening = learning("1")
+    async with opening as app:
+        await app.press("k 7 enter")
+        app.shows("Leave the lesson, and open the study?")
+        await app.pick(choice)
+        assert ("Esc returns to the lesson" in app.words()) == stays
+        assert ("study-1" in app.words()) != stays

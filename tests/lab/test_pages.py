@@ -33,6 +33,8 @@ async def test_the_misses_are_marked_and_counted_and_follow_the_sliders():
         await app.press("c")
         app.shows("case mix, remedied", "That is what 95% means")
         await app.press("f f f down =")
+        await app.answer("20,5")
+        app.shows("must be whole")
         await app.answer("1,000")
         app.shows("100 find a difference")
         await app.press("a")

@@ -1,5 +1,6 @@
 """What the learner sets in the Lab, and the keys that its pages share."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +59,7 @@ class LabView(PageView):
 
 
 def _typed_cases(text: str) -> int:
-    value = typed_number(text.replace(",", ""))
+    value = typed_number(re.sub(r",(?=\d{3}\b)", "", text))  # a count has no fraction of three digits
     if value % 1:
         raise Refusal("the number of cases must be whole")
     return int(value)

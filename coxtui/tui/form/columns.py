@@ -1,17 +1,21 @@
 """What helps in choosing a column: some of its values, and where the cursor should start."""
 
+import re
+
 from coxtui.document.text import clip
+from coxtui.files.cells.dates import ORDERS, read_moment
 from coxtui.files.cells.markers import fold
 from coxtui.files.events import OPPOSITES
 from coxtui.files.faults import LedgerError
 from coxtui.files.names import is_named
 from coxtui.files.settings import Setting
-from coxtui.files.table import Column
+from coxtui.files.table import Column, Table
 from coxtui.tui.form.answers import Answers
 
 SAMPLE = 500  # rows
 SHOWN = 4
 MOST_ENDINGS = 8
+_DATED = (Setting.OPENED, Setting.CLOSED)
 
 
 def _different(column: Column) -> list[str]:
@@ -36,7 +40,25 @@ def likeliest(answers: Answers, role: Setting) -> str | None:
         return str(now)
     if role is Setting.EVENT:
         spare.sort(key=lambda name: _unlike_an_event(table[name]))
+    if role in _DATED:
+        dated = date_columns(table, spare)
+        if role is Setting.CLOSED:  # open cases leave it empty
+            dated.sort(key=lambda name: "" not in _different(table[name]))
+        spare = dated or spare
     return next(iter(spare), None)
+
+
+def date_columns(table: Table, names: list[str]) -> list[str]:
+    return [name for name in names if _starts_with_dates(table[name])]
+
+
+def _starts_with_dates(column: Column) -> bool:
+    """A bare number may be a spreadsheet's date, but seldom is."""
+    cells = [cell for cell in _different(column) if re.search(r"\d", cell)][:SHOWN]
+    return bool(cells) and all(
+        not re.fullmatch(r"[\d.,]{1,7}|\d+([.,]\d+)?", cell) and any(read_moment(cell, order) for order in ORDERS)
+        for cell in cells
+    )
 
 
 def _unlike_an_event(column: Column) -> tuple[bool, bool]:

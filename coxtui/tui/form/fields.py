@@ -1,8 +1,10 @@
 """The form's lines: what each is called, what it means, and its value now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coxtui.document import numbers
+from coxtui.document.text import and_list
+from coxtui.files.faults import Fault
 from coxtui.files.settings import Setting
 from coxtui.tui.form.answers import Answers
 
@@ -63,6 +65,13 @@ def shown_settings(answers: Answers, can_reread: bool) -> list[Setting]:
     }
     rereading = {Setting.ENCODING: can_reread and table.is_text, Setting.SHEET: can_reread and bool(table.sheet)}
     return [each for each in FIELDS if rereading.get(each, applies.get(each, True) or getattr(settings, each))]
+
+
+def with_advice_for_the_form(fault: Fault, shown: list[Setting]) -> Fault:
+    labels = [f"“{FIELDS[setting].label}”" for setting in fault.settled_by if setting in shown]
+    if not labels or "--" not in fault.advice:
+        return fault
+    return replace(fault, advice=f"settle it under {and_list(labels, 'or')} in the form, or correct the file")
 
 
 def value_text(answers: Answers, setting: Setting) -> str:

@@ -14,10 +14,10 @@ from coxtui.files.sidecar import sidecar_path
 from coxtui.render.text import left
 from coxtui.tui.asking import QUICK_ROWS, Action, Asker, nothing
 from coxtui.tui.dialogs import rich_text
-from coxtui.tui.form import summary
+from coxtui.tui.form import columns, summary
 from coxtui.tui.form.answers import Answers
 from coxtui.tui.form.dialog import Form, Line
-from coxtui.tui.form.fields import FIELDS, shown_settings, value_text
+from coxtui.tui.form.fields import FIELDS, shown_settings, value_text, with_advice_for_the_form
 from coxtui.tui.form.questions import Questions
 
 LABEL_WIDTH = 19
@@ -61,7 +61,9 @@ class SetUp:
         self._check(answers, self._show, self._list_faults)
 
     def _list_faults(self, error: LedgerError) -> None:
-        self._ask.show_faults(error, self._show)
+        shown = shown_settings(self._answers, self._has_own_file)
+        faults = (with_advice_for_the_form(fault, shown) for fault in error.faults)
+        self._ask.show_faults(LedgerError(error.file, *faults), self._show)
 
     def _wanted(self, shown: list[Setting]) -> list[Setting]:
         """The lines that would settle what is still open."""
@@ -69,7 +71,11 @@ class SetUp:
         if self._answers.lacks_event_value:
             return [Setting.EVENT_VALUE]
         if isinstance(outcome, LedgerError):
-            return [setting for setting in outcome.faults[0].settled_by if setting in shown]
+            wanted = [setting for setting in outcome.faults[0].settled_by if setting in shown]
+            table = self._answers.draft.table
+            if Setting.TIME in wanted and Setting.OPENED in shown and len(columns.date_columns(table, table.names)) > 1:
+                return [Setting.OPENED, *wanted]
+            return wanted
         return [Setting.COMPETING] if Support(outcome).endings_undeclared and Setting.COMPETING in shown else []
 
     def _show(self, at: Setting | None = None) -> None:

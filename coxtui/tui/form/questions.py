@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from datetime import date
 from functools import partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from coxtui.files.term_text import TYPE_A_TERM
 from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
 from coxtui.render.text import left
+from coxtui.session.typed_numbers import typed_amount
 from coxtui.tui.asking import Action, Asker, Option
 from coxtui.tui.dialogs import TextInput
 from coxtui.tui.form import columns
@@ -69,7 +71,9 @@ class Questions:
             self._choose(FIELDS[setting].about, options)
         elif setting in (Setting.WHERE, Setting.MISSING, Setting.NOT_MISSING):
             self._texts(setting)
-        elif setting in (Setting.AS_OF, Setting.ENCODING, Setting.SHEET):
+        elif setting is Setting.AS_OF:
+            self._prompt(FIELDS[setting].about, self._as_of, self._settings.as_of or "")
+        elif setting in (Setting.ENCODING, Setting.SHEET):
             now = getattr(self._settings, setting) or ""
             self._prompt(FIELDS[setting].about, lambda text: self._set(**{setting: text or None}), now)
         else:
@@ -241,12 +245,13 @@ class Questions:
         else:
             add()
 
+    def _as_of(self, text: str) -> Action:
+        """The date itself is kept, so that the answers mean the same tomorrow."""
+        return self._set(as_of=date.today().isoformat() if text.casefold() == "today" else text or None)
+
     def _landmark(self) -> None:
         def read(text: str) -> Action:
-            try:
-                time = float(text) if text else None
-            except ValueError:
-                time = -1
+            time = typed_amount(text) if text else None
             if time is not None and not 0 <= time < 1e100:
                 raise Refusal("type a time, such as 30, or nothing for no landmark")
             return self._set(landmark=time)
