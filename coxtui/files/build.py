@@ -77,7 +77,12 @@ def build(
         (*whole.notes, *selection.notes, *values.notes, *_remarks(settings, recorded)),
         follow_up.events.other_values(rows) if follow_up.events else (),
         Reading(
-            follow_up.unit, follow_up.date_order, reader.decimals, frozenset(follow_up.notations), selection.summaries
+            follow_up.unit,
+            follow_up.date_order,
+            reader.decimals,
+            frozenset(follow_up.notations),
+            selection.summaries,
+            follow_up.closed_late,
         ),
     )
     _check_risk_sets(ledger)

@@ -41,6 +41,7 @@ class Reading:
     decimals: dict[str, str]  # for each column of numbers
     notations: frozenset[Notation]
     summaries: list[int]  # the table's rows of totals
+    closed_late: int  # rows that closed after the as-of date
 
 
 @dataclass(frozen=True, eq=False)

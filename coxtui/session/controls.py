@@ -54,7 +54,7 @@ TYPE_BETA = single(Command(("equals_sign",), "Type a β", Asking(_beta_prompt)))
 SWEEP = single(Command(("s",), "Sweep the grid", moves.start_sweep), Hint("s", "sweep"))
 GRID = single(Command(("g",), "Edit the grid", Asking(_grid_prompt)), Hint("g", "grid"))
 TERM = single(
-    Command(("x",), "Slide the next term's β", partial(moves.move_term, by=1)),
+    Command(("x",), "Go to the next term", partial(moves.move_term, by=1)),
     Hint("x", "term"),
     useful=lambda state: state.analysis.cohort.terms > 1,
 )

@@ -1,6 +1,7 @@
 """The form that sets a ledger up."""
 
 import shlex
+from datetime import date
 from pathlib import Path
 
 from pytest import approx
@@ -224,3 +225,27 @@ async def test_a_picker_starts_on_the_column_that_the_fault_names():
         await browse_to(app, "cases.csv")
         await app.press("enter enter")
         app.shows("Event column status")
+
+
+SUBSCRIPTIONS = "ref,plan,seats,began,renews,stopped\n" + "".join(
+    f"s{n},{'AB'[n % 2]},{n},2020-01-{n:02},2020-06-{n:02},{f'2020-03-{n:02}' if n % 3 else ''}\n" for n in range(1, 13)
+)
+
+
+async def test_with_dates_and_no_time_enter_alone_finds_the_two_columns():
+    write(SUBSCRIPTIONS)
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.press("enter enter enter enter")
+        app.shows("Opened began", "Closed stopped")
+        await answer_in_turn(app, "plan")
+        await app.pick("At time zero")
+        await app.pick("List the faults")
+        app.shows("settle it under “As of” or “Last seen” in the form")
+        assert "--" not in app.words()
+        await app.press("Esc enter")
+        await app.answer("Today")
+        app.shows(f"As of {date.today()}", "8 events · 4 censored ·")
+        await app.pick("As of")
+        await app.answer("2020-03-09")
+        app.shows("6 events · 6 censored (2 closed after As of)")

@@ -95,4 +95,12 @@ def test_a_splines_drift_is_not_judged_by_its_first_term(cli):
 @pytest.mark.parametrize(("ledger", "competes"), [("mgus", True), ("lung", False)])
 def test_time_saved_by_another_ending_is_pointed_out_and_no_label_is_clipped(ledger, competes, cli):
     words = cli("report", ledger, "--cost", 100).words
-    assert ("Either ending stops that clock" in words) == competes and "…" not in words
+    assert ("Any such ending stops that clock" in words) == competes and "…" not in words
+
+
+@pytest.mark.parametrize(("as_of", "said"), [("2026-02-10", True), ("2026-03-31", False)])
+def test_it_says_how_many_ended_after_the_as_of_date(cli, as_of, said):
+    rows = (f"2026-01-{n:02},2026-02-{n:02},{n % 2}\n" for n in range(1, 13))
+    text = " ".join(cli("report", write("opened,closed,x\n" + "".join(rows)), "--as-of", as_of).out.split())
+    assert ("as it stood on 2026-02-10. 2 cases ended after that" in text) == said
+    assert ("ended after that" in text) == said

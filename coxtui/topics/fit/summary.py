@@ -7,7 +7,7 @@ from coxtui.document import numbers
 from coxtui.document.parts import Part, Row, Table, said
 from coxtui.document.text import capital
 from coxtui.topics.fit.words import whole_model_tests
-from coxtui.topics.shared import claims, ratio_words
+from coxtui.topics.shared import claims, ratio_words, telltale
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -24,7 +24,8 @@ def summary(analysis: Analysis) -> list[Part]:
         methods = [wald_method(analysis), "profile"][: len(rows[0].cells) - 1]
         parts.append(Table(["95% interval for exp(coef)", *methods], rows))
     parts.append(whole_model_tests(voices[0], ""))
-    parts += said(_status(voices[0]), *dict.fromkeys(map(ratio_words.term_sentence, voices)))
+    parts += said(_status(voices[0]), telltale.warning(voices[0]))
+    parts += said(*dict.fromkeys(map(ratio_words.term_sentence, voices)))
     parts += said(*claims.conditions(voices[0], support.ratio_conditions))
     parts += said(
         *map(ratio_words.few_clusters, voices), *map(ratio_words.larger_unit, voices), claims.undeclared_note(voices[0])

@@ -11,7 +11,7 @@ from coxtui.session.state import State
 from coxtui.topics.fit import workings
 from coxtui.topics.fit.findings import ratios
 from coxtui.topics.fit.words import whole_model_tests
-from coxtui.topics.shared import claims, ratio_words
+from coxtui.topics.shared import claims, ratio_words, telltale
 from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.ratio import Method
@@ -32,7 +32,7 @@ def document(state: State) -> Document:
     return Document(
         [forest] if state.focused else [forest, whole_model_tests(voice, "Is every β 0?")],
         [
-            LaterWords(lambda: said(ratio_words.term_sentence(voice))),
+            LaterWords(lambda: said(telltale.warning(voice), ratio_words.term_sentence(voice))),
             *said(*claims.conditions(voice, holding)),
             LaterWords(lambda: said(ratio_words.few_clusters(voice))),
             *asides(f"{capital(ratio_words.status(voice))}."),

@@ -9,7 +9,7 @@ from coxtui.document.working import Working
 from coxtui.session import controls, moves
 from coxtui.session.state import State
 from coxtui.topics.leave_out.findings import LeftOut, left_out
-from coxtui.topics.shared import ratio_words
+from coxtui.topics.shared import ratio_words, telltale
 from coxtui.topics.shared.keys import up_and_down
 from coxtui.topics.shared.page import Check, Outcome, Page, Summary
 from coxtui.topics.shared.ratio import Evidence
@@ -31,7 +31,7 @@ def document(state: State) -> Document:
     return Document(
         [bars(voice, place, with_tests=not state.focused)],
         [
-            *said(_verdict(voice, found[place])),
+            *said(telltale.warning(voice), _verdict(voice, found[place])),
             *ratio_words.variance_words(voice),
             *asides(
                 "Do not drop a covariate for its p alone. "
@@ -83,6 +83,8 @@ def _verdict(voice: Voice, found: LeftOut) -> str:
 
 
 def _summary(state: State) -> Summary:
+    if variable := telltale.telltale(state.analysis):
+        return Summary(Outcome.CAUTION, telltale.finding(Voice.of(state), variable))
     found = left_out(state.analysis)
     helping = [clip(each.name, 16) for each in found if Evidence.of(each.test) is Evidence.FOUND]
     if all(Evidence.of(each.test) is Evidence.UNTESTABLE for each in found):

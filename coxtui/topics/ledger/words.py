@@ -7,6 +7,8 @@ from coxtui.document.text import clip, counted
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 
+_NONE = "no finite estimate"
+
 
 def counts(voice: Voice) -> str:
     analysis, cohort = voice.analysis, voice.analysis.cohort
@@ -22,7 +24,7 @@ def counts(voice: Voice) -> str:
 
 def _ratio(voice: Voice, analysis: Analysis) -> str:
     estimate = analysis.fit().estimate(analysis.ledger.term_names.index(voice.ledger.term_names[voice.term]))
-    return voice.ratio(estimate.beta) if estimate.finite else "no finite estimate"
+    return voice.ratio(estimate.beta) if estimate.finite else _NONE
 
 
 def fitted(voice: Voice) -> str:
@@ -37,6 +39,7 @@ def change(state: State) -> str:
     if same_cells and not state.unsaved:
         lead = f"New model ({clip(', '.join(each.name for each in state.ledger.covariates), 30)})"
     if state.ledger.term_names[state.term] not in original.ledger.term_names:
-        return f"{lead}: fitted {voice.hr} {now} for {voice.term_name}, a new term"
+        found = now if now == _NONE else f"fitted {voice.hr} {now}"
+        return f"{lead}: {found} for {voice.term_name}, a new term"
     before = _ratio(voice, original)
     return "" if same_cells and before == now else f"{lead}: fitted {voice.hr} {before} → {now}"

@@ -1,5 +1,6 @@
 """The answer, for a reader who has never heard of a hazard. It is made from the same findings as the screens."""
 
+import math
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
@@ -24,7 +25,7 @@ from coxtui.topics.curves.words import method
 from coxtui.topics.horizon.pair import model_pair, observed_pair, pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
-from coxtui.topics.shared import charts, claims, interval_words
+from coxtui.topics.shared import charts, claims, interval_words, telltale
 from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
 
@@ -69,12 +70,13 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     sources = _sources(state, asked.horizons)
     parts: list[ReportPart] = [Heading(question(voice))]
     parts += said(
+        telltale.warning(voice),
         answer.in_a_sentence(voice),
+        _what_the_event_is(state),
         beyond_the_pair.products(state),
         answer.hazard_ratio(voice),
         beyond_the_pair.other_levels(state),
     )
-    parts += said(_what_the_event_is(state))
     if sources:
         parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
         parts += said(_time_gained(voice, sources[0], asked))
@@ -150,9 +152,13 @@ def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
     title = f"Share that {voice.words.happened}"
     titles = [f"{title}, {how}", title]
     if until < analysis.risk.last_time:
-        titles.insert(0, f"{titles[0]}; follow-up goes on to {voice.time(analysis.risk.last_time)}")
+        titles.insert(0, f"{titles[0]}; follow-up goes on to {voice.time(_roughly(analysis.risk.last_time))}")
     layers = [*map(Upright, horizons), *pair_stairs(state, pair, source.labels)]
     return charts.share_chart(tuple(titles), voice, until, layers, charts.highest_probability(pair, until))
+
+
+def _roughly(time: float) -> float:
+    return math.floor(time) if time >= 100 else time
 
 
 def _scaled(figure: Measured, factor: float) -> Measured:
@@ -171,7 +177,7 @@ def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
         shares, means = interval_words.compared_rows(voice, found, horizon)
         rows += [
             Row([f"{capital(voice.words.happened)} by {voice.time(horizon)}", *shares.cells[1:]]),
-            Row([f"Mean {voice.length_units} to then", *means.cells[1:]]),
+            Row([f"Mean {voice.length_units} {voice.words.at_risk}, up to then", *means.cells[1:]]),
         ]
         if asked.cost is not None:
             costs = [
@@ -209,7 +215,8 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     def interval(unit: float, less: str) -> str:
         if not gap.has_interval:
             return ""
-        return f" (95% interval: {' to '.join(amount(end, unit, less) for end in gap.interval)})"
+        ends = gap.interval[::-1] if gap.interval[1] < 0 else gap.interval
+        return f" (95% interval: {' to '.join(amount(end, unit, less) for end in ends)})"
 
     shares = [numbers.percent(side.probability.estimate) for side in (found.own, found.base)]
     texts = [
@@ -226,7 +233,7 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
             f"they cost {amount(gap.estimate, asked.cost, 'less')}{interval(asked.cost, 'less')}."
         )
     if voice.analysis.support.competes:
-        texts.append("Either ending stops that clock, so less time need not mean more of this event.")
+        texts.append("Any such ending stops that clock, so less time need not mean more of this event.")
     return joined(*texts)
 
 

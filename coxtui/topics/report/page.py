@@ -81,8 +81,8 @@ PAGE = Page(
     (
         single(Command(("enter",), "Save the report", Flow.SAVE_REPORT, uses_files=True), Hint("Enter", "save")),
         controls.HORIZON,
-        single(Command(("c",), "Set the cost of time", Asking(_cost_prompt)), Hint("c", "cost")),
         controls.TERM,
+        single(Command(("c",), "Set the cost of time", Asking(_cost_prompt)), Hint("c", "cost")),
         controls.TYPE_HORIZON,
     ),
     view=ReportView,

@@ -7,6 +7,7 @@ from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
 from coxtui.model.incidence import Span, first_entries
 from coxtui.model.refusal import Refusal
+from coxtui.topics.shared.ratio import aliased_names, unbounded_names
 from coxtui.topics.shared.voice import Voice, at_most
 
 MODEL = "the model's probabilities"
@@ -75,7 +76,7 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
         case Reason.OTHER_STRATUM:
             return "each stratum has its own baseline, so their ratio changes over time", "Put both in one stratum."
         case Reason.NO_FIT:
-            return "a term that they need has no estimate", "Leave that column out, or merge its rare values."
+            return f"{_without_estimate(voice)} has no estimate", "Leave that column out, or merge its rare values."
         case Reason.NO_COMPETING_FIT:
             return (
                 f"they need the same terms fitted to {voice.rivals} too, and that fit has no finite estimate",
@@ -111,6 +112,12 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
                 f"one side has events before the other's first entry, {voice.on(unsupported.time or 0.0)}",
                 "Use only the follow-up after then, in both.",
             )
+
+
+def _without_estimate(voice: Voice) -> str:
+    fit = voice.analysis.fit()
+    names = unbounded_names(voice.ledger, fit) or aliased_names(voice.ledger, fit)
+    return f"a term that they need, in {clip(names[0], 24)}," if len(names) == 1 else "a term that they need"
 
 
 def _only_assignment_changes(voice: Voice) -> bool:

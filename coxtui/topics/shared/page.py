@@ -33,7 +33,7 @@ class Check(NamedTuple):
 
     asks: str
     summary: Callable[[State], Summary]
-    cautions: bool = True  # it can raise one, so the report asks it
+    cautions: bool = True  # the report asks it for one
 
 
 @dataclass(frozen=True, eq=False)

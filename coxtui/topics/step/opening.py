@@ -57,6 +57,8 @@ def purpose(voice: Voice, in_brief: bool = False) -> str:
     if in_brief:
         return answer
     others = [each.name for each in voice.ledger.covariates if each != voice.covariate]
+    if len(voice.covariate.levels) > 2:
+        others.insert(0, f"the other values of {voice.name}")
     allowing = ""
     if others:
         allowing = f" The weights already allow for {and_list(others) if len(others) < 4 else 'the other covariates'}."

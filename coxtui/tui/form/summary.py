@@ -32,7 +32,10 @@ def _counts(ledger: Ledger) -> str:
     if cohort.competing is not None:
         parts.append(f"{np.count_nonzero(cohort.competing):,} competing")
     dropped = len(ledger.table) - len(ledger.recorded.source)
-    return " · ".join([*parts, f"{np.count_nonzero(cohort.censored):,} censored", f"{counted(dropped, 'row')} dropped"])
+    censored = f"{np.count_nonzero(cohort.censored):,} censored"
+    if late := ledger.reading.closed_late:
+        censored += f" ({late:,} closed after As of)"
+    return " · ".join([*parts, censored, f"{counted(dropped, 'row')} dropped"])
 
 
 def _problem(error: LedgerError) -> str:
