@@ -13,7 +13,7 @@ from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.cohort import Cohort
 from coxtui.model.competing import TwoHazards
 from coxtui.model.distributions import ChiSquared
-from coxtui.model.fit import fit
+from coxtui.model.fit import NO_ESTIMATE, Estimate, fit
 from coxtui.model.incidence import Incidence, ObservedIncidence, observe
 from coxtui.model.kaplan_meier import LogRank
 from coxtui.model.prediction import Baseline
@@ -150,6 +150,12 @@ def is_aliased(analysis: Analysis, supposed: Supposed) -> bool:
     in_stratum = () if supposed.stratum is None else ledger.settings.strata or ()
     moved = [variable for variable in supposed.settings if variable.name not in in_stratum]
     return not all(ledger.covariate_of(term).variables.isdisjoint(moved) for term in lost)
+
+
+def rival_estimate(analysis: Analysis, weights: Floats) -> Estimate:
+    """A mix of the β for all that rules the event out."""
+    rival = _rival(analysis)
+    return rival.fit.combined(weights) if rival else NO_ESTIMATE
 
 
 def rival_beta(analysis: Analysis) -> Floats:

@@ -226,8 +226,13 @@ class Support:
             }
         )
 
+    @cached_property
+    def _pools(self) -> bool:
+        """Strata for the number of earlier events have every first event in one."""
+        return self.stratified and bool(np.ptp(self._cohort.risk.stratum[self._cohort.until_first_event]))
+
     def observed_conditions(self, group: Ints) -> tuple[Condition, ...]:
-        own = {Condition.MOVING_GROUPS: self._cohort.changes(group), Condition.POOLED: self.stratified}
+        own = {Condition.MOVING_GROUPS: self._cohort.changes(group), Condition.POOLED: self._pools}
         return _holding(own) + self.probability_conditions
 
     @property

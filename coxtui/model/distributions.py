@@ -9,6 +9,7 @@ import numpy as np
 from coxtui.model.arrays import Floats
 
 Z95 = 1.959963984540054  # the normal distribution's 97.5th percentile
+SIGNIFICANT = 0.05
 PROFILE_DROP = Z95**2 / 2  # how far the log likelihood falls at the ends of a 95% interval
 
 
@@ -19,6 +20,10 @@ class ChiSquared:
     statistic: float
     df: int
     p: float
+
+
+class Overstated(ChiSquared):
+    """A test whose p is as others compute it, but is known to be far too small on so little data."""
 
 
 def chi_squared(statistic: SupportsFloat, df: int) -> ChiSquared:

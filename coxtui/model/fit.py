@@ -91,7 +91,7 @@ class Peak:
             return chi_squared(beta @ self.top.information @ beta, len(beta))
         if np.isnan(self.standard_errors).any():
             return chi_squared(np.nan, len(beta))
-        return robust.quadratic_test(beta, self.variance, self.covariance)
+        return robust.wald_test(beta, self.cluster_pulls, self.covariance)
 
 
 @dataclass(frozen=True, eq=False)

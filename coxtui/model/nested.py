@@ -36,5 +36,4 @@ def _wald(fitted: Fit, terms: list[int]) -> ChiSquared:
     if peak is None or not terms or np.isnan(fitted.se[terms]).any():
         return chi_squared(np.nan, len(terms))
     lines = [peak.terms.index(term) for term in terms]
-    block = np.ix_(lines, lines)
-    return robust.quadratic_test(peak.top.beta[lines], peak.variance[block], peak.covariance[block])
+    return robust.wald_test(peak.top.beta[lines], peak.cluster_pulls[lines], peak.covariance[np.ix_(lines, lines)])

@@ -33,6 +33,7 @@ class Proportionality:
     """
 
     terms: dict[int, ChiSquared]
+    beyond_others: dict[int, ChiSquared]  # of each term's drift, with the other terms free to drift too
     overall: ChiSquared
     time: Floats
     scale: Floats  # 1 − S(t−), from one Kaplan–Meier curve
@@ -78,11 +79,22 @@ def proportionality(peak: Peak) -> Proportionality:
             return robust.score_test(by_cluster[lines], block)
         return chi_squared(score[lines] @ np.linalg.solve(block, score[lines]), len(lines))
 
+    def test_beyond_others(line: int) -> ChiSquared:
+        """This line of the inverse takes out of the term's score what the others' drift accounts for."""
+        if np.isnan(overall.p):
+            return chi_squared(np.nan, 1)
+        mix = np.linalg.inv(variance)[[line]]
+        if by_cluster is not None:
+            return robust.score_test(mix @ by_cluster, mix[:, [line]])
+        return chi_squared((mix[0] @ score) ** 2 / mix[0, line], 1)
+
+    overall = test(list(range(len(x))))
     order = np.argsort(risk.time[risk.event_rows], kind="stable")
     scaled = (peak.top.beta[:, None] + len(order) * peak.covariance @ schoenfeld[:, order]) / peak.spread[:, None]
     return Proportionality(
         terms={term: test([line]) for line, term in enumerate(peak.terms)},
-        overall=test(list(range(len(x)))),
+        beyond_others={term: test_beyond_others(line) for line, term in enumerate(peak.terms)},
+        overall=overall,
         time=risk.time[risk.event_rows][order],
         scale=scale[risk.event_step][order],
         residuals=dict(zip(peak.terms, scaled, strict=True)),

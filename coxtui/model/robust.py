@@ -4,8 +4,10 @@ import numpy as np
 
 from coxtui.model.arrays import Floats, few_values
 from coxtui.model.cohort import Cohort
-from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Overstated, chi_squared
 from coxtui.model.newton import independent
+
+_ENOUGH_FOR_SEVERAL = 50  # clusters
 
 
 def cluster_sums(cohort: Cohort, residuals: Floats) -> Floats:
@@ -30,6 +32,17 @@ def quadratic_test(values: Floats, variance: Floats, usual_variance: Floats) -> 
     if len(independent(variance, 1e-10 * np.diag(usual_variance))) < len(values):
         return chi_squared(np.nan, len(values))
     return chi_squared(values @ np.linalg.solve(variance, values), len(values))
+
+
+def wald_test(beta: Floats, pulls: Floats, usual_variance: Floats) -> ChiSquared:
+    """From each cluster's pull on each β. With few, a test of several at once often finds what is not there."""
+    test, clusters = quadratic_test(beta, pulls @ pulls.T, usual_variance), pulls.shape[1]
+    if test.df > 1 and clusters < _ENOUGH_FOR_SEVERAL and test.p < SIGNIFICANT:
+        # With the clusters' spread taken about 0, as the score test takes it, and not about their mean.
+        guarded = chi_squared(test.statistic / (1 + test.statistic / clusters), test.df)
+        if guarded.p >= SIGNIFICANT:
+            return Overstated(test.statistic, test.df, test.p)
+    return test
 
 
 def score_test(sums: Floats, information: Floats) -> ChiSquared:

@@ -248,4 +248,4 @@ async def test_with_dates_and_no_time_enter_alone_finds_the_two_columns():
         app.shows(f"As of {date.today()}", "8 events · 4 censored ·")
         await app.pick("As of")
         await app.answer("2020-03-09")
-        app.shows("6 events · 6 censored (2 closed after As of)")
+        app.shows("6 events · 6 censored", "include 2 that closed after the As of date")

@@ -28,7 +28,7 @@ OPPOSITE = simulated(lambda x, team, size: x * (1 - 2 * team))
     [
         (OPPOSITE, "groups", ["x", "team"], "differ by more than chance"),
         (LINE, "groups", ["x", "team", "size"], "differ by no more than chance"),
-        ("bladder", "groups", ["thiotepa", "tumours"], "some groups have too little data"),
+        ("bladder", "groups", ["thiotepa", "tumours"], "as there is too little data"),
         (LINE, "leave-out", ["size", "x"], "Without size the fit is clearly worse"),
         (LINE, "leave-out", ["team", "size", "x"], "not clearly worse"),
         (BENT, "shape", ["size", "x"], "fits clearly better"),

@@ -68,10 +68,10 @@ async def test_a_name_that_the_system_rejects_is_refused(cli):
 async def test_the_app_shows_it_and_saves_it():
     async with opened("leukemia") as app:
         await app.press("R")
-        app.shows("hazard ratio of")
+        app.shows("hazard ratio is 4.82")
         await app.press("enter")
         await app.answer("mine.html")
-    assert "hazard ratio of" in Path("mine.html").read_text(encoding="utf-8")
+    assert "hazard ratio is 4.82" in Path("mine.html").read_text(encoding="utf-8")
 
 
 def test_a_columns_other_levels_are_not_left_out(cli):

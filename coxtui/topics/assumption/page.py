@@ -44,7 +44,7 @@ def document(state: State) -> Document:
     found = stories(analysis, state.term, state.own(AssumptionView).share)
     filled = [Stretch(0, found.altered, Tone.KNOB, "█")] if found.altered else []
     dial = Lane(
-        f"{found.altered:,} of the {censored:,} censored",
+        f"{found.altered:,} of the {censored:,} {'left at risk' if analysis.support.repeats else 'censored'}",
         [Stretch(0, censored, Tone.DIM, "░"), *filled],
         tone=Tone.BOLD,
     )
@@ -69,11 +69,17 @@ def document(state: State) -> Document:
             *asides(
                 "Censoring at a fixed export date is usually harmless. "
                 f"Losing the {words.cases} that were going badly is not.",
-                f"Here {numbers.percent(censored / analysis.cohort.cases.count)} end censored; the fewer, "
-                "the less it matters.",
+                _how_many(voice, censored),
             ),
         ],
     )
+
+
+def _how_many(voice: Voice, censored: int) -> str:
+    if voice.analysis.support.repeats:
+        return f"As {voice.words.event} can recur, follow-up is cut short even after it."
+    share = numbers.percent(censored / voice.analysis.cohort.cases.count)
+    return f"Here {share} end censored; the fewer, the less it matters."
 
 
 def _sides(voice: Voice, found: Stories) -> tuple[str, str]:

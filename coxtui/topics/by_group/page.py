@@ -89,7 +89,7 @@ def _verdict(found: ByGroup) -> str:
     result = numbers.test_result(found.test)
     match Evidence.of(found.test):
         case Evidence.UNTESTABLE:
-            return "There is no test of whether they differ, as some groups have too little data."
+            return "There is no test of whether they differ, as there is too little data."
         case Evidence.FOUND:
             return f"The ratios differ by more than chance would readily give ({result})."
         case Evidence.NOT_FOUND:

@@ -22,7 +22,7 @@ from coxtui.document.parts import (
     asides,
     said,
 )
-from coxtui.document.text import Tone
+from coxtui.document.text import Tone, joined
 from coxtui.model.arrays import Floats
 from coxtui.session import controls
 from coxtui.session.commands import Command, Hint, single
@@ -71,7 +71,8 @@ def document(state: State) -> Document:
     if state.analysis.support.competes:
         means = said(mean)
     else:
-        means = asides(f"{mean} The two means differ by the dotted area between the curves.")
+        area = "The two means differ by the dotted area between the curves."
+        means = asides(joined(mean, area if if_ready(partial(_has_area, state, has_model)) else ""))
     if not has_model:
         return Document(picture, [*sentences, *(means if views else [])], TITLE, steady_lines=3)
     return Document(
@@ -92,11 +93,19 @@ def _shown_until(state: State) -> float:
     return zoom.shown_until(state, HorizonView, charts.around_horizon(state))
 
 
+def _has_area(state: State, is_model: bool) -> bool:
+    """It is the difference between the means, so it is drawn only where that is given."""
+    pair = _model(state) if is_model else observed_pair(state)
+    if state.analysis.support.competes or any(curve.reach.at(state.horizon) for curve in pair):
+        return False
+    return is_model or not curves.observed(state.analysis, state.term).incomparable(state.pair)
+
+
 def _chart(state: State, is_model: bool) -> Chart:
     voice, horizon, until = Voice.of(state), state.horizon, _shown_until(state)
     pair, label = (_model(state), voice.model_label) if is_model else (observed_pair(state), voice.short_label)
     layers = [*pair_stairs(state, pair, list(map(label, state.pair))), Upright(horizon, Tone.KNOB, "┊")]
-    if not state.analysis.support.competes and not any(curve.reach.at(horizon) for curve in pair):
+    if _has_area(state, is_model):
 
         def both(times: Floats) -> Floats:
             return np.where(times <= horizon, [charts.group_heights(curve, True)(times) for curve in pair], np.nan)

@@ -178,7 +178,8 @@ def _summary(state: State) -> Summary:
     both = f"HR {crude} alone, and {adjusted} adjusted"
     if found.shift is not Shift.REVERSES:
         return Summary(Outcome.TOLD, both)
-    advice = "The groups differ in the other covariates, so the observed figures mislead."
+    others = "the other covariates" if len(state.ledger.covariates) > 1 else clip(state.ledger.strata_name, 24)
+    advice = f"The groups differ in {others}, so the observed figures mislead."
     return Summary(Outcome.CAUTION, f"{both}: it reverses", advice)
 
 

@@ -1,8 +1,7 @@
 """The test for a ratio that drifts, and the ratio early and late."""
 
 import math
-
-import numpy as np
+from typing import NamedTuple
 
 from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.jobs import result
@@ -21,29 +20,47 @@ def proportionality(analysis: Analysis) -> proportional.Proportionality | None:
     return proportional.proportionality(peak) if peak and peak.terms else None
 
 
+class _Tests(NamedTuple):
+    """Kept apart from the residuals, which are as large as the ledger."""
+
+    terms: dict[int, ChiSquared]
+    beyond_others: dict[int, ChiSquared]
+    overall: ChiSquared
+
+
 @result("Testing proportional hazards", fit_passes(1))
-def _tests(analysis: Analysis) -> tuple[dict[int, ChiSquared], ChiSquared]:
-    """For each term, and for all. They are kept apart from the residuals, which are as large as the ledger."""
+def _tests(analysis: Analysis) -> _Tests:
     found = proportionality(analysis)
-    return (found.terms, found.overall) if found else ({}, UNTESTED)
+    return _Tests(found.terms, found.beyond_others, found.overall) if found else _Tests({}, {}, UNTESTED)
 
 
 def drift_test(analysis: Analysis, term: int) -> ChiSquared:
-    terms = _tests(analysis)[0]
+    terms = _tests(analysis).terms
     return terms.get(term, UNTESTED) if analysis.fit().estimate(term).finite else UNTESTED
 
 
 def overall_test(analysis: Analysis) -> ChiSquared:
-    return _tests(analysis)[1]
+    return _tests(analysis).overall
+
+
+def _found(tests: dict[int, ChiSquared]) -> list[int]:
+    """The clearest first."""
+    found = (term for term, test in tests.items() if Evidence.of(test) is Evidence.FOUND)
+    return sorted(found, key=lambda term: -tests[term].statistic)
+
+
+def drift_sources(analysis: Analysis, term: int) -> list[int]:
+    """A term's test also picks up the drift of those that go with it. These are they, if they account for all of it."""
+    tests = _tests(analysis)
+    alone, own = _found(tests.terms), _found(tests.beyond_others)
+    return [each for each in own if each in alone] if term in alone and term not in own else []
 
 
 def drifting_terms(analysis: Analysis) -> list[int]:
-    """If the test of all together finds any: the one with the clearest drift, and then any others that have one."""
-    terms, overall = _tests(analysis)
-    if Evidence.of(overall) is not Evidence.FOUND:
+    """Those with a clear drift of their own, if the test of all together finds any."""
+    if Evidence.of(overall_test(analysis)) is not Evidence.FOUND:
         return []
-    clearest, *others = sorted(terms, key=lambda term: -np.nan_to_num(terms[term].statistic))
-    return [clearest, *(term for term in others if Evidence.of(terms[term]) is Evidence.FOUND)]
+    return [term for term in _found(_tests(analysis).terms) if not drift_sources(analysis, term)]
 
 
 @result("Smoothing the residuals", 8)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.chart import Axis, Band, Chart, Dots, Heights, Layer, Level, Mark, Scale, Trace, Upright
 from coxtui.document.parts import Document, Forest, Later, Row, Table, asides, said
@@ -75,12 +76,21 @@ def _verdict(voice: Voice) -> list[str]:
                 f"The test finds no clear evidence of {change} ({numbers.p_equals(test.p)}). "
                 "That does not show that hazards are proportional."
             ]
+        case Evidence.FOUND if sources := findings.drift_sources(voice.analysis, voice.term):
+            return [
+                f"The test finds a change over time ({numbers.p_equals(test.p)}), but that in the ratio for "
+                f"{_names(voice, sources)} can account for it, and can sway this ratio too."
+            ]
         case Evidence.FOUND:
             return [
                 f"The test finds evidence of {change} ({numbers.p_equals(test.p)}), so one HR is only an average.",
                 f"That can happen with no change for any one {voice.words.case}: those most prone to the event leave "
                 "first, so the groups that remain are no longer alike.",
             ]
+
+
+def _names(voice: Voice, terms: list[int]) -> str:
+    return and_list(at_most(3, [Voice(voice.analysis, term).term_name for term in terms]))
 
 
 def tests_table(voice: Voice) -> Table:
@@ -175,43 +185,51 @@ def _test(state: State) -> Working:
 def _overall_summary(state: State) -> Summary:
     """One term of a spline or a product means little alone."""
     overall = findings.overall_test(state.analysis)
-    if terms := findings.drifting_terms(state.analysis):
-        name = clip(state.ledger.covariate_of(terms[0]).name, 24)
-        return Summary(
-            Outcome.CAUTION,
-            f"Ratios change over time, most clearly for {name} ({numbers.p_equals(overall.p)} overall)",
-            "The model takes them to be steady, so its own figures may be off.",
-        )
-    if Evidence.of(overall) is Evidence.UNTESTABLE:
-        return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
-    return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(overall.p)} overall)")
+    p = f"({numbers.p_equals(overall.p)} overall)"
+    match Evidence.of(overall):
+        case Evidence.UNTESTABLE:
+            return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
+        case Evidence.NOT_FOUND:
+            return Summary(Outcome.NOTHING_FOUND, f"No clear change over time {p}")
+        case Evidence.FOUND:
+            which = "though no one of them clearly does"
+            if terms := findings.drifting_terms(state.analysis):
+                which = f"most clearly for {clip(state.ledger.covariate_of(terms[0]).name, 24)}"
+            advice = "The model takes them to be steady, so its own figures may be off."
+            return Summary(Outcome.CAUTION, f"Ratios change over time, {which} {p}", advice)
 
 
 def _summary(state: State) -> Summary:
-    if not state.analysis.support.has_one_ratio(state.term):
+    analysis, voice = state.analysis, Voice.of(state)
+    if not voice.has_one_ratio:
         return _overall_summary(state)
-    test = findings.drift_test(state.analysis, state.term)
+    test, overall = findings.drift_test(analysis, state.term), findings.overall_test(analysis)
+    sources = findings.drift_sources(analysis, state.term)
+    others = sources or [term for term in findings.drifting_terms(analysis) if term != state.term]
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
-        case Evidence.NOT_FOUND if others := findings.drifting_terms(state.analysis):
-            names = and_list(at_most(3, [Voice(state.analysis, other).term_name for other in others]))
+        case Evidence.FOUND if not sources:
+            also = f", and so does that for {_names(voice, others)}" if others else ""
+            advice = "One ratio is then only an average"
+            if Condition.AVERAGED not in analysis.support.model_conditions:  # or the observed ones may be confounded
+                advice += ", and the observed shares and times say more than the model's"
+            text = f"The ratio changes over time ({numbers.p_equals(test.p)}){also}"
+            return Summary(Outcome.CAUTION, text, f"{advice}.")
+        case _ if others:
+            names = _names(voice, others)
             finding = (
                 f"Another ratio, for {names}, changes" if len(others) == 1 else f"Other ratios, for {names}, change"
             )
             return Summary(
                 Outcome.CAUTION,
-                f"{finding} over time ({numbers.p_equals(findings.overall_test(state.analysis).p)} overall)",
+                f"{finding} over time ({numbers.p_equals(overall.p)} overall)",
                 "The model gives each term one ratio at all times, so figures that rest on that may be off.",
             )
-        case Evidence.NOT_FOUND:
+        case _ if Evidence.of(overall) is Evidence.FOUND:
+            return _overall_summary(state)
+        case _:
             return Summary(Outcome.NOTHING_FOUND, f"No clear change over time ({numbers.p_equals(test.p)})")
-        case Evidence.FOUND:
-            return Summary(
-                Outcome.CAUTION,
-                f"The ratio changes over time ({numbers.p_equals(test.p)})",
-                "One ratio is then only an average, and the observed shares and times say more than the model's.",
-            )
 
 
 def _early_and_late(state: State) -> Forest:

@@ -2,12 +2,13 @@
 
 import math
 
+from coxtui.analysis import curves
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.text import capital, joined
 from coxtui.topics.report.doubts import Doubt, doubt_about
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
+from coxtui.topics.shared.ratio import Direction, Evidence, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
 
 _AS_A_MULTIPLE = math.log(2)  # above this β, a ratio reads better than a percentage
@@ -19,6 +20,8 @@ def _change(beta: float) -> str:
         return f"{numbers.ratio(beta, 1)} times as high"
     change = abs(math.expm1(beta))
     share = numbers.percent(change) if change >= 0.01 else f"{numbers.plain(100 * change, 2)}%"
+    if beta > 0 and change > 0.99:  # unlike a share, a rise can round to 100%
+        share = f"{change:.0%}"
     return f"{share} {'higher' if beta > 0 else 'lower'}"
 
 
@@ -62,9 +65,30 @@ def _warning(voice: Voice) -> str:
             cause = f"the link with {voice.name} seems to bend"
         case Doubt.DRIFTS:
             cause = "the ratio seems to change over time"
+        case Doubt.ANOTHER_DRIFTS:
+            cause = "another of the model's ratios seems to change over time"
         case None:
             return ""
     return f"One figure may mislead here, as {cause} (see Cautions)."
+
+
+def rival_rate(voice: Voice) -> str:
+    """If the competing endings' rate clearly differs too, the event's ratio does not say who has more of the event."""
+    gap = voice.analysis.pair_contrast(voice.term)
+    if not (voice.analysis.support.competes and _has_ratio(voice)) or gap is None:
+        return ""
+    rival = curves.rival_estimate(voice.analysis, gap)
+    if Evidence.of(rival.wald) is not Evidence.FOUND:
+        return ""
+    own, base = voice.analysis.groups(voice.term).pair(voice.term)
+    than = "as" if rival.beta > _AS_A_MULTIPLE else "than"
+    sides = f"{voice.group(own)} {than} for {voice.group(base)}"
+    if not voice.compares_two:
+        sides = voice.model_pair(f"{than} for")
+    text = f"The rate of {voice.rivals}, which rules {voice.words.event} out, is {_change(rival.beta)} for {sides}."
+    if rival.beta * voice.analysis.fit().combined(gap).beta > 0:
+        text += f" So the side with the higher {voice.rate} may still end up with less of {voice.words.event}."
+    return text
 
 
 def hazard_ratio(voice: Voice) -> str:
@@ -72,7 +96,7 @@ def hazard_ratio(voice: Voice) -> str:
         return ""
     ratio, words = fitted_ratio(voice.analysis, voice.term), voice.words
     return joined(
-        f"That is a hazard ratio of {voice.ratio(ratio.estimate.beta)} ({ratio_words.interval(voice, ratio)}).",
+        f"The hazard ratio is {voice.ratio(ratio.estimate.beta)} ({ratio_words.interval(voice, ratio)}).",
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         "after the same length of follow-up; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",

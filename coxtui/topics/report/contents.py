@@ -21,7 +21,7 @@ from coxtui.session import moves
 from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
 from coxtui.session.typed_numbers import TypedTime
-from coxtui.topics.curves.words import method
+from coxtui.topics.curves.words import method, withheld_for
 from coxtui.topics.horizon.pair import model_pair, observed_pair, pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
@@ -72,6 +72,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     parts += said(
         telltale.warning(voice),
         answer.in_a_sentence(voice),
+        answer.rival_rate(voice),
         _what_the_event_is(state),
         beyond_the_pair.products(state),
         answer.hazard_ratio(voice),
@@ -219,9 +220,14 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
         return f" (95% interval: {' to '.join(amount(end, unit, less) for end in ends)})"
 
     shares = [numbers.percent(side.probability.estimate) for side in (found.own, found.base)]
-    texts = [
+    in_shares = (
         f"{'In the model' if source.is_model else 'As observed'}, the share that {voice.words.happened} by "
-        f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}.",
+        f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}."
+    )
+    if gap.estimate == 0:
+        return f"{in_shares} Up to then, their mean times are the same."
+    texts = [
+        in_shares,
         f"Up to then, {own} goes with {amount(gap.estimate / 100, voice.per_length_unit, 'fewer')} "
         f"{voice.length_units} {voice.waiting} on average. For each 100 {voice.words.cases}, that is "
         f"{amount(gap.estimate, voice.per_length_unit, 'fewer')} {voice.length_units}"
@@ -260,7 +266,11 @@ def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:
 def _withheld(state: State, horizons: Sequence[float]) -> list[str]:
     analysis, voice, horizon = state.analysis, Voice.of(state), max(horizons)
     seen, texts = intervals.observed(analysis, state.term, state.pair, horizon), []
-    if unsupported := seen.difference.withheld:
+    unsupported = seen.difference.withheld
+    if bool(seen.own.withheld) != bool(seen.base.withheld):
+        assert unsupported
+        texts.append(withheld_for(voice, state.pair[0 if seen.own.withheld else 1], unsupported).text)
+    elif unsupported:
         texts.append(claims.withheld(voice, unsupported, "some observed figures").text)
     unsupported_model = curves.model_reach(analysis, state.term, None).at(horizon)
     if (

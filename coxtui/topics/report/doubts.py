@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.topics.proportional.findings import drift_test
+from coxtui.topics.proportional.findings import drift_sources, drift_test
 from coxtui.topics.shape.findings import shape, straight_lines
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.stability.findings import swaying_values
@@ -13,6 +13,7 @@ class Doubt(Enum):
     EXTREME_VALUES = auto()
     BENDS = auto()
     DRIFTS = auto()
+    ANOTHER_DRIFTS = auto()
 
 
 def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
@@ -22,4 +23,6 @@ def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
     is_a_line = analysis.ledger.covariate_of(term) in straight_lines(analysis)
     if is_a_line and Evidence.of(shape(analysis, term).test) is Evidence.FOUND:
         return Doubt.BENDS
+    if drift_sources(analysis, term):
+        return Doubt.ANOTHER_DRIFTS
     return Doubt.DRIFTS if Evidence.of(drift_test(analysis, term)) is Evidence.FOUND else None

@@ -8,7 +8,7 @@ from coxtui.analysis.analysis import Analysis, fit_passes
 from coxtui.analysis.groups import MOST_VALUES
 from coxtui.analysis.jobs import result
 from coxtui.model.arrays import Floats, few_values
-from coxtui.model.distributions import ChiSquared
+from coxtui.model.distributions import ChiSquared, chi_squared
 from coxtui.model.fit import Fit, fit
 from coxtui.model.nested import leaving_out, with_terms
 from coxtui.model.spline import Spline
@@ -51,6 +51,8 @@ def shape(analysis: Analysis, term: int) -> Shape:
     bent = with_terms(cohort, cohort.x, spline.lines(values))
     larger = fit(bent)
     test = leaving_out(bent, larger, range(cohort.terms, bent.terms), analysis.fit())
+    if larger.unbounded != analysis.fit().unbounded:  # so few events that a bend can be drawn through them all
+        test = chi_squared(np.nan, test.df)
     ordered = np.sort(values)
     low, middle, high = ordered[(np.array([0.01, 0.5, 0.99]) * (len(ordered) - 1)).round().astype(int)]
     at = np.linspace(low, high, _POINTS)

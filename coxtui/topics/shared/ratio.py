@@ -9,12 +9,10 @@ import numpy as np
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
 from coxtui.files.ledger import Ledger
-from coxtui.model.distributions import ChiSquared
+from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Overstated
 from coxtui.model.fit import Estimate, Fit
 from coxtui.model.robust import fewest_clusters
 from coxtui.model.terms import Form
-
-SIGNIFICANT = 0.05
 
 
 class Method(StrEnum):
@@ -37,7 +35,7 @@ class Evidence(Enum):
 
     @classmethod
     def of(cls, test: ChiSquared) -> Evidence:
-        if math.isnan(test.p):
+        if math.isnan(test.p) or isinstance(test, Overstated):
             return cls.UNTESTABLE
         return cls.FOUND if test.p < SIGNIFICANT else cls.NOT_FOUND
 

@@ -120,6 +120,7 @@ def missing_estimate(voice: Voice) -> str:
     analysis, name = voice.analysis, voice.term_name
     fit = analysis.fit()
     extreme, way = ("highest", "grows") if fit.estimate(voice.term).heading > 0 else ("lowest", "falls")
+    along = ""
     match absence(analysis, voice.term):
         case Absence.ALIASED:
             return (
@@ -134,13 +135,16 @@ def missing_estimate(voice: Voice) -> str:
             scarce = scarcer_group(analysis, voice.term)
             assert scarce
             cause = f"There are no events among {voice.group(scarce.group)}"
+            if len(voice.covariate.levels) > 2 and scarce.group == voice.variable.reference:
+                along = " for all the levels with events together"
         case Absence.SEPARATES_ALONE:
             cause = _separation(voice, extreme)
         case Absence.SEPARATES_WITH_OTHERS:
             together = and_list([voice.ledger.term_names[each] for each in fit.unbounded])
             cause = f"Every event fell to {voice.words.a_case} with the most extreme mix of {together} in its risk set"
+            along = ", if the others move with it"
     return (
-        f"{name} has no finite estimate. {cause}, so the likelihood rises for ever as β {way}. "
+        f"{name} has no finite estimate. {cause}, so the likelihood rises for ever as β {way}{along}. "
         "This is called separation."
     )
 

@@ -58,7 +58,7 @@ def purpose(voice: Voice, in_brief: bool = False) -> str:
         return answer
     others = [each.name for each in voice.ledger.covariates if each != voice.covariate]
     if len(voice.covariate.levels) > 2:
-        others.insert(0, f"the other values of {voice.name}")
+        others.append(f"{voice.name}'s other values")
     allowing = ""
     if others:
         allowing = f" The weights already allow for {and_list(others) if len(others) < 4 else 'the other covariates'}."

@@ -37,6 +37,8 @@ def _row(voice: Voice, scan: Scan, index: int) -> Row:
 
 def _verdict(voice: Voice, scan: Scan) -> str:
     best = voice.beta(scan.best)
+    if voice.analysis.cohort.terms > 1 and voice.term in voice.analysis.fit().unbounded:
+        return f"No point of this grid is the answer. {ratio_words.missing_estimate(voice)}"
     if shape_of(scan) is Shape.FLAT:
         return "The likelihood is the same at every β, so there is no best."
     if shape_of(scan) is Shape.RISING_AT_EDGE:

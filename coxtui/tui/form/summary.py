@@ -33,9 +33,10 @@ def _counts(ledger: Ledger) -> str:
         parts.append(f"{np.count_nonzero(cohort.competing):,} competing")
     dropped = len(ledger.table) - len(ledger.recorded.source)
     censored = f"{np.count_nonzero(cohort.censored):,} censored"
+    text = " · ".join([*parts, censored, f"{counted(dropped, 'row')} dropped"])
     if late := ledger.reading.closed_late:
-        censored += f" ({late:,} closed after As of)"
-    return " · ".join([*parts, censored, f"{counted(dropped, 'row')} dropped"])
+        text += f"\nThe censored include {late:,} that closed after the As of date."
+    return text
 
 
 def _problem(error: LedgerError) -> str:

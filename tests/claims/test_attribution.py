@@ -1,0 +1,143 @@
+"""Verdicts that could blame the wrong term, or rest on too little."""
+
+import numpy as np
+import pytest
+
+from coxtui import api
+from coxtui.model.distributions import Overstated
+from coxtui.model.fit import fit
+from coxtui.model.robust import wald_test
+from coxtui.topics.shared.ratio import Evidence
+from tests.support import page_words, write
+
+
+def table(**columns):
+    rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+    return "\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows), ""])
+
+
+def times(random, early, late):
+    """With one log rate up to time 0.5, and another after it."""
+    wait, first = random.exponential(size=len(early)), np.exp(early)
+    return np.where(wait < first / 2, wait / first, 0.5 + (wait - first / 2) / np.exp(late)).round(5) + 0.001
+
+
+def three_levels(b_drifts, cases=600):
+    random, level = np.random.default_rng(2), np.arange(cases) % 3
+    time = times(random, np.array([0, 0.7, 1.0])[level], np.array([0, -1.0 if b_drifts else 0.7, -1.0])[level])
+    return table(time=time, event=np.ones(cases, int), g=np.array(list("ABC"))[level], z=random.integers(2, size=cases))
+
+
+@pytest.mark.parametrize("b_drifts", [True, False])
+def test_one_levels_drift_is_not_laid_on_another(b_drifts):
+    report, page = (page_words(three_levels(b_drifts), name, covariates=["g"]) for name in ("report", "proportional"))
+    assert ("The ratio changes over time" in report) == ("and so does that for g=C" in report) == b_drifts
+    assert ("Another ratio, for g=C, changes over time" in report) != b_drifts
+    assert ("another of the model's ratios seems to change" in report) != b_drifts
+    assert ("that in the ratio for g=C can account for it" in page) != b_drifts
+
+
+@pytest.mark.parametrize(("covariates", "said"), [(["g"], True), (["g", "z"], False)])
+def test_observed_figures_are_preferred_only_if_the_model_adjusts_for_nothing(covariates, said):
+    report = page_words(three_levels(True), "report", covariates=covariates)
+    assert "One ratio is then only an average" in report
+    assert ("observed shares and times say more" in report) == said
+
+
+def test_a_term_is_never_its_own_other_ratio():
+    mixed = 0
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        a, b = random.integers(2, size=(2, 150))
+        drift = 0.25 * (a + b)
+        text = table(time=times(random, drift, -drift), event=np.ones(150, int), a=a, b=b)
+        said = page_words(text, "checks", covariates=["a", "b"])
+        assert "Another ratio, for a" not in said
+        if mixed := "though no one of them clearly does" in said:
+            break
+    assert mixed
+
+
+@pytest.mark.parametrize(("rival", "named", "warned"), [(2.0, True, True), (-2.0, True, False), (0.0, False, False)])
+def test_the_report_says_when_the_competing_rate_differs_too(rival, named, warned):
+    random, x = np.random.default_rng(1), np.arange(400) % 2
+    own, other = (random.exponential(np.exp(-beta * x)) for beta in (0.7, rival))
+    text = table(time=np.minimum(own, other).round(5) + 0.001, status=np.where(own < other, "well", "died"), x=x)
+    report = page_words(text, "report", event_value="well", competing=["died"])
+    assert ("The rate of “died”, which rules the event out, is" in report) == named
+    assert ("may still end up with less of the event" in report) == warned
+
+
+def test_a_spline_that_runs_through_three_events_is_not_a_bend():
+    age = np.arange(30, 60)
+    text = table(time=np.where(np.isin(age, (44, 45, 46)), 47 - age, 9), event=np.isin(age, (44, 45, 46)) * 1, age=age)
+    assert "too little data to test it against a spline" in page_words(text, "shape")
+
+
+@pytest.mark.parametrize("clusters", [3, 5, 8, 12])
+def test_with_few_clusters_noise_is_seldom_a_bend(clusters):
+    random, tests = np.random.default_rng(clusters), []
+    for _ in range(60):
+        text = table(
+            time=random.exponential(10, 120).round(3) + 0.01,
+            event=np.ones(120, int),
+            age=random.normal(60, 8, 120).round(),
+            ward=np.arange(120) % clusters,
+        )
+        tests.append(api.shape(api.load(write(text), covariates=["age"], cluster="ward"))[0].test)
+    found = np.mean([Evidence.of(test) is Evidence.FOUND for test in tests])
+    assert found < 0.1 < np.mean([test.p < 0.05 for test in tests])
+
+
+@pytest.mark.parametrize(("size", "clusters", "trusted"), [(1.5, 12, False), (9, 12, True), (1.5, 50, True)])
+def test_a_joint_wald_test_keeps_its_figures_and_is_trusted_if_strong_or_on_many_clusters(size, clusters, trusted):
+    angles = np.linspace(0, 2 * np.pi, clusters, endpoint=False)
+    pulls = np.array([np.sin(angles), np.cos(angles)]) * np.sqrt(2 / clusters)
+    test = wald_test(np.array([size, 2.3]), pulls, np.eye(2))
+    assert test.statistic == pytest.approx(size**2 + 2.3**2)
+    assert isinstance(test, Overstated) != trusted
+
+
+@pytest.mark.parametrize(("empty", "together"), [("A", True), ("B", False)])
+def test_a_reference_without_events_sends_the_other_levels_off_together(cli, empty, together):
+    level = np.array(list("ABC") * 10)
+    path = write(table(time=np.arange(1, 31), event=(level != empty) * 1, g=level))
+    assert len(fit(api.load(path).cohort).unbounded) == 1 + together
+    said = " ".join(cli("scan", path).out.split())
+    assert "No point of this grid is the answer" in said
+    assert ("for all the levels with events together" in said) == together
+
+
+def test_the_report_names_the_group_whose_follow_up_ends_and_each_groups_first_entry():
+    x, time = np.arange(60) % 2, 10.0 + np.arange(60) // 2
+    short = table(time=np.where(x, time / 10, time), event=(np.arange(60) < 50) * 1, x=x)
+    assert "Observed figures for x = 1 are not given: follow-up ends at time 3.9" in page_words(short, "report")
+    late = table(entry=np.where(x, 5, 2), time=time, event=np.ones(60, int), x=x)
+    assert "first entry: time 5 (x = 1) and time 2 (x = 0)" in page_words(late, "report")
+
+
+def test_the_default_horizon_leaves_the_means_room_to_differ(cli):
+    path = write(table(time=[1] * 12 + [2, 2, 3, 3], event=[1] * 16, x=[1] * 8 + [0] * 8))
+    assert cli("curves", path, "--json").json["horizon"] == 2
+    assert "their mean times are the same" in " ".join(cli("report", path, "--horizon", 1).out.split())
+
+
+@pytest.mark.parametrize(("ledger", "drawn"), [("leukemia", True), ("heart-waiting", False)])
+def test_the_area_between_the_curves_is_named_only_where_they_are_subtracted(ledger, drawn):
+    assert ("dotted area" in page_words(ledger, "horizon")) == drawn
+
+
+@pytest.mark.parametrize(("ledger", "recurs"), [("bladder", True), ("leukemia", False)])
+def test_cases_that_had_the_event_are_not_called_censored(ledger, recurs):
+    said = page_words(ledger, "assumption")
+    assert ("left at risk" in said) == recurs != ("end censored" in said)
+
+
+@pytest.mark.parametrize(("strata", "pools"), [("earlier", False), ("site", True)])
+def test_first_events_in_one_stratum_pool_nothing(strata, pools):
+    case, second = np.arange(40) // 2, np.arange(40) % 2
+    text = table(
+        id=case, entry=second * (case + 1), time=(case + 1) * (1 + second), event=np.ones(40, int), x=case % 2,
+        earlier=second, site=case % 3,
+    )  # fmt: skip
+    assert ("observed curves pool" in page_words(text, "report", covariates=["x"], strata=[strata])) == pools
