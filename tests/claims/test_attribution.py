@@ -34,7 +34,7 @@ def test_one_levels_drift_is_not_laid_on_another(b_drifts):
     assert ("The ratio changes over time" in report) == ("and so does that for g=C" in report) == b_drifts
     assert ("Another ratio, for g=C, changes over time" in report) != b_drifts
     assert ("another of the model's ratios seems to change" in report) != b_drifts
-    assert ("that in the ratio for g=C can account for it" in page) != b_drifts
+    assert ("a change in the ratio for g=C can account for that" in page) != b_drifts
 
 
 @pytest.mark.parametrize(("covariates", "said"), [(["g"], True), (["g", "z"], False)])

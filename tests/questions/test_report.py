@@ -104,3 +104,11 @@ def test_it_says_how_many_ended_after_the_as_of_date(cli, as_of, said):
     text = " ".join(cli("report", write("opened,closed,x\n" + "".join(rows)), "--as-of", as_of).out.split())
     assert ("as it stood on 2026-02-10. 2 cases ended after that" in text) == said
     assert ("ended after that" in text) == said
+
+
+@pytest.mark.parametrize(
+    ("ledger", "label"),
+    [("bladder", "Mean months before the first"), ("leukemia", "Mean weeks in remission by then")],
+)
+def test_the_row_of_means_says_what_it_counts(cli, ledger, label):
+    assert label in cli("report", ledger).out

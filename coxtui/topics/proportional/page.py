@@ -78,8 +78,8 @@ def _verdict(voice: Voice) -> list[str]:
             ]
         case Evidence.FOUND if sources := findings.drift_sources(voice.analysis, voice.term):
             return [
-                f"The test finds a change over time ({numbers.p_equals(test.p)}), but that in the ratio for "
-                f"{_names(voice, sources)} can account for it, and can sway this ratio too."
+                f"The test finds a change over time ({numbers.p_equals(test.p)}), but a change in the ratio for "
+                f"{_names(voice, sources)} can account for that, and can sway this ratio too."
             ]
         case Evidence.FOUND:
             return [

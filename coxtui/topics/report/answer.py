@@ -85,7 +85,10 @@ def rival_rate(voice: Voice) -> str:
     sides = f"{voice.group(own)} {than} for {voice.group(base)}"
     if not voice.compares_two:
         sides = voice.model_pair(f"{than} for")
-    text = f"The rate of {voice.rivals}, which rules {voice.words.event} out, is {_change(rival.beta)} for {sides}."
+    text = (
+        f"The rate of {voice.rivals}, which rules {voice.words.event} out, "
+        f"is {_change(rival.beta)} for {sides}{voice.held_fixed}."
+    )
     if rival.beta * voice.analysis.fit().combined(gap).beta > 0:
         text += f" So the side with the higher {voice.rate} may still end up with less of {voice.words.event}."
     return text

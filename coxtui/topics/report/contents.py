@@ -174,11 +174,12 @@ def _signed_cost(cost: float) -> str:
 
 def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
     rows = []
+    waiting = "before the first" if voice.analysis.support.repeats else f"{voice.words.at_risk} by then"
     for horizon, found in zip(asked.horizons, source.found, strict=True):
         shares, means = interval_words.compared_rows(voice, found, horizon)
         rows += [
             Row([f"{capital(voice.words.happened)} by {voice.time(horizon)}", *shares.cells[1:]]),
-            Row([f"Mean {voice.length_units} {voice.words.at_risk}, up to then", *means.cells[1:]]),
+            Row([f"Mean {voice.length_units} {waiting}", *means.cells[1:]]),
         ]
         if asked.cost is not None:
             costs = [
