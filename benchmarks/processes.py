@@ -48,8 +48,8 @@ def run(command: list[str], repeats: int, limit: float = 600) -> tuple[float, fl
 
 def side_by_side(commands: list[list[str]], rounds: int, limit: float) -> list[float]:
     """The least seconds of each. They take turns, as the machine's speed drifts; one that is far behind drops out."""
-    best = [run(command, 1, limit)[0] for command in commands]
-    for _ in range(rounds - 1):
+    best = [run(command, 2, limit)[0] for command in commands]  # the first run may find the caches cold
+    for _ in range(rounds - 2):
         for place, command in enumerate(commands):
             if best[place] <= 1.5 * sorted(best)[:2][-1]:
                 best[place] = min(best[place], run(command, 1, limit)[0])
