@@ -78,7 +78,10 @@ class Controller:
             bar = self.bar(width - 2)
             self._size = width, height - len(bar)
             aside = None if self.state.view.working else self.aside(width - 2, height)
-            drawn = frame(self.state, *self._size, aside) if aside else self._foresight.frame(self.state, *self._size)
+            if aside:
+                drawn = frame(self.state, *self._size, aside)
+            else:
+                drawn = self._foresight.frame(self.state, *self._size, wanted)
         self.jobs.wanted = wanted
         return drawn.above(bar) if bar else drawn
 

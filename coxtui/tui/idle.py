@@ -21,7 +21,7 @@ AFTER_REPEATS = 0.05  # longer than the gap between the repeats of a held key
 BETWEEN_PAGES = 0.002
 MOST_REHEARSED = 5000  # rows; for a larger ledger, a bundled one stands in
 SLIDER_KEYS = ("right", "left")
-PAGE_KEYS = ("tab", *"1234567")
+PAGE_KEYS = ("tab", *"1234567", "R")
 
 
 class Idle:

@@ -93,10 +93,12 @@ async def test_workers_bring_the_results_to_the_screen():
 
 def test_a_foreseen_frame_is_used_only_for_the_state_and_size_that_it_was_made_for():
     state, foresight = pressed(open_state(api.load("leukemia")), "n"), Foresight()
-    state.analysis.scan(state.term, state.grid)
+    frame(pressed(state, "n"), 80, 24)  # so that no result is still to come
     for keys, size in (("n", (80, 24)), ("p", (80, 24)), ("n", (100, 30))):
         foresight.prepare(state, partial(pressed, keys="n"), 80, 24)
-        assert foresight.frame(pressed(state, keys), *size).lines == frame(pressed(state, keys), *size).lines
+        assert (
+            foresight.frame(pressed(state, keys), *size, jobs.Asked()).lines == frame(pressed(state, keys), *size).lines
+        )
 
 
 @pytest.mark.parametrize("is_on_screen", [True, False])

@@ -30,3 +30,26 @@ async def test_a_page_is_ready_before_its_key_unless_the_app_shares_its_machine(
     controller.apply(partial(pressed, keys=key))
     assert controller.draw(80, 24).lines == frame(controller.state, 80, 24).lines
     assert bool(drawn_late) != rehearses
+
+
+@pytest.mark.parametrize("arrives_first", [True, False])
+def test_a_frame_that_waits_for_a_result_asks_for_it_and_is_dropped_once_it_comes(arrives_first):
+    controller, to_report = Controller(open_bundled("leukemia")), partial(pressed, keys="R")
+    controller.apply(partial(pressed, keys="5"))
+    controller.draw(80, 200)
+    controller.foresee(to_report)
+
+    def shown_after_work():
+        while job := controller.jobs.next():
+            controller.jobs.run(job)
+            drawn = controller.draw(80, 200)
+        return drawn.lines
+
+    if arrives_first:
+        shown_after_work()
+    controller.apply(to_report)
+    lines = controller.draw(80, 200).lines
+    assert ("still being made" in str(lines)) != arrives_first
+    if not arrives_first:
+        lines = shown_after_work()
+    assert lines == frame(controller.state, 80, 200).lines
