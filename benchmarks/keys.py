@@ -81,6 +81,7 @@ class _Run:
 
     def time(self, name: str, *keys: str, pause: float = _FIRST_FRAME) -> None:
         """A key that changes nothing is not counted."""
+        self._app.listen(0, 0)  # or an earlier frame would pass for the answer
         burst = self._app.answer(*keys, pause=pause)
         self._app.listen(0.05, 0.05)
         floor = median(self._floor.answer(*keys, pause=0.02).seconds for _ in range(3))

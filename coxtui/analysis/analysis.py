@@ -44,7 +44,7 @@ class Analysis:
         support = self.support
         _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying, self.clock
         _ = support.probability_conditions, support.ratio_conditions, support.probabilities, support.hand_made
-        _ = self.risk.at_risk, self.risk.in_time_order
+        _ = self.risk.at_risk, self.risk.in_time_order, self.risk.first_entries
         self._prepare_term(term)
         _ = [column[0] for column in self.ledger.table.columns[:30]]
         return self

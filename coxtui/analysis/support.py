@@ -11,7 +11,7 @@ from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Bools, Ints
 from coxtui.model.hand_made import HandMade, find_hand_made
-from coxtui.model.incidence import Span, first_entries, first_long_gaps, followed_until, yet_to_enter
+from coxtui.model.incidence import Span, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
 from coxtui.model.terms import Form, Variable
 
@@ -243,7 +243,7 @@ class Support:
     def observed_reach(self, risk: RiskSets, arrivals: Bools) -> Reach:
         """Of one pooled curve. `risk` takes either ending as its event, and `arrivals` is in its row order."""
         until = followed_until(risk, risk.event)[0] if len(risk.time) else -np.inf
-        span = Span(float(first_entries(risk)[0]), float(until))
+        span = Span(float(risk.first_entries[0]), float(until))
         gap = Unsupported(Reason.NOBODY_FOLLOWED, float(first_long_gaps(risk, LONG_GAP)[0]))
         return Reach(span, self.probabilities or _thin_start(risk, arrivals)).ending(gap)
 
@@ -252,7 +252,7 @@ class Support:
         cohort, risk = self._cohort, self._cohort.risk
         strata = np.arange(risk.strata) if strata is None else strata
         ends = followed_until(risk, cohort.ended)[strata]
-        span = Span(float(first_entries(risk)[strata].max()), risk.last_time)
+        span = Span(float(risk.first_entries[strata].max()), risk.last_time)
         reach = Reach(span, self.predictions or self._thin_baseline)
         reach = reach.ending(Unsupported(Reason.STRATUM_ENDED, float(ends.min()), int(strata[ends.argmin()])))
         if not self.enters_late:
@@ -278,7 +278,7 @@ class Support:
 
 def different_starts(*risks: RiskSets) -> Unsupported | None:
     """Probabilities can be compared only if they count from the same start, as far as any event can tell."""
-    start = max(first_entries(risk).min() for risk in risks)
+    start = max(risk.first_entries.min() for risk in risks)
     if any((risk.step_time <= start).any() for risk in risks):
         return Unsupported(Reason.OTHER_START, float(start))
     return None

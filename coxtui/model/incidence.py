@@ -85,14 +85,6 @@ def followed_until(risk: RiskSets, ended: Bools) -> Floats:
     return np.where(someone_left & is_used, last, np.inf)
 
 
-def first_entries(risk: RiskSets) -> Floats:
-    """Each stratum's first entry; minus infinity if someone is followed from time zero."""
-    first = np.full(risk.strata, np.inf)
-    if risk.entry is not None:
-        np.minimum.at(first, risk.stratum, risk.entry)
-    return np.where((first > 0) & (first < np.inf), first, -np.inf)
-
-
 def first_long_gaps(risk: RiskSets, share: float) -> Floats:
     """When each stratum first has nobody at risk for more than that share of its follow-up; infinity if never."""
     starts = np.full(risk.strata, np.inf)

@@ -164,6 +164,14 @@ class RiskSets:
     def last_time(self) -> float:
         return float(self.time.max(initial=0.0))
 
+    @cached_property
+    def first_entries(self) -> Floats:
+        """Each stratum's first entry; minus infinity if someone is followed from time zero."""
+        first = np.full(self.strata, np.inf)
+        if self.entry is not None:
+            np.minimum.at(first, self.stratum, self.entry)
+        return np.where((first > 0) & (first < np.inf), first, -np.inf)
+
     def sum_events(self, event_values: Floats) -> Floats:
         """For each step, the sum of a value given for each event."""
         return self._into_steps(event_values) if self.tied else event_values

@@ -44,17 +44,26 @@ class Idle:
         return self._controller.state.analysis.cohort.size <= MOST_REHEARSED
 
     async def _preload(self) -> None:
+        """Importing and drawing are separate steps, as a key waits for the one under way."""
         await asyncio.sleep(AFTER_START)
-        stand_in = open_bundled(DEFAULT) if self._rehearses and not self._is_small else None
-        for name, entry in PAGES.items():
-            if self._has_terminal:  # otherwise the process is a test's, or another program's
-                garbage.exempt_what_is_loaded()
+        for entry in PAGES.values():
+            await self._let_keys_in()
             _ = entry.page
+        if not self._rehearses:
+            return
+        await self._let_keys_in()
+        stand_in = None if self._is_small else open_bundled(DEFAULT)
+        for name in PAGES:
+            await self._let_keys_in()
             if stand_in:
                 self._controller.rehearse(stand_in, partial(show_page, name=name))
-            elif self._rehearses and self._is_small:
+            elif self._is_small:
                 self._controller.foresee(partial(show_page, name=name))
-            await asyncio.sleep(BETWEEN_PAGES)
+
+    async def _let_keys_in(self) -> None:
+        await asyncio.sleep(BETWEEN_PAGES)
+        if self._has_terminal:  # otherwise the process is a test's, or another program's
+            garbage.exempt_what_is_loaded()
 
     def after_frame(self, is_busy: bool) -> None:
         last, self.last_move = self.last_move, None

@@ -27,7 +27,6 @@ from coxtui.document.parts import (
 from coxtui.document.text import Tone, clip
 from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
-from coxtui.model.incidence import first_entries
 from coxtui.model.refusal import Refusal
 from coxtui.session import controls
 from coxtui.session.state import State
@@ -92,7 +91,7 @@ def _hazards(state: State) -> Chart:
     hazard = curves.baseline(analysis, state.term, state.supposed_beta)
     times = hazard.rises_in(stratum)[0]
     end = float(times[int((len(times) - 1) * 0.85)]) or 1.0  # the last few events are too sparse to show a rate
-    start = max(0.0, float(first_entries(risk)[stratum]))
+    start = max(0.0, float(risk.first_entries[stratum]))
     edges = np.linspace(start, end, min(8, max(2, round(math.sqrt(len(times)) * 1.8))) + 1)
     rates, typical = {}, np.array([typical_row(analysis)])
     for group in reversed(state.pair):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip
-from coxtui.model.incidence import Span, first_entries
+from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
 from coxtui.topics.shared.voice import Voice, at_most
@@ -179,7 +179,7 @@ def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, S
 
 def _late_entry(voice: Voice, starts: Sequence[tuple[str, Span]]) -> str:
     words = voice.words
-    starts = starts or [("", Span(float(first_entries(voice.analysis.risk).max())))]
+    starts = starts or [("", Span(float(voice.analysis.risk.first_entries.max())))]
     times = [max(span.since, 0.0) for _, span in starts]
     if not any(times):
         return f"Some {words.cases} enter late, and count only from then."
