@@ -62,6 +62,8 @@ class Idle:
 
     async def _let_keys_in(self) -> None:
         await asyncio.sleep(BETWEEN_PAGES)
+        while self._controller.jobs.running:  # a step that shared the interpreter with it would be a long one
+            await asyncio.sleep(AFTER_START)
         if self._has_terminal:  # otherwise the process is a test's, or another program's
             garbage.exempt_what_is_loaded()
 
