@@ -158,13 +158,6 @@ def rival_estimate(analysis: Analysis, weights: Floats) -> Estimate:
     return rival.fit.combined(weights) if rival else NO_ESTIMATE
 
 
-def rival_beta(analysis: Analysis) -> Floats:
-    """For all that rules the event out. The model's probabilities must not be withheld."""
-    rival = _rival(analysis)
-    assert rival
-    return rival.baseline.beta
-
-
 @result("Finding the baseline hazard", 3, bulky=True)
 def endings(analysis: Analysis) -> list[Ending]:
     """At the fit: the event's, and that of all that competes with it. The probabilities must not be withheld."""

@@ -79,16 +79,18 @@ def proportionality(peak: Peak) -> Proportionality:
             return robust.score_test(by_cluster[lines], block)
         return chi_squared(score[lines] @ np.linalg.solve(block, score[lines]), len(lines))
 
+    overall = test(list(range(len(x))))
+    inverse = None if np.isnan(overall.p) else np.linalg.inv(variance)
+
     def test_beyond_others(line: int) -> ChiSquared:
         """This line of the inverse takes out of the term's score what the others' drift accounts for."""
-        if np.isnan(overall.p):
+        if inverse is None:
             return chi_squared(np.nan, 1)
-        mix = np.linalg.inv(variance)[[line]]
+        mix = inverse[[line]]
         if by_cluster is not None:
             return robust.score_test(mix @ by_cluster, mix[:, [line]])
         return chi_squared((mix[0] @ score) ** 2 / mix[0, line], 1)
 
-    overall = test(list(range(len(x))))
     order = np.argsort(risk.time[risk.event_rows], kind="stable")
     scaled = (peak.top.beta[:, None] + len(order) * peak.covariance @ schoenfeld[:, order]) / peak.spread[:, None]
     return Proportionality(

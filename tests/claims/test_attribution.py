@@ -8,12 +8,13 @@ from coxtui.model.distributions import Overstated
 from coxtui.model.fit import fit
 from coxtui.model.robust import wald_test
 from coxtui.topics.shared.ratio import Evidence
+from tests.claims import ledgers
 from tests.support import page_words, write
 
 
 def table(**columns):
     rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
-    return "\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows), ""])
+    return ledgers.table(",".join(columns), *rows)
 
 
 def times(random, early, late):

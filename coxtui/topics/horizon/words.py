@@ -63,7 +63,7 @@ def _rival_part(state: State) -> str:
     lead = f"They also depend on {voice.rivals}, which rules {voice.words.event} out"
     if gap is None:
         return f"{lead}."
-    return f"{lead} and has its own hazard ratio, {numbers.ratio(float(gap @ curves.rival_beta(state.analysis)))}."
+    return f"{lead} and has its own hazard ratio, {numbers.ratio(curves.rival_estimate(state.analysis, gap).beta)}."
 
 
 def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:

@@ -25,6 +25,15 @@ def _change(beta: float) -> str:
     return f"{share} {'higher' if beta > 0 else 'lower'}"
 
 
+def _sides(voice: Voice, beta: float) -> str:
+    """To follow `_change` and "for"."""
+    between = "as for" if beta > _AS_A_MULTIPLE else "than for"
+    if not voice.compares_two:
+        return voice.model_pair(between)
+    own, base = voice.analysis.groups(voice.term).pair(voice.term)
+    return f"{voice.group(own)} {between} {voice.group(base)}"
+
+
 def _has_ratio(voice: Voice) -> bool:
     finite = voice.analysis.fit().estimate(voice.term).finite
     return voice.has_one_ratio and finite and stand_in_reference(voice.analysis, voice.term) is None
@@ -36,9 +45,7 @@ def in_a_sentence(voice: Voice) -> str:
     ratio = fitted_ratio(voice.analysis, voice.term)
     change = _change(ratio.estimate.beta)
     if voice.compares_two:
-        own, base = voice.analysis.groups(voice.term).pair(voice.term)
-        than = "as" if ratio.estimate.beta > _AS_A_MULTIPLE else "than"
-        finding = f"the {voice.rate} is {change} for {voice.group(own)} {than} for {voice.group(base)}"
+        finding = f"the {voice.rate} is {change} for {_sides(voice, ratio.estimate.beta)}"
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
@@ -74,20 +81,16 @@ def _warning(voice: Voice) -> str:
 
 def rival_rate(voice: Voice) -> str:
     """If the competing endings' rate clearly differs too, the event's ratio does not say who has more of the event."""
-    gap = voice.analysis.pair_contrast(voice.term)
-    if not (voice.analysis.support.competes and _has_ratio(voice)) or gap is None:
+    if not (voice.analysis.support.competes and _has_ratio(voice)):
+        return ""
+    if (gap := voice.analysis.pair_contrast(voice.term)) is None:
         return ""
     rival = curves.rival_estimate(voice.analysis, gap)
     if Evidence.of(rival.wald) is not Evidence.FOUND:
         return ""
-    own, base = voice.analysis.groups(voice.term).pair(voice.term)
-    than = "as" if rival.beta > _AS_A_MULTIPLE else "than"
-    sides = f"{voice.group(own)} {than} for {voice.group(base)}"
-    if not voice.compares_two:
-        sides = voice.model_pair(f"{than} for")
     text = (
         f"The rate of {voice.rivals}, which rules {voice.words.event} out, "
-        f"is {_change(rival.beta)} for {sides}{voice.held_fixed}."
+        f"is {_change(rival.beta)} for {_sides(voice, rival.beta)}{voice.held_fixed}."
     )
     if rival.beta * voice.analysis.fit().combined(gap).beta > 0:
         text += f" So the side with the higher {voice.rate} may still end up with less of {voice.words.event}."

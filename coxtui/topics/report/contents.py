@@ -268,9 +268,9 @@ def _withheld(state: State, horizons: Sequence[float]) -> list[str]:
     analysis, voice, horizon = state.analysis, Voice.of(state), max(horizons)
     seen, texts = intervals.observed(analysis, state.term, state.pair, horizon), []
     unsupported = seen.difference.withheld
-    if bool(seen.own.withheld) != bool(seen.base.withheld):
-        assert unsupported
-        texts.append(withheld_for(voice, state.pair[0 if seen.own.withheld else 1], unsupported).text)
+    lacking = [group for group, side in zip(state.pair, (seen.own, seen.base), strict=True) if side.withheld]
+    if unsupported and len(lacking) == 1:
+        texts.append(withheld_for(voice, lacking[0], unsupported).text)
     elif unsupported:
         texts.append(claims.withheld(voice, unsupported, "some observed figures").text)
     unsupported_model = curves.model_reach(analysis, state.term, None).at(horizon)
