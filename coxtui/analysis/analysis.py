@@ -107,7 +107,7 @@ class Analysis:
         if stated is None:
             stated = self.rounded_up(self.typical_time) or self.time_step
             if stated <= self.first_event_time:  # every mean time would be the same
-                stated += self.time_step
+                stated = self.rounded_up(stated + self.time_step / 2)
         if stated <= (self.ledger.settings.landmark or 0):
             stated = self.earliest_horizon
         return min(stated, self.risk.last_time)

@@ -142,3 +142,10 @@ def test_first_events_in_one_stratum_pool_nothing(strata, pools):
         earlier=second, site=case % 3,
     )  # fmt: skip
     assert ("observed curves pool" in page_words(text, "report", covariates=["x"], strata=[strata])) == pools
+
+
+def test_a_default_horizon_that_is_moved_on_counts_the_events_at_it(cli):
+    path = write(table(time=[0.7] * 12 + [0.8, 0.8, 1.4, 1.4], event=[1] * 16, x=[0, 1] * 8))
+    found = cli("curves", path, "--json").json
+    assert found["horizon"] == 0.8
+    assert found["groups"][0]["probability"] == pytest.approx(7 / 8)
