@@ -64,6 +64,7 @@ def build(
         competing=taken(follow_up.competing, rows),
     )
     assigned = taken(follow_up.assigned, rows[recorded.risk.rows])
+    closed_late = rows[:0] if follow_up.closed_late is None else selection.rows[rows[follow_up.closed_late[rows]]]
     ledger = Ledger(
         origin,
         whole,
@@ -74,7 +75,7 @@ def build(
         tuple(strata.labels) if strata else (),
         recorded,
         None if assigned is None else np.nan_to_num(assigned, nan=np.inf),
-        (*whole.notes, *selection.notes, *values.notes, *_remarks(settings, recorded)),
+        (*whole.notes, *selection.notes, *values.notes, *_remarks(settings, recorded, len(closed_late))),
         follow_up.events.other_values(rows) if follow_up.events else (),
         Reading(
             follow_up.unit,
@@ -82,7 +83,7 @@ def build(
             reader.decimals,
             frozenset(follow_up.notations),
             selection.summaries,
-            follow_up.closed_late,
+            closed_late,
         ),
     )
     _check_risk_sets(ledger)
@@ -98,8 +99,10 @@ def _by_table_row(covariates: Covariates, rows: Ints, size: int) -> dict[Variabl
     return found
 
 
-def _remarks(settings: Settings, recorded: Cohort) -> list[str]:
+def _remarks(settings: Settings, recorded: Cohort, closed_late: int) -> list[str]:
     notes = []
+    if closed_late:
+        notes.append(f"{closed_late:,} of the cases closed after --as-of {settings.as_of}, and count as censored then")
     if settings.as_of and settings.time:
         notes.append("--as-of is ignored, as the time is not from dates")
     if zeros := np.count_nonzero(recorded.risk.time == 0):

@@ -36,7 +36,7 @@ class FollowUp:
     entry: Floats | None = None
     assigned: Floats | None = None  # NaN for never
     closed: Bools | None = None  # with dates, the rows that have that one
-    closed_late: int = 0  # rows that closed after the as-of date
+    closed_late: Bools | None = None  # the rows that closed after the as-of date
     events: Events | None = None
     unit: str | None = None
     date_order: str | None = None
@@ -148,6 +148,7 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         (end - opened) / DAY_IN_MICROSECONDS,
         closed <= as_of,
         closed=~np.isnan(closed),
+        closed_late=closed > as_of,
         unit="day",
         date_order=dates.order,
     )
@@ -159,9 +160,6 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         found.time[np.isinf(end)] = np.nan
     if as_of < np.inf and (sooner := np.count_nonzero(np.isnan(closed) & (last_seen < as_of))):
         found.notes.append(f"{sooner:,} cases with no closed date end at their {settings.last_seen}, before --as-of")
-    if late := np.count_nonzero(closed > as_of):
-        found.closed_late = int(late)
-        found.notes.append(f"{late:,} of the cases closed after --as-of {settings.as_of}, and count as censored then")
     if settings.assigned:
         found.assigned = (dates.of[settings.assigned] - opened) / DAY_IN_MICROSECONDS
     if settings.event:

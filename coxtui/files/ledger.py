@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from coxtui.files.follow_up import Notation
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Settings
@@ -41,7 +43,7 @@ class Reading:
     decimals: dict[str, str]  # for each column of numbers
     notations: frozenset[Notation]
     summaries: list[int]  # the table's rows of totals
-    closed_late: int  # rows that closed after the as-of date
+    closed_late: Ints  # the table's rows, among those in use, that closed after the as-of date
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,11 @@ class Ledger:
         if self.settings.landmark is None:
             return assignment.time_varying(self.recorded, self.assigned)
         return assignment.at_landmark(self.recorded, self.assigned, self.settings.landmark)
+
+    @property
+    def closed_late(self) -> int:
+        """How many of the cohort's censored cases closed after the as-of date."""
+        return int(np.isin(self.cohort.source[self.cohort.censored], self.reading.closed_late).sum())
 
     @property
     def covariates(self) -> tuple[Covariate, ...]:

@@ -107,6 +107,24 @@ def test_it_says_how_many_ended_after_the_as_of_date(cli, as_of, said):
 
 
 @pytest.mark.parametrize(
+    ("flags", "late"),
+    [
+        (["-x", "x"], 3),
+        (["-x", "z", "--drop-incomplete"], 2),
+        (["-x", "x", "--where", "n!=12"], 2),
+        (["-x", "x", "--assigned", "got", "--landmark", 29.5], 1),
+    ],
+)
+def test_a_case_that_is_left_out_is_not_among_those_that_ended_after_it(cli, flags, late):
+    rows = (
+        f"{n},2026-01-{n:02},2026-02-{n:02},{n % 2},{n % 3 if n < 12 else ''},{'2026-01-20' if n % 3 else ''}\n"
+        for n in range(1, 13)
+    )
+    shown = cli("report", write("n,opened,closed,x,z,got\n" + "".join(rows)), "--as-of", "2026-02-09T00:00", *flags)
+    assert re.search(rf"\. {late} cases? ended after that", " ".join(shown.out.split()))
+
+
+@pytest.mark.parametrize(
     ("ledger", "label"),
     [("bladder", "Mean months before the first"), ("leukemia", "Mean weeks in remission by then")],
 )

@@ -37,7 +37,7 @@ def cautions(state: State) -> list[str]:
     found.append(ratio_words.few_clusters(voice))
     if dropped := len(state.ledger.table) - state.ledger.recorded.size:
         found.append(f"{dropped:,} of the file's {len(state.ledger.table):,} rows are left out.")
-    if late := state.ledger.reading.closed_late:
+    if late := state.ledger.closed_late:
         found.append(
             f"The ledger is read as it stood on {state.ledger.settings.as_of}. {voice.cases(late)} ended after that, "
             "so the outcome counts as unknown."

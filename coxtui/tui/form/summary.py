@@ -34,7 +34,7 @@ def _counts(ledger: Ledger) -> str:
     dropped = len(ledger.table) - len(ledger.recorded.source)
     censored = f"{np.count_nonzero(cohort.censored):,} censored"
     text = " · ".join([*parts, censored, f"{counted(dropped, 'row')} dropped"])
-    if late := ledger.reading.closed_late:
+    if late := ledger.closed_late:
         text += f"\nThe censored include {late:,} that closed after the As of date."
     return text
 
