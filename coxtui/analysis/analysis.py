@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from coxtui.analysis.clock import Clock
 from coxtui.analysis.groups import Groups, groups_of
 from coxtui.analysis.jobs import Pending, result
 from coxtui.analysis.support import Support
@@ -18,8 +17,9 @@ from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Estimate, Fit, estimate, fit
 from coxtui.model.grid import Grid, Scan, scan_running
-from coxtui.model.steps import Slice, Steps
 from coxtui.model.terms import Variable
+lazy from coxtui.analysis.clock import Clock
+lazy from coxtui.model.steps import Slice, Steps
 
 
 def fit_passes(count: float) -> Callable[..., float]:

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import math
 import os
 import sys
@@ -10,6 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
+lazy import json
 
 import click
 

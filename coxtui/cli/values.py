@@ -1,10 +1,10 @@
 """The kinds of value that flags take."""
 
-import json
 import math
 import re
 from collections.abc import Callable
 from typing import Any
+lazy import json
 
 import click
 

@@ -11,8 +11,8 @@ from coxtui.model import progress
 from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.refusal import Refusal
-from coxtui.model.steps import Slice, running_sums
 lazy from coxtui.model.smooth import interpolated
+lazy from coxtui.model.steps import Slice, running_sums
 
 MAX_POINTS = 100_001
 MOST_EVENTS_SUMMED = 20_000  # at every point; with more, the curve is interpolated where that loses no digit

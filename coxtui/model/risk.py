@@ -98,10 +98,11 @@ class RiskSets:
     def form(cls, time: Floats, event: Bools, entry: Floats | None = None, stratum: Ints | None = None) -> RiskSets:
         times, ranks = rank_times(time) if entry is None else rank_times(time, entry)
         stratum = np.zeros(len(time), dtype=np.intp) if stratum is None else stratum
-        key = (stratum * len(times) + ranks[0]) * 2 + ~event
-        rows = _stable_order(key)
-        key, event, stratum = key[rows], event[rows], stratum[rows]
-        opens_step = event & run_starts(key)
+        place = stratum * len(times) + ranks[0]
+        rows = _stable_order(place * 2 + ~event)
+        place, event = place.take(rows), event.take(rows)
+        stratum = np.arange(len(counts := np.bincount(stratum))).repeat(counts)
+        opens_step = event & run_starts(place)
         step_row = np.flatnonzero(opens_step)
         stop = np.cumsum(opens_step, dtype=np.intp)
         if entry is None:
@@ -111,9 +112,9 @@ class RiskSets:
             entry, entry_key = times[entered], stratum * len(times) + entered
             by_entry = _stable_order(entry_key)  # a search is far quicker for keys in order
             first = np.empty_like(stop)
-            first[by_entry] = np.searchsorted(key[step_row] // 2, entry_key[by_entry], side="right")
+            first[by_entry] = np.searchsorted(place[step_row], entry_key[by_entry], side="right")
         events = np.bincount(stop[event] - 1, minlength=len(step_row))
-        return cls(rows, times[ranks[0][rows]], event, entry, stratum, first, stop, step_row, events)
+        return cls(rows, times[place - stratum * len(times)], event, entry, stratum, first, stop, step_row, events)
 
     def __len__(self) -> int:
         return len(self.step_row)

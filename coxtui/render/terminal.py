@@ -32,14 +32,14 @@ from coxtui.document.parts import (
 )
 from coxtui.document.text import Tone
 from coxtui.render.blocks import Block, Press, Zone, beside, gap, heading, paragraph, prose, spaced, stack
-from coxtui.render.charts import draw_chart
-from coxtui.render.forest import draw_forest
-from coxtui.render.intervals import draw_intervals
-from coxtui.render.knobs import draw_knobs
-from coxtui.render.lanes import draw_lanes
-from coxtui.render.slider import draw_slider
 from coxtui.render.tables import draw_equation, draw_figures, draw_menu, draw_table
 from coxtui.render.text import line_width
+lazy from coxtui.render.charts import draw_chart
+lazy from coxtui.render.forest import draw_forest
+lazy from coxtui.render.intervals import draw_intervals
+lazy from coxtui.render.knobs import draw_knobs
+lazy from coxtui.render.lanes import draw_lanes
+lazy from coxtui.render.slider import draw_slider
 
 WIDE = 116  # from here, the words go beside the picture
 TALLEST_PICTURE = 32

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rich.cells import cell_len, chop_cells
+lazy from rich.cells import cell_len, chop_cells
 
 from coxtui.document.text import GLUE, Line, Tone, Wording, clip, is_narrow, visible, width_of
 

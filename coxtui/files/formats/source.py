@@ -1,10 +1,10 @@
 """Tells which format some bytes are in, and hands them to its reader."""
 
-import gzip
 import io
 import zlib
 from pathlib import PurePath
 from typing import IO
+lazy import gzip
 
 from coxtui.files.faults import Fault, LedgerError
 from coxtui.files.settings import Settings

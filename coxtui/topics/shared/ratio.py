@@ -9,6 +9,7 @@ import numpy as np
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
 from coxtui.files.ledger import Ledger
+from coxtui.model.arrays import few_values
 from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Overstated
 from coxtui.model.fit import Estimate, Fit
 from coxtui.model.robust import fewest_clusters
@@ -121,9 +122,11 @@ class GroupEvents:
 @result("", 0, keep=100)
 def scarcer_group(analysis: Analysis, term: int) -> GroupEvents | None:
     """Of the two groups that the term compares, if it does, the one with fewer events."""
-    groups = analysis.groups(term)
     if analysis.ledger.covariate_of(term).form not in (Form.PLAIN, Form.CONDITION):
         return None
+    if few_values(analysis.cohort.x[term], 2) is None:  # a continuous term is not worth grouping
+        return None
+    groups = analysis.groups(term)
     if not groups.levels and (len(groups) != 2 or groups.cut is not None):
         return None
     events = np.bincount(groups.of_row[analysis.risk.event_rows], minlength=len(groups))

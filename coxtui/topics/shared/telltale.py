@@ -30,7 +30,7 @@ def telltale(analysis: Analysis) -> Variable | None:
 def _tells(analysis: Analysis, variable: Variable) -> bool:
     cohort, groups = analysis.cohort, groups_of(analysis.ledger, variable)
     group, had_it = groups.of_row[cohort.last_rows], cohort.in_cases_with(cohort.risk.event)[cohort.last_rows]
-    had, spared = (np.bincount(group[side], minlength=len(groups)) for side in (had_it, ~had_it))
+    spared, had = np.bincount(2 * group + had_it, minlength=2 * len(groups)).reshape(-1, 2).T
     if min(had.sum(), spared.sum()) < _FEWEST:
         return False
     guessed = had > spared
