@@ -231,6 +231,19 @@ def modelled(
     return supposed_curves(analysis, term, beta, as_supposed(analysis, term, groups), scale)
 
 
+def fitted_outcomes(analysis: Analysis, term: int, horizon: float) -> list[Outcome]:
+    """For all of a term's groups. Only the pair's curves are kept, as each is as long as the ledger."""
+    groups = analysis.groups(term)
+    pair = groups.pair(term)
+    others = tuple(group for group in range(len(groups)) if group not in pair)
+    found = {
+        group: _averaged(analysis, 0, None, (side,), 1.0)[0].by(horizon)
+        for group, side in zip(others, as_supposed(analysis, term, others), strict=True)
+    }
+    found |= {group: curve.by(horizon) for group, curve in zip(pair, modelled(analysis, term, None, pair), strict=True)}
+    return [found[group] for group in range(len(groups))]
+
+
 @result("Working out the model's probabilities", lambda analysis, *_: 5 + competing_passes(analysis))
 def pair_probabilities(analysis: Analysis, term: int, beta: float, horizon: float) -> list[float] | Unsupported:
     """The same as the pair's `modelled` curves give at the horizon, for less work."""

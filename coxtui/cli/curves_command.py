@@ -44,8 +44,8 @@ def command(ledger: Ledger, horizon: TypedTime | None, term: str | None, as_json
 
 
 def _parts(state: State) -> list[Part]:
-    voice, seen = Voice.of(state), curves.observed(state.analysis, state.term)
     parts = summary(state)
+    voice, seen = Voice.of(state), curves.observed(state.analysis, state.term)
     if any(seen.curves[group].incidence for group in shown_groups(voice)):
         parts.insert(0, observed_chart(voice, state.analysis.risk.last_time, state.pair[0]))
     if isinstance(seen.log_rank, Unsupported):
@@ -59,13 +59,16 @@ def _parts(state: State) -> list[Part]:
 
 def _as_json(state: State) -> dict[str, object]:
     analysis, grouping, horizon = state.analysis, state.groups, state.horizon
+    modelled, reach = (
+        curves.fitted_outcomes(analysis, state.term, horizon),
+        curves.model_reach(analysis, state.term, None),
+    )
     seen = curves.observed(analysis, state.term)
-    modelled = curves.modelled(analysis, state.term, None, tuple(range(len(grouping))))
     no_test = seen.log_rank if isinstance(seen.log_rank, Unsupported) else None
-    withheld = {"log_rank": no_test, "groups[].model_probability": modelled[0].reach.at(horizon)}
+    withheld = {"log_rank": no_test, "groups[].model_probability": reach.at(horizon)}
     groups = []
-    for index, (label, curve, model) in enumerate(zip(grouping.labels, seen.curves, modelled, strict=True)):
-        observed, predicted = curve.by(horizon), model.by(horizon)
+    for index, (label, curve, predicted) in enumerate(zip(grouping.labels, seen.curves, modelled, strict=True)):
+        observed = curve.by(horizon)
         withheld[f"groups[{index}].probability"] = observed.withheld
         group = {
             "label": label,
@@ -81,7 +84,7 @@ def _as_json(state: State) -> dict[str, object]:
         groups.append(group)
     difference = intervals.observed(analysis, state.term, (1, 0), horizon).difference if len(groups) > 1 else None
     withheld["difference"] = difference.withheld if difference else None
-    holding = seen.conditions if modelled[0].reach.withheld else seen.conditions + analysis.support.model_conditions
+    holding = seen.conditions if reach.withheld else seen.conditions + analysis.support.model_conditions
     return {
         **described(state.ledger),
         "covariate": grouping.variable.name,

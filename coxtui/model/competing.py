@@ -53,16 +53,22 @@ class TwoHazards:
 
     def average_incidence(self, x: Floats, stratum: Ints) -> Incidence:
         """The mean over some cases."""
+        time, rises = self._total_rises(x, stratum)
+        order = np.argsort(time, kind="stable")
+        time, left = time.take(order), rises.take(order, axis=1)
+        left[1] += left[0]
+        for line in left:  # in place, as each is as long as the ledger
+            np.clip(1 - line.cumsum() / len(stratum), 0.0, 1.0, out=line)
+        return Incidence(Curve(time, left[0]), Curve(time, left[1]))
+
+    def _total_rises(self, x: Floats, stratum: Ints) -> tuple[Floats, Floats]:
+        """Stratum by stratum: the times, and how much each ending's probability rises there, over all the cases."""
         times: list[Floats] = [np.zeros(0)]
         rises: list[Floats] = [np.zeros((2, 0))]
         for _, time, log_rises, eta in self._strata(x, stratum):
             times.append(time)
             rises.append(np.diff(_total_shares(log_rises, eta), prepend=0.0))
-        time = np.concatenate(times)
-        order = np.argsort(time, kind="stable")
-        event, rival = np.cumsum(np.hstack(rises)[:, order], axis=1) / len(stratum)
-        spared, waiting = np.clip([1 - event, 1 - event - rival], 0.0, 1.0)
-        return Incidence(Curve(time[order], spared), Curve(time[order], waiting))
+        return np.concatenate(times), np.hstack(rises)
 
     def _strata(self, x: Floats, stratum: Ints) -> Iterator[tuple[Ints, Floats, Floats, Floats]]:
         """For each stratum with an ending: its rows, its times, both log rises at each, and both log weights."""

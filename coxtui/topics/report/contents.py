@@ -119,24 +119,22 @@ def shows_model(state: State) -> bool:
 
 def _sources(state: State, horizons: Sequence[float]) -> list[_Source]:
     """The model's come first where they adjust for something or read a number, and else only stand in."""
-    analysis, voice, pair = state.analysis, Voice.of(state), state.pair
-    sides = curves.as_supposed(analysis, state.term, pair)
-    seen = _Source(
-        False,
-        [voice.label(each) for each in pair],
-        [intervals.observed(analysis, state.term, pair, each) for each in horizons],
-    )
-    sources = [seen] if _has_figures(seen) else []
-    adds = Condition.AVERAGED in analysis.support.model_conditions or state.groups.cut is not None
-    if adds or not sources:
-        model = _Source(
-            True,
-            [voice.model_label(each) for each in pair],
-            [intervals.modelled(analysis, sides[0], sides[1], each) for each in horizons],
-        )
-        if _has_figures(model):
-            sources.insert(0, model)
-    return sources
+    if Condition.AVERAGED in state.analysis.support.model_conditions or state.groups.cut is not None:
+        return [*_modelled(state, horizons), *_observed(state, horizons)]
+    return _observed(state, horizons) or _modelled(state, horizons)
+
+
+def _observed(state: State, horizons: Sequence[float]) -> list[_Source]:
+    found = [intervals.observed(state.analysis, state.term, state.pair, each) for each in horizons]
+    source = _Source(False, list(map(Voice.of(state).label, state.pair)), found)
+    return [source] if _has_figures(source) else []
+
+
+def _modelled(state: State, horizons: Sequence[float]) -> list[_Source]:
+    own, base = curves.as_supposed(state.analysis, state.term, state.pair)
+    found = [intervals.modelled(state.analysis, own, base, each) for each in horizons]
+    source = _Source(True, list(map(Voice.of(state).model_label, state.pair)), found)
+    return [source] if _has_figures(source) else []
 
 
 def _has_figures(source: _Source) -> bool:
