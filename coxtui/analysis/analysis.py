@@ -17,6 +17,7 @@ from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Estimate, Fit, estimate, fit
 from coxtui.model.grid import Grid, Scan, scan_running
+from coxtui.model.incidence import followed_until
 from coxtui.model.terms import Variable
 lazy from coxtui.analysis.clock import Clock
 lazy from coxtui.model.steps import Slice, Steps
@@ -44,7 +45,7 @@ class Analysis:
         support = self.support
         _ = self.case_of_table_row, self.censored_times, self.default_horizon, self.cohort.time_varying, self.clock
         _ = support.probability_conditions, support.ratio_conditions, support.probabilities, support.hand_made
-        _ = self.risk.at_risk, self.risk.in_time_order, self.risk.first_entries
+        _ = self.risk.at_risk, self.risk.in_time_order, support.model_span, self.late_time
         self._prepare_term(term)
         _ = [column[0] for column in self.ledger.table.columns[:30]]
         return self
@@ -97,6 +98,9 @@ class Analysis:
         """To a whole number of time steps."""
         return float(f"{math.ceil(time / self.time_step) * self.time_step:.12g}")
 
+    def rounded_down(self, time: float) -> float:
+        return -self.rounded_up(-time)
+
     @cached_property
     def typical_time(self) -> float:
         return float(np.median(self.risk.time[self.risk.event_rows]))
@@ -111,6 +115,24 @@ class Analysis:
         if stated <= (self.ledger.settings.landmark or 0):
             stated = self.earliest_horizon
         return min(stated, self.risk.last_time)
+
+    @result("", 0, keep=100)
+    def horizon_for(self, term: int) -> float:
+        """The default, drawn back to where the term's two groups and every stratum were followed, if that is near."""
+        groups, horizon = self.groups(term), self.default_horizon
+        ends = followed_until(self.risk.time, self.cohort.ended, groups.of_row, len(groups))[list(groups.pair(term))]
+        too_soon = max(horizon / 4, self.first_event_time, self.support.model_span.since)
+        near = [end for end in (*ends.tolist(), float(self.support.stratum_ends.min())) if too_soon < end < horizon]
+        if self.ledger.about.horizon is not None or not near:
+            return horizon
+        rounded = self.rounded_down(min(near))
+        return rounded if rounded > too_soon else min(near)
+
+    @cached_property
+    def late_time(self) -> float:
+        """By which nine in ten of the endings have come."""
+        times = self.risk.time[self.cohort.ended]
+        return self.rounded_up(float(np.partition(times, place := len(times) * 9 // 10)[place]))
 
     @property
     def earliest_horizon(self) -> float:
@@ -146,7 +168,7 @@ class Analysis:
 
     def _prepare_term(self, term: int) -> None:
         """What every page takes to be at hand for the slider's term."""
-        _ = self.default_grid(term), self.groups(term), self.is_indicator(term)
+        _ = self.default_grid(term), self.groups(term), self.is_indicator(term), self.horizon_for(term)
 
     @result("", 0, keep=4)
     def _groups(self, variable: Variable) -> Groups:

@@ -29,6 +29,7 @@ class Outcome:
     probability: float = math.nan
     restricted_mean: float = math.nan
     withheld: Unsupported | None = None
+    earliest: float = 0.0  # the least that the mean can be
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,8 @@ class SupportedCurve[Kind: Incidence]:
         if withheld := self.reach.at(horizon):
             return Outcome(withheld=withheld)
         assert self.incidence
-        return Outcome(self.incidence.probability(horizon), self.incidence.restricted_mean(horizon))
+        figures = self.incidence.probability(horizon), self.incidence.restricted_mean(horizon)
+        return Outcome(*figures, earliest=self.reach.span.earliest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +54,12 @@ class Observed:
     log_rank: ChiSquared | Unsupported
     censored: list[Floats]  # each group's censoring times
 
-    def incomparable(self, pair: tuple[int, int]) -> Unsupported | None:
+    def incomparable(self, groups: tuple[int, ...]) -> Unsupported | None:
         """Why one curve's figures must not be taken from the other's."""
         if Condition.MOVING_GROUPS in self.conditions:
             return Unsupported(Reason.CHANGING_COVARIATE)
-        drawn = [incidence.waiting.risk for group in pair if (incidence := self.curves[group].incidence)]
-        return different_starts(*drawn) if len(drawn) == 2 else None
+        drawn = [incidence.waiting.risk for group in groups if (incidence := self.curves[group].incidence)]
+        return different_starts(*drawn) if len(drawn) > 1 else None
 
     def median(self, group: int) -> float:
         incidence = self.curves[group].incidence

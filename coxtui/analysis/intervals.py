@@ -28,7 +28,7 @@ class ByHorizon:
 
     @classmethod
     def of(cls, outcome: Outcome, errors: tuple[float, float], horizon: float, share: Share) -> ByHorizon:
-        mean = Measured.part_of(horizon, outcome.restricted_mean, errors[1])
+        mean = Measured.between(outcome.earliest, horizon, outcome.restricted_mean, errors[1])
         return cls(share(outcome.probability, errors[0]), mean, outcome.withheld)
 
 
@@ -55,7 +55,7 @@ class Compared:
             of_shares, of_means = zip(*errors, strict=True)
             difference = ByHorizon(
                 _share_difference(own.probability, base.probability, of_shares),
-                _mean_difference(own.restricted_mean, base.restricted_mean, of_means, horizon),
+                _mean_difference(own, base, of_means, horizon),
             )
         return cls(
             ByHorizon.of(own, errors[0], horizon, share), ByHorizon.of(base, errors[1], horizon, share), difference
@@ -76,11 +76,12 @@ def _share_difference(own: float, base: float, errors: Sequence[float]) -> Measu
     return Measured(own - base, errors[2] or math.nan, difference_interval(own, base, errors))
 
 
-def _mean_difference(own: float, base: float, errors: Sequence[float], horizon: float) -> Measured:
-    """By way of the share of the time that each has lost."""
-    span = horizon or math.nan
-    low, high = difference_interval(1 - base / span, 1 - own / span, [errors[side] / span for side in (1, 0, 2)])
-    return Measured(own - base, errors[2] or math.nan, (low * span, high * span))
+def _mean_difference(own: Outcome, base: Outcome, errors: Sequence[float], horizon: float) -> Measured:
+    """By way of the share that each has lost, of the time that could be lost."""
+    span = (horizon - min(own.earliest, base.earliest)) or math.nan
+    base_lost, own_lost = ((horizon - side.restricted_mean) / span for side in (base, own))
+    low, high = difference_interval(base_lost, own_lost, [errors[side] / span for side in (1, 0, 2)])
+    return Measured(own.restricted_mean - base.restricted_mean, errors[2] or math.nan, (low * span, high * span))
 
 
 @result("Working out the intervals", 12, keep=8)
@@ -132,6 +133,6 @@ def modelled(analysis: Analysis, one: Supposed, other: Supposed, horizon: float)
     def errors(probability: Gradient, mean: Gradient) -> tuple[float, float]:
         return standard_error(endings, probability, clusters), standard_error(endings, mean, clusters)
 
-    return Compared.of(
-        outcomes, horizon, [errors(*own), errors(*base), errors(own[0].less(base[0]), own[1].less(base[1]))]
-    )
+    of_difference = errors(own[0].less(base[0]), own[1].less(base[1]))
+    incomparable = analysis.support.between_strata(one.stratum, other.stratum)
+    return Compared.of(outcomes, horizon, [errors(*own), errors(*base), of_difference], incomparable)

@@ -1,6 +1,6 @@
 """Decides, from a ledger's shape, which figures it supports and on what conditions. Nothing else does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 from coxtui.files.cells.markers import fold
 from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
-from coxtui.model.arrays import Bools, Ints
+from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.hand_made import HandMade, find_hand_made
 from coxtui.model.incidence import Span, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
@@ -88,7 +88,7 @@ class Reach:
         """At that one's time, if it is sooner."""
         if unsupported.time is None or unsupported.time >= self.span.until:
             return self
-        return Reach(Span(self.span.since, unsupported.time), self.withheld, unsupported)
+        return Reach(replace(self.span, until=unsupported.time), self.withheld, unsupported)
 
 
 def _holding(conditions: dict[Condition, bool]) -> tuple[Condition, ...]:
@@ -242,22 +242,59 @@ class Support:
 
     def observed_reach(self, risk: RiskSets, arrivals: Bools) -> Reach:
         """Of one pooled curve. `risk` takes either ending as its event, and `arrivals` is in its row order."""
-        until = followed_until(risk, risk.event)[0] if len(risk.time) else -np.inf
-        span = Span(float(risk.first_entries[0]), float(until))
+        until = followed_until(risk.time, risk.event, risk.stratum, 1)[0] if len(risk.time) else -np.inf
+        since = float(risk.first_entries[0])
+        span = Span(since, float(until), max(since, self._landmark))
         gap = Unsupported(Reason.NOBODY_FOLLOWED, float(first_long_gaps(risk, LONG_GAP)[0]))
         return Reach(span, self.probabilities or _thin_start(risk, arrivals)).ending(gap)
 
     def model_reach(self, strata: Ints | None = None) -> Reach:
         """Of the model's curves, averaged over cases in all the strata or in some."""
-        cohort, risk = self._cohort, self._cohort.risk
+        risk = self._cohort.risk
         strata = np.arange(risk.strata) if strata is None else strata
-        ends = followed_until(risk, cohort.ended)[strata]
-        span = Span(float(risk.first_entries[strata].max()), risk.last_time)
-        reach = Reach(span, self.predictions or self._thin_baseline)
+        ends = self.stratum_ends[strata]
+        reach = Reach(self._span_of(strata), self.predictions or self._thin_baseline)
         reach = reach.ending(Unsupported(Reason.STRATUM_ENDED, float(ends.min()), int(strata[ends.argmin()])))
         if not self.enters_late:
             return reach
         return reach.ending(Unsupported(Reason.NOBODY_FOLLOWED, float(first_long_gaps(risk, LONG_GAP)[strata].min())))
+
+    @cached_property
+    def stratum_ends(self) -> Floats:
+        risk = self._cohort.risk
+        return followed_until(risk.time, self._cohort.ended, risk.stratum, risk.strata)
+
+    @property
+    def _landmark(self) -> float:
+        return self._ledger.settings.landmark or 0.0
+
+    @cached_property
+    def model_span(self) -> Span:
+        return self._span_of(np.arange(self._cohort.risk.strata))
+
+    @cached_property
+    def _first_endings(self) -> Floats:
+        """In each stratum."""
+        risk, ended = self._cohort.risk, self._cohort.ended
+        first = np.full(risk.strata, np.inf)
+        np.minimum.at(first, risk.stratum[ended], risk.time[ended])
+        return first
+
+    def _span_of(self, strata: Ints) -> Span:
+        """Each stratum counts from its own first entry. That is as good as the latest, if nothing ends before it."""
+        risk = self._cohort.risk
+        entries = risk.first_entries[strata]
+        since = earliest = float(entries.max())
+        if since > 0 and self._first_endings[strata].min() <= since:
+            earliest = float(entries.min())
+        return Span(since, risk.last_time, max(earliest, self._landmark))
+
+    def between_strata(self, one: int | None, other: int | None) -> Unsupported | None:
+        """What keeps the model's figures for one stratum from being taken from another's. None stands for them all."""
+        if one == other:
+            return None
+        span = self.model_span if one is None or other is None else self._span_of(np.array([one, other]))
+        return Unsupported(Reason.OTHER_START, span.since) if span.is_staggered else None
 
     @cached_property
     def _thin_baseline(self) -> Unsupported | None:

@@ -123,7 +123,7 @@ def _by_group(found: by_group.ByGroup) -> dict[str, object]:
 def _proportional(state: State) -> dict[str, object]:
     analysis, split = state.analysis, proportional_page.split(state)
     terms = [
-        {"name": name, **vars(proportional.drift_test(analysis, term))}
+        {"name": name, **vars(proportional.listed_test(analysis, term))}
         for term, name in enumerate(state.ledger.term_names)
         if term not in analysis.fit().aliased
     ]

@@ -74,6 +74,8 @@ def command(
                 load(app.ask, origin, first_state)
 
         app = run_app(None, ask, until_opened=True)
+        if app.awaiting_ledger and app.farewell:  # the first fault may have been answered since
+            raise LedgerError(error.file, "it was not opened, as the form was left unfinished") from None
         if app.awaiting_ledger:
             raise
         return

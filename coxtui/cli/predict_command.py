@@ -103,6 +103,8 @@ def _as_json(state: State, sides: Sides, found: Prediction, has_versus: bool) ->
             "difference": difference_json(figures.difference),
         }
         withheld["versus.probability"] = figures.base.withheld
+        if not figures.own.withheld and not figures.base.withheld:
+            withheld["difference"] = figures.difference.withheld
         if isinstance(ratio, Unsupported):
             withheld["hazard_ratio"] = ratio
         else:

@@ -2,7 +2,7 @@
 
 import math
 
-from coxtui.model.distributions import ChiSquared, Overstated
+from coxtui.model.distributions import ChiSquared, Unreliable
 
 
 def _signed(text: str) -> str:
@@ -113,6 +113,6 @@ def p_equals(p: float) -> str:
 def test_result(test: ChiSquared) -> str:
     if math.isnan(test.statistic):
         return "cannot be computed here"
-    if isinstance(test, Overstated):
+    if isinstance(test, Unreliable):
         return f"χ² = {fixed(test.statistic, 2)} on {test.df} df: too few clusters"
     return f"χ² = {fixed(test.statistic, 2)} on {test.df} df, {p_equals(test.p)}"

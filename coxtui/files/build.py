@@ -4,7 +4,7 @@ import numpy as np
 
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.checks import check_named_values, check_rows
-from coxtui.files.completeness import complete_rows
+from coxtui.files.completeness import complete_rows, endings
 from coxtui.files.contradictions import contradictions
 from coxtui.files.covariates import Covariates
 from coxtui.files.design import Design
@@ -33,7 +33,7 @@ def build(
     values = Values(reader, faults)
     follow_up = values.follow_up
     if not edited:
-        for fault in contradictions(reader, said, follow_up):
+        for fault in contradictions(reader, said, follow_up, by_values=not origin.stored.opened):
             faults.add(fault)
     if as_given and follow_up.events:
         check_named_values(settings, follow_up.events, faults)
@@ -83,6 +83,8 @@ def build(
             reader.decimals,
             frozenset(follow_up.notations),
             selection.summaries,
+            len(whole) - len(table) - len(selection.summaries),
+            int(np.count_nonzero(endings(settings, values)[0])) - len(recorded.risk.event_rows),
             closed_late,
         ),
     )

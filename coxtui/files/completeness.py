@@ -32,11 +32,14 @@ def complete_rows(table: Table, settings: Settings, values: Values, faults: Faul
             dropped = dropped | instant
     if dropped.any():
         unknown = values.missing.get(settings.event or "", np.zeros_like(dropped))
-        event, competing = _endings(settings, values)
+        event, competing = endings(settings, values)
         censored = ~event & ~competing & ~unknown
         _check_most_competing_stay(table, settings, values)
         _check_some_censored_stay(table, settings, values, dropped, censored)
-        counts = f"{np.count_nonzero(dropped & event):,} events and {np.count_nonzero(dropped & censored):,} censored"
+        events = np.count_nonzero(dropped & event)
+        counts = (
+            f"{events:,} {'event' if events == 1 else 'events'} and {np.count_nonzero(dropped & censored):,} censored"
+        )
         if lost := np.count_nonzero(dropped & competing):
             counts = f"{lost:,} competing, {counts}"
         values.notes.append(
@@ -59,7 +62,7 @@ def _statuses_wiped_out(events: Events | None, dropped: Bools) -> list[str]:
     return [quoted(levels.labels[code]) for code in np.flatnonzero((lost == levels.counts) & (lost > 1))]
 
 
-def _endings(settings: Settings, values: Values) -> tuple[Bools, Bools]:
+def endings(settings: Settings, values: Values) -> tuple[Bools, Bools]:
     """The events and the competing endings. One that lacks its closed date is still no censored case."""
     follow_up = values.follow_up
     if follow_up.events is None or follow_up.competing is None:

@@ -1,10 +1,12 @@
 """An unused column that contradicts the reading stops it. It never decides how a used one is read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
+from coxtui.files.cells.markers import fold
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.faults import Fault, listed, quoted
 from coxtui.files.follow_up import FollowUp
@@ -12,6 +14,7 @@ from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.names import plain_name
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Setting, Settings
+from coxtui.model.arrays import Bools
 
 _NUMBERED = r"_?(id|identifier|no|nr|num|number|key|ref|reference|code|barcode)"
 _PERSON = (
@@ -25,10 +28,12 @@ _OUTCOME = (
     r"|clos\w+_(code|reason)"
 )
 _LAST_SEEN = r"(date_)?(of_)?last_?(seen|contact(ed)?|follow_?up|fu|visit|known\w*|alive|observed)(_?(at|on|date|dt))?"
+_FEWEST_TO_TELL, _SAMPLE = 5, 500  # of the open cases, and of the closed
+_MOST_STATUSES = 12
 
 
-def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp) -> Iterator[Fault]:
-    """`said` are the settings before any role was guessed."""
+def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_values: bool) -> Iterator[Fault]:
+    """`said` are the settings before any role was guessed. With `by_values`, a status of any name counts."""
     settings = reader.settings
     for name in unused_columns(reader.table, settings):
         plain = plain_name(name)
@@ -36,7 +41,9 @@ def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp) -> I
             yield fault
         if follow_up.closed is None:
             continue
-        if settings.event is None and re.fullmatch(_OUTCOME, plain):
+        if settings.event is None and (
+            re.fullmatch(_OUTCOME, plain) or (by_values and _tells_open_from_closed(reader, name, follow_up.closed))
+        ):
             yield from _varying_outcome(reader, name, follow_up)
         if settings.last_seen is None and re.fullmatch(_LAST_SEEN, plain):
             yield from _unused_last_seen(reader, name, follow_up)
@@ -73,6 +80,21 @@ def _look_like_ids(sample: list[str], plain: str, count: int, rows: int) -> bool
     if re.fullmatch(_PERHAPS_A_COUNT, plain):
         return coded and (not all(map(str.isdigit, sample)) or count >= max(20, rows / 50))
     return coded or plain not in ("subject", "issue", "incident", "request")
+
+
+def _tells_open_from_closed(reader: CellReader, name: str, closed: Bools) -> bool:
+    """Whether the open cases have a few words in it, and the closed ones a few others."""
+    sides = [np.flatnonzero(side) for side in (closed, ~closed)]
+    if min(map(len, sides)) < _FEWEST_TO_TELL:
+        return False
+    of_closed, of_open = (
+        Counter(map(fold, reader.table[name].take(rows[:: 1 + len(rows) // _SAMPLE]).cells())) for rows in sides
+    )
+    words = [word for word in of_closed + of_open if word[:1].isalpha() and not reader.markers.is_missing(word)]
+    if len(words) > _MOST_STATUSES:
+        return False
+    apart = sum(abs(of_closed[word] / of_closed.total() - of_open[word] / of_open.total()) for word in words) / 2
+    return apart >= 0.9
 
 
 def _varying_outcome(reader: CellReader, name: str, follow_up: FollowUp) -> Iterator[Fault]:

@@ -43,6 +43,8 @@ class Reading:
     decimals: dict[str, str]  # for each column of numbers
     notations: frozenset[Notation]
     summaries: list[int]  # the table's rows of totals
+    unselected: int  # rows that the conditions, or the rule of one row for each id, leave out
+    incomplete_events: int  # among the rows that are dropped
     closed_late: Ints  # the table's rows, among those in use, that closed after the as-of date
 
 

@@ -22,8 +22,8 @@ class ChiSquared:
     p: float
 
 
-class Overstated(ChiSquared):
-    """A test whose p is as others compute it, but is known to be far too small on so little data."""
+class Unreliable(ChiSquared):
+    """A test whose p is as others compute it, but which on so few clusters is far too small, or cannot be small."""
 
 
 def chi_squared(statistic: SupportsFloat, df: int) -> ChiSquared:

@@ -20,6 +20,12 @@ class Span:
 
     since: float = -np.inf
     until: float = np.inf
+    earliest: float = 0.0  # none of its cases ends sooner
+
+    @property
+    def is_staggered(self) -> bool:
+        """Whether it averages over strata, of which some count from before `since`."""
+        return self.earliest < self.since
 
     def starts_after(self, time: float) -> bool:
         return time <= self.since
@@ -76,13 +82,12 @@ def observe(cohort: Cohort, rows: Bools) -> ObservedIncidence:
     return ObservedIncidence(Curve(risk.step_time, np.maximum(1 - np.cumsum(rises), 0.0)), waiting, events)
 
 
-def followed_until(risk: RiskSets, ended: Bools) -> Floats:
-    """Each stratum's last time; infinity if its last cases all end then, as its curve stays at 0 for ever."""
-    last = np.zeros(risk.strata)
-    np.maximum.at(last, risk.stratum, risk.time)
-    someone_left = np.bincount(risk.stratum, (risk.time == last[risk.stratum]) & ~ended, risk.strata) > 0
-    is_used = np.bincount(risk.stratum, minlength=risk.strata) > 0
-    return np.where(someone_left & is_used, last, np.inf)
+def followed_until(time: Floats, ended: Bools, group: Ints, groups: int) -> Floats:
+    """Each group's last time; infinity if its last cases all end then, as its curve stays at 0 for ever."""
+    last = np.zeros(groups)
+    np.maximum.at(last, group, time)
+    someone_left = np.bincount(group[(time == last[group]) & ~ended], minlength=groups) > 0
+    return np.where(someone_left, last, np.inf)
 
 
 def first_long_gaps(risk: RiskSets, share: float) -> Floats:

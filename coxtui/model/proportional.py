@@ -1,6 +1,6 @@
 """Does one hazard ratio hold at all times?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,15 +26,35 @@ class Trend(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class DriftScores:
+    """The likelihood's slope along a drift in each β. Arrays have a line for each of `terms`."""
+
+    terms: list[int]
+    score: Floats
+    variance: Floats
+    noise: Floats  # the rounding error in each variance
+    robust_variance: Floats | None = None
+    clusters: int = 0
+
+    def test(self, tested: Sequence[int], free: Sequence[int] = ()) -> ChiSquared:
+        """Score test of a drift in some terms, with others free to drift and the rest steady. Robust with clusters."""
+        lines = [self.terms.index(term) for term in dict.fromkeys([*tested, *free])]
+        block = np.ix_(lines, lines)
+        if len(independent(self.variance[block], self.noise[lines])) < len(lines):
+            return chi_squared(np.nan, len(tested))
+        # These lines of the inverse take out of the tested scores what the free terms account for.
+        mix = np.linalg.inv(self.variance[block])[: len(tested)]
+        score, variance = mix @ self.score[lines], mix[:, : len(tested)]
+        if self.robust_variance is None:
+            return chi_squared(score @ np.linalg.solve(variance, score), len(tested))
+        return robust.bounded_test(score, mix @ self.robust_variance[block] @ mix.T, variance, self.clusters)
+
+
+@dataclass(frozen=True, eq=False)
 class Proportionality:
-    """Score tests for a β that drifts with time, and each event's own estimate of β, in time order.
+    """The scores for a β that drifts with time, and each event's own estimate of β, in time order."""
 
-    With clusters, the tests are robust.
-    """
-
-    terms: dict[int, ChiSquared]
-    beyond_others: dict[int, ChiSquared]  # of each term's drift, with the other terms free to drift too
-    overall: ChiSquared
+    scores: DriftScores
     time: Floats
     scale: Floats  # 1 − S(t−), from one Kaplan–Meier curve
     residuals: dict[int, Floats]  # scaled Schoenfeld residuals, plus β
@@ -66,37 +86,15 @@ def proportionality(peak: Peak) -> Proportionality:
     variance = own - cross @ peak.covariance @ cross
 
     noise = 1e-10 * np.diag(own) + 1e-20 * np.diag(peak.top.information)
-    by_cluster = None
+    scores = DriftScores(peak.terms, score, variance, noise)
     if peak.cohort.cluster is not None:
-        drifting = robust.cluster_sums(peak.cohort, likelihood.score_residuals(x, drift))
-        by_cluster = drifting - cross @ peak.cluster_pulls
-
-    def test(lines: list[int]) -> ChiSquared:
-        block = variance[np.ix_(lines, lines)]
-        if len(independent(block, noise[lines])) < len(lines):
-            return chi_squared(np.nan, len(lines))
-        if by_cluster is not None:
-            return robust.score_test(by_cluster[lines], block)
-        return chi_squared(score[lines] @ np.linalg.solve(block, score[lines]), len(lines))
-
-    overall = test(list(range(len(x))))
-    inverse = None if np.isnan(overall.p) else np.linalg.inv(variance)
-
-    def test_beyond_others(line: int) -> ChiSquared:
-        """This line of the inverse takes out of the term's score what the others' drift accounts for."""
-        if inverse is None:
-            return chi_squared(np.nan, 1)
-        mix = inverse[[line]]
-        if by_cluster is not None:
-            return robust.score_test(mix @ by_cluster, mix[:, [line]])
-        return chi_squared((mix[0] @ score) ** 2 / mix[0, line], 1)
+        sums = robust.cluster_sums(peak.cohort, likelihood.score_residuals(x, drift)) - cross @ peak.cluster_pulls
+        scores = DriftScores(peak.terms, sums.sum(axis=1), variance, noise, sums @ sums.T, sums.shape[1])
 
     order = np.argsort(risk.time[risk.event_rows], kind="stable")
     scaled = (peak.top.beta[:, None] + len(order) * peak.covariance @ schoenfeld[:, order]) / peak.spread[:, None]
     return Proportionality(
-        terms={term: test([line]) for line, term in enumerate(peak.terms)},
-        beyond_others={term: test_beyond_others(line) for line, term in enumerate(peak.terms)},
-        overall=overall,
+        scores=scores,
         time=risk.time[risk.event_rows][order],
         scale=scale[risk.event_step][order],
         residuals=dict(zip(peak.terms, scaled, strict=True)),

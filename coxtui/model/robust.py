@@ -4,7 +4,7 @@ import numpy as np
 
 from coxtui.model.arrays import Floats, few_values
 from coxtui.model.cohort import Cohort
-from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Overstated, chi_squared
+from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable, chi_squared
 from coxtui.model.newton import independent
 
 _ENOUGH_FOR_SEVERAL = 50  # clusters
@@ -41,10 +41,18 @@ def wald_test(beta: Floats, pulls: Floats, usual_variance: Floats) -> ChiSquared
         # With the clusters' spread taken about 0, as the score test takes it, and not about their mean.
         guarded = chi_squared(test.statistic / (1 + test.statistic / clusters), test.df)
         if guarded.p >= SIGNIFICANT:
-            return Overstated(test.statistic, test.df, test.p)
+            return Unreliable(test.statistic, test.df, test.p)
     return test
 
 
 def score_test(sums: Floats, information: Floats) -> ChiSquared:
     """From each cluster's part in the score, under the hypothesis."""
-    return quadratic_test(sums.sum(axis=1), sums @ sums.T, information)
+    return bounded_test(sums.sum(axis=1), sums @ sums.T, information, sums.shape[1])
+
+
+def bounded_test(score: Floats, variance: Floats, information: Floats, clusters: int) -> ChiSquared:
+    """A robust score statistic never exceeds the number of clusters, so with few it can find nothing."""
+    test = quadratic_test(score, variance, information)
+    if chi_squared(clusters, test.df).p >= SIGNIFICANT:
+        return Unreliable(test.statistic, test.df, test.p)
+    return test

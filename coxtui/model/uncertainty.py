@@ -40,17 +40,18 @@ class Measured:
         return not math.isnan(self.interval[0])
 
     @classmethod
-    def part_of(cls, whole: float, estimate: float, se: float) -> Measured:
+    def between(cls, least: float, most: float, estimate: float, se: float) -> Measured:
         """What is left of a whole, such as a time. Its interval is on the scale that a difference's is."""
-        if not (se > 0 and 0 < estimate < whole):  # nothing has varied yet, which is not certainty
+        if not (se > 0 and least < estimate < most):  # nothing has varied yet, which is not certainty
             return cls(estimate)
-        low, high = log_log_limits(estimate / whole, se / whole)
-        return cls(estimate, se, (float(low * whole), float(high * whole)))
+        whole = most - least
+        low, high = log_log_limits((estimate - least) / whole, se / whole)
+        return cls(estimate, se, (float(least + low * whole), float(least + high * whole)))
 
     @classmethod
     def observed_share(cls, estimate: float, se: float) -> Measured:
         """On the log scale, that of a share from a few events would reach 0."""
-        low, high = (rest := cls.part_of(1.0, 1 - estimate, se)).interval
+        low, high = (rest := cls.between(0.0, 1.0, 1 - estimate, se)).interval
         return cls(estimate, rest.se, (1 - high, 1 - low))
 
     @classmethod

@@ -5,11 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from coxtui.files.ledger import Ledger
+from coxtui.files.ledger import Ledger, Origin
 
 
-def _named(ledger: Ledger, with_folder: bool) -> str:
-    origin = ledger.origin
+def _named(origin: Origin, with_folder: bool) -> str:
     if origin.bundled or origin.path is None:
         return origin.name
     path = origin.path if with_folder else Path(origin.path.name)
@@ -17,10 +16,14 @@ def _named(ledger: Ledger, with_folder: bool) -> str:
     return str(path) if is_plain else f"./{path}"
 
 
+def origin_words(origin: Origin, with_folder: bool = True) -> list[str]:
+    return [_named(origin, with_folder), *origin.given.flags()]
+
+
 def ledger_words(ledger: Ledger, later: Ledger | None, with_folder: bool = True) -> list[str]:
-    words = [_named(ledger, with_folder), *ledger.origin.given.flags()]
+    words = origin_words(ledger.origin, with_folder)
     if later and Path(ledger.about.later).stem != later.origin.name:
-        words += ["--later", _named(later, with_folder)]
+        words += ["--later", _named(later.origin, with_folder)]
     return words
 
 

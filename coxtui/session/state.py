@@ -157,7 +157,7 @@ class State:
 
     @property
     def horizon(self) -> float:
-        chosen = self.analysis.default_horizon if self.view.horizon is None else self.view.horizon
+        chosen = self.analysis.horizon_for(self.term) if self.view.horizon is None else self.view.horizon
         return min(chosen, self.analysis.risk.last_time)
 
     @property

@@ -249,3 +249,31 @@ async def test_with_dates_and_no_time_enter_alone_finds_the_two_columns():
         await app.pick("As of")
         await app.answer("2020-03-09")
         app.shows("6 events · 6 censored", "include 2 that closed after the As of date")
+
+
+DATED = "opened,closed,x\n" + "".join(f"2026-01-0{n},2026-02-0{9 - n},{n % 2}\n" for n in range(1, 8))
+
+
+async def test_a_file_that_is_corrected_elsewhere_is_read_again_with_the_answers_kept():
+    write(DATED.replace("2026-02-05", "TBC"))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows('"TBC" is not a date', "→ Missing markers")
+        await app.pick("Ties")
+        await app.pick("Breslow")
+        write(DATED)
+        await app.pick("Read the file again")
+        app.shows("7 cases · 7 events")
+        await app.pick("Go on")
+        assert app.app.controller.state.ledger.settings.ties == "breslow"
+
+
+async def test_answers_that_are_not_remembered_are_printed_on_leaving():
+    write(DATED)
+    async with opened("cases.csv") as app:
+        for ending, printed in (("Go on", True), ("remember", False)):
+            await app.press("m")
+            await app.pick("Ties")
+            await app.pick("Breslow")
+            await app.pick(ending)
+            assert ("coxtui cases.csv" in app.app.farewell and "--ties breslow" in app.app.farewell) == printed

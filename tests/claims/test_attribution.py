@@ -1,13 +1,16 @@
 """Verdicts that could blame the wrong term, or rest on too little."""
 
+import re
+
 import numpy as np
 import pytest
 
 from coxtui import api
-from coxtui.model.distributions import Overstated
-from coxtui.model.fit import fit
+from coxtui.model.distributions import Unreliable
+from coxtui.model.fit import Estimate, fit
 from coxtui.model.robust import wald_test
 from coxtui.topics.shared.ratio import Evidence
+from coxtui.topics.stability.findings import matters
 from tests.claims import ledgers
 from tests.support import page_words, write
 
@@ -34,8 +37,84 @@ def test_one_levels_drift_is_not_laid_on_another(b_drifts):
     report, page = (page_words(three_levels(b_drifts), name, covariates=["g"]) for name in ("report", "proportional"))
     assert ("The ratio changes over time" in report) == ("and so does that for g=C" in report) == b_drifts
     assert ("Another ratio, for g=C, changes over time" in report) != b_drifts
-    assert ("another of the model's ratios seems to change" in report) != b_drifts
-    assert ("a change in the ratio for g=C can account for that" in page) != b_drifts
+    assert ("no clear evidence of a change over time in the ratio for g=B" in page) != b_drifts
+    assert "with the other levels free to change" in page
+
+
+def test_levels_that_drift_together_are_each_found_to(cli):
+    random, level = np.random.default_rng(4), np.arange(1200) % 8
+    time = times(random, np.where(level == 0, 0.8, 0.0), np.where(level == 0, -0.8, 0.0))
+    path = write(table(time=time, event=np.ones(1200, int), g=np.array(list("ABCDEFGH"))[level]))
+    cleared = max(cli("check", path, "--json").json["proportional_hazards"]["terms"], key=lambda each: each["p"])
+    assert cleared["p"] > 0.05
+    said = cli("check", path, "--term", cleared["name"]).words
+    assert f"finds evidence of a change over time in the ratio for {cleared['name']}" in said
+
+
+def linked(likeness, own_drift=0.0):
+    """b drifts, a is that much like it, and z is unrelated and drifts a little."""
+    random = np.random.default_rng(5)
+    b, noise, z = random.normal(size=(3, 1000))
+    a = likeness * b + np.sqrt(1 - likeness**2) * noise
+    drift = 0.4 * b + 0.1 * z + own_drift * a
+    return table(time=times(random, drift, -drift), event=np.ones(1000, int), a=a.round(3), b=b.round(3), z=z.round(3))
+
+
+@pytest.mark.parametrize(
+    ("likeness", "own_drift", "on_the_page", "in_the_report"),
+    [
+        (0.6, 0, "a change in the ratio for b can account for that", "another of the model's ratios seems to change"),
+        (0.999, 0, "in the ratio for a or b. They go together so closely", "The ratio for a or b changes over time"),
+        (0.6, 0.4, "evidence of a change over time in the ratio for a (", "the ratio seems to change over time"),
+    ],
+)
+def test_a_drift_is_laid_only_on_a_term_that_accounts_for_it(likeness, own_drift, on_the_page, in_the_report):
+    text, model = linked(likeness, own_drift), {"covariates": ["a", "b", "z"]}
+    assert on_the_page in page_words(text, "proportional", **model)
+    assert in_the_report in page_words(text, "report", **model)
+
+
+def test_terms_that_cannot_be_told_apart_are_not_both_said_to_drift():
+    assert re.search(
+        "so does that for (a or b|b or a)", page_words(linked(0.999), "checks", covariates=["z", "a", "b"])
+    )
+
+
+@pytest.mark.parametrize(("clusters", "tested"), [(3, False), (12, True)])
+def test_a_robust_test_that_could_find_nothing_is_not_said_to_have_found_nothing(clusters, tested):
+    random, x = np.random.default_rng(1), np.arange(600) % 2
+    text = table(
+        time=times(random, 1.0 * x, -1.0 * x), event=np.ones(600, int), x=x, site=np.arange(600) // 2 % clusters
+    )
+    said = page_words(text, "proportional", covariates=["x"], cluster="site")
+    assert ("too little data to test" in said) != tested == ("finds evidence of a change" in said)
+
+
+@pytest.mark.parametrize(("likeness", "said"), [(0.98, True), (0.8, False)])
+def test_a_covariate_that_another_all_but_fixes_gets_a_caution(cli, likeness, said):
+    path, terms = write(linked(likeness)), ["-x", "a", "-x", "z", "-x", "b"]
+    for command in ("fit", "report"):
+        assert (
+            "a can nearly be told from the other covariates, above all b" in cli(command, path, *terms).words
+        ) == said
+    assert "nearly be told" not in cli("report", path, *terms, "--term", "z").words
+
+
+def test_one_level_that_a_number_gives_away_puts_the_other_levels_in_doubt_too(cli):
+    random, plan = np.random.default_rng(1), np.arange(300) % 3
+    fee = (np.array([8, 12, 90])[plan] + random.normal(0, 4, 300)).round(2)
+    text = table(time=random.integers(1, 99, 300), event=np.ones(300, int), plan=np.array(list("ABC"))[plan], fee=fee)
+    said = cli("report", write(text), "-x", "plan", "-x", "fee").words
+    assert "plan overlaps with another covariate" in said and "plan can nearly be told from fee." in said
+
+
+def test_a_columns_own_terms_do_not_overlap_with_it(cli):
+    assert "nearly be told" not in cli("fit", "veterans", "-x", "age", "-x", "age^2", "-x", "karnofsky").words
+
+
+@pytest.mark.parametrize(("shift", "said"), [(0.1, False), (0.7, True)])
+def test_crossing_1_matters_only_with_a_sizeable_move(shift, said):
+    assert matters(Estimate(-0.02, 0.5), Estimate(-0.02 + shift / 2, np.nan), 3) == said
 
 
 @pytest.mark.parametrize(("covariates", "said"), [(["g"], True), (["g", "z"], False)])
@@ -46,17 +125,12 @@ def test_observed_figures_are_preferred_only_if_the_model_adjusts_for_nothing(co
 
 
 def test_a_term_is_never_its_own_other_ratio():
-    mixed = 0
-    for seed in range(60):
-        random = np.random.default_rng(seed)
-        a, b = random.integers(2, size=(2, 150))
-        drift = 0.25 * (a + b)
-        text = table(time=times(random, drift, -drift), event=np.ones(150, int), a=a, b=b)
-        said = page_words(text, "checks", covariates=["a", "b"])
-        assert "Another ratio, for a" not in said
-        if mixed := "though no one of them clearly does" in said:
-            break
-    assert mixed
+    random = np.random.default_rng(34)  # one with which only the two together drift clearly
+    a, b = random.integers(2, size=(2, 150))
+    drift = 0.25 * (a + b)
+    text = table(time=times(random, drift, -drift), event=np.ones(150, int), a=a, b=b)
+    said = page_words(text, "checks", covariates=["a", "b"])
+    assert "though no one of them clearly does" in said and "Another ratio, for a" not in said
 
 
 @pytest.mark.parametrize(("rival", "named", "warned"), [(2.0, True, True), (-2.0, True, False), (0.0, False, False)])
@@ -96,7 +170,7 @@ def test_a_joint_wald_test_keeps_its_figures_and_is_trusted_if_strong_or_on_many
     pulls = np.array([np.sin(angles), np.cos(angles)]) * np.sqrt(2 / clusters)
     test = wald_test(np.array([size, 2.3]), pulls, np.eye(2))
     assert test.statistic == pytest.approx(size**2 + 2.3**2)
-    assert isinstance(test, Overstated) != trusted
+    assert isinstance(test, Unreliable) != trusted
 
 
 @pytest.mark.parametrize(("empty", "together"), [("A", True), ("B", False)])
@@ -109,10 +183,11 @@ def test_a_reference_without_events_sends_the_other_levels_off_together(cli, emp
     assert ("for all the levels with events together" in said) == together
 
 
-def test_the_report_names_the_group_whose_follow_up_ends_and_each_groups_first_entry():
+def test_the_report_names_the_group_whose_follow_up_ends_and_each_groups_first_entry(cli):
     x, time = np.arange(60) % 2, 10.0 + np.arange(60) // 2
     short = table(time=np.where(x, time / 10, time), event=(np.arange(60) < 50) * 1, x=x)
-    assert "Observed figures for x = 1 are not given: follow-up ends at time 3.9" in page_words(short, "report")
+    said = cli("report", write(short), "--horizon", 10).words
+    assert "Observed figures for x = 1 are not given: follow-up ends at time 3.9" in said
     late = table(entry=np.where(x, 5, 2), time=time, event=np.ones(60, int), x=x)
     assert "first entry: time 5 (x = 1) and time 2 (x = 0)" in page_words(late, "report")
 

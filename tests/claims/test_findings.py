@@ -102,7 +102,7 @@ def test_kaplan_meier_overstates_from_the_first_event_after_a_competing_one():
     found = comparison(analysed(THREE_ENDINGS, **LOST))
     assert [found.overstates(horizon) for horizon in (2.9, 3)] == [False, True]
     assert (found.right.by(3).probability, found.naive.probability(3)) == approx((2 / 9, 1 - 8 / 9 * 6 / 7))
-    assert found.late_time == 8
+    assert analysed(THREE_ENDINGS, **LOST).late_time == 8
 
 
 def test_a_contrast():

@@ -36,3 +36,22 @@ def test_fit_names_it_and_speaks_of_other_ratios_only_if_there_are_any(cli, othe
 
 def test_the_report_names_the_column_that_keeps_back_the_models_figures():
     assert "they need, in state, has no estimate" in page_words(ledger(0), "report", covariates=["x", "state"])
+
+
+def with_column(told, event):
+    rows = (f"{1 + n % 37},{event[n]},{told[n]}\n" for n in range(len(event)))
+    return "time,event,state\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("most", [5, 500])
+@pytest.mark.parametrize(("wrong_share", "said"), [(0, True), (0.2, False)])
+def test_a_number_that_is_0_just_where_there_was_no_event(cli, sign, most, wrong_share, said):
+    random, event = np.random.default_rng(1), (np.arange(400) % 4 > 0) * 1
+    told = sign * random.integers(1, most, 400) * (event | (random.random(400) < wrong_share))
+    assert (SAID in cli("fit", write(with_column(told, event))).words) == said
+
+
+def test_a_rare_event_is_told_by_a_value_that_most_often_marks_something_else(cli):
+    event = (np.arange(2000) < 40) * 1
+    assert SAID in cli("fit", write(with_column((np.arange(2000) < 100) * 1, event))).words

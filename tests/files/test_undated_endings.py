@@ -53,7 +53,7 @@ def test_an_undated_event_that_is_dropped_is_counted_as_an_event(cli):
     path = export(["Solved", "Cancelled"], "raw.csv")
     with open(path, "a") as file:  # noqa: PTH123
         file.write("2025-01-01,,2025-01-05,Solved,1\n")
-    assert "1 events and 0 censored" in cli("fit", path, *FLAGS, "--as-of", "2025-02-01", "--drop-incomplete").err
+    assert "1 event and 0 censored" in cli("fit", path, *FLAGS, "--as-of", "2025-02-01", "--drop-incomplete").err
 
 
 def test_competing_endings_that_stay_do_not_stand_in_for_the_censored(cli):

@@ -33,7 +33,7 @@ def test_copies_of_each_row_add_nothing_to_a_robust_result(entry):
         lambda each: each.wald,
         lambda each: each.score,
         lambda each: term_tests(each, 0).score,
-        lambda each: proportionality(each.peak).overall,
+        lambda each: proportionality(each.peak).scores.test(each.peak.terms),
     ):
         assert test(copied).statistic == approx(test(once).statistic)
 
@@ -43,7 +43,7 @@ def test_robust_score_tests_come_near_the_usual_ones_when_the_model_is_right():
     rows.x[1] += rows.x[0]  # so that the other term must be allowed for
     usual, robust = fit(rows.cohort()), fit(clustered(rows, np.arange(6000)))
     assert term_tests(robust, 1).score.statistic == approx(term_tests(usual, 1).score.statistic, rel=0.1)
-    drifts = [proportionality(each.peak).terms[0].statistic for each in (robust, usual)]
+    drifts = [proportionality(each.peak).scores.test([0]).statistic for each in (robust, usual)]
     assert drifts[0] == approx(drifts[1], rel=0.1)
 
 

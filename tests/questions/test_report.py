@@ -95,7 +95,7 @@ def test_a_splines_drift_is_not_judged_by_its_first_term(cli):
 @pytest.mark.parametrize(("ledger", "competes"), [("mgus", True), ("lung", False)])
 def test_time_saved_by_another_ending_is_pointed_out_and_no_label_is_clipped(ledger, competes, cli):
     words = cli("report", ledger, "--cost", 100).words
-    assert ("Any such ending stops that clock" in words) == competes and "…" not in words
+    assert ("counts the time to whichever comes first" in words) == competes and "…" not in words
 
 
 @pytest.mark.parametrize(("as_of", "said"), [("2026-02-10", True), ("2026-03-31", False)])
@@ -130,3 +130,19 @@ def test_a_case_that_is_left_out_is_not_among_those_that_ended_after_it(cli, fla
 )
 def test_the_row_of_means_says_what_it_counts(cli, ledger, label):
     assert label in cli("report", ledger).out
+
+
+def test_it_says_why_rows_are_left_out(cli):
+    rows = "".join(f"c{n},{n},{int(n % 3 > 0)},{n % 2 if n > 1 else ''}\n" for n in range(1, 21))
+    path = write(f"id,time,event,x\n{rows}Total,210,14,\n")
+    assert (
+        "2 of the file's 20 rows are left out: 1 by keeping only id!=c7, and 1 as incomplete, with 1 event in all."
+        in cli("report", path, "--where", "id!=c7", "--drop-incomplete").words
+    )
+    assert "left out" not in cli("report", "leukemia").words
+
+
+@pytest.mark.parametrize(("flags", "named"), [(["--id", ""], "case 3 (line 4)"), ([], "C")])
+def test_a_case_without_an_id_is_named_by_its_line(cli, flags, named):
+    path = write("id,time,event,x\nA,1,1,1\nB,2,1,1\nC,3,1,0\nD,4,1,1\nE,5,1,0\nF,6,0,0\n")
+    assert f"Without {named}, there is no finite estimate" in cli("report", path, "-x", "x", *flags).words

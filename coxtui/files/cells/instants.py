@@ -46,7 +46,8 @@ class Instants:
                     self._zones.setdefault(time.zone, (name, code))
             self.of[name] = hours[codes] + taken
             unreadable = (np.isnan(hours) & ~blank)[codes]
-            faults.in_rows(unreadable, name, partial(self._not_a_date, name), "write it like 2026-03-31")
+            advice = "write it like 2026-03-31, or name it with --missing TEXT"
+            faults.in_rows(unreadable, name, partial(self._not_a_date, name), advice, (Setting.MISSING,))
         faults.check()
         self._check_zones()
 

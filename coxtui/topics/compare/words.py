@@ -78,9 +78,13 @@ def limits(voice: Voice, sides: Sides, found: Prediction) -> list[Sentence | Wit
         )
     reasons = dict.fromkeys(side.withheld for side in (found.figures.own, found.figures.base))
     words += [claims.withheld(voice, reason, claims.MODEL) for reason in reasons if reason]
+    if list(reasons) == [None] and (incomparable := found.figures.difference.withheld):
+        words.append(claims.withheld(voice, incomparable, "their differences"))
     if None in reasons:
         holding = [each for each in analysis.support.ratio_conditions if each is Condition.FEW_CLUSTERS]
-        starts = [("", curves.supposed_reach(analysis, sides[0], None).span)]
+        starts = [
+            (name, curves.supposed_reach(analysis, side, None).span) for name, side in zip(NAMES, sides, strict=True)
+        ]
         words += said(
             _averaged(voice, sides),
             *claims.conditions(voice, [*analysis.support.probability_conditions, *holding], starts),

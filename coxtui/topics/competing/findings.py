@@ -15,7 +15,6 @@ from coxtui.model.risk import SAME_TIME
 class Comparison:
     right: SupportedCurve[ObservedIncidence]
     naive: ObservedIncidence  # with competing endings taken for censoring
-    late_time: float  # by which most of the endings have come
 
     def overstates(self, horizon: float) -> bool:
         """They part at the first event that follows a competing ending."""
@@ -26,8 +25,7 @@ class Comparison:
 def comparison(analysis: Analysis) -> Comparison:
     cohort = analysis.cohort
     right = observed_curve(cohort, analysis.support, np.ones(cohort.size, dtype=bool))
-    late = analysis.rounded_up(float(np.quantile(analysis.risk.time[cohort.ended], 0.9)))
-    return Comparison(right, observe(replace(cohort, competing=None), cohort.until_first_event), late)
+    return Comparison(right, observe(replace(cohort, competing=None), cohort.until_first_event))
 
 
 @dataclass(frozen=True)

@@ -86,10 +86,10 @@ def _verdict(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float)
 
 def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: float) -> list[Sentence]:
     """An early horizon hides the gap; a late one needs its count explained."""
-    right = found.right.by(found.late_time)
-    if horizon < found.late_time and not right.withheld:
-        naive = numbers.percent(found.naive.probability(found.late_time))
-        return said(f"By {voice.time(found.late_time)} the two give {numbers.percent(right.probability)} and {naive}.")
+    late = voice.analysis.late_time
+    if horizon < late and not (right := found.right.by(late)).withheld:
+        naive = numbers.percent(found.naive.probability(late))
+        return said(f"By {voice.time(late)} the two give {numbers.percent(right.probability)} and {naive}.")
     bar_share = gone.event / voice.analysis.cohort.cases.count
     if numbers.percent(bar_share) == numbers.percent(found.right.by(horizon).probability):
         return []
@@ -99,8 +99,7 @@ def _further_on(voice: Voice, found: Comparison, gone: Whereabouts, horizon: flo
 
 
 def _shown_until(state: State) -> float:
-    found = comparison(state.analysis)
-    return zoom.shown_until(state, CompetingView, 1.02 * max(state.horizon, found.late_time))
+    return zoom.shown_until(state, CompetingView, 1.02 * max(state.horizon, state.analysis.late_time))
 
 
 def _chart(state: State, found: Comparison) -> Chart:
@@ -112,7 +111,7 @@ def _chart(state: State, found: Comparison) -> Chart:
         Upright(state.horizon, Tone.KNOB),
     ]
     subject = f"Probability of {voice.counted_event}"
-    title = (f"{subject}, which {voice.rivals} rules out, for all the {voice.words.cases}", subject)
+    title = (f"{subject}, for all the {voice.words.cases} together", subject)
     return charts.share_chart(title, voice, until, layers, found.naive.probability(min(until, span.until)) or 1.0)
 
 

@@ -118,6 +118,14 @@ def starts(voice: Voice, groups: Sequence[int]) -> list[tuple[str, Span]]:
     return [(voice.short_label(group), seen[group].reach.span) for group in groups if seen[group].incidence]
 
 
+def starts_with_model(voice: Voice, groups: Sequence[int], beta: float | None) -> list[tuple[str, Span]]:
+    """The model is named only if it starts where none of those does."""
+    found, reach = starts(voice, groups), curves.model_reach(voice.analysis, voice.term, beta)
+    if not reach.withheld and (reach.span.is_staggered or reach.span.since not in {span.since for _, span in found}):
+        found.append(("the model", reach.span))
+    return found
+
+
 def limits(voice: Voice, groups: Sequence[int]) -> list[Sentence | Withheld]:
     """The curves that are withheld, and the conditions on the rest."""
     seen = curves.observed(voice.analysis, voice.term)

@@ -195,10 +195,16 @@ WORDS = [
     Word("Horizon", "horizon", "The time by which a probability is counted.", examples.horizon),
     Word(
         "Competing event",
-        "competing( events?)?|cause-specific",
+        "competing( events?)?",
         "An ending that rules the event out, such as death before a relapse. It is not censoring, "
         "as the outcome is known.",
         examples.competing,
+    ),
+    Word(
+        "Cause-specific",
+        "cause-specific",
+        "Of one ending's rate, among cases that have had no ending yet. "
+        "It does not say how many will have that ending, as another may come first.",
     ),
     Word(
         "Aalen–Johansen",

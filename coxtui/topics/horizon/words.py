@@ -75,10 +75,9 @@ def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:
         for group in groups
         if (why := seen.curves[group].reach.at(state.horizon))
     ]
-    starts = curve_words.starts(voice, groups)
-    holding = list(seen.conditions) if starts else []
+    starts = curve_words.starts_with_model(voice, groups, state.supposed_beta)
+    holding = list(seen.conditions) if curve_words.starts(voice, groups) else []
     if not reach.withheld:
-        starts.append(("the model", reach.span))
         holding += analysis.support.probability_conditions
     if not reach.at(state.horizon):
         holding = [each for each in holding if each is not Condition.COMPETING]  # the model's sentence says it

@@ -12,6 +12,7 @@ from coxtui.document.parts import Document, Forest, Later, Row, Table, asides, s
 from coxtui.document.text import Tone, and_list, clip, joined
 from coxtui.document.working import Working
 from coxtui.model.arrays import Floats
+from coxtui.model.distributions import ChiSquared, Unreliable
 from coxtui.model.proportional import Proportionality
 from coxtui.model.refusal import Refusal
 from coxtui.session import controls, moves
@@ -28,6 +29,7 @@ from coxtui.topics.workings.log_rank import as_test
 from coxtui.topics.workings.refits import Refit, refit_figures
 
 MOST_LARGE_DOTS = 40
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -67,42 +69,69 @@ def document(state: State) -> Document:
 
 def _verdict(voice: Voice) -> list[str]:
     test = findings.drift_test(voice.analysis, voice.term)
-    change = f"a change over time in the ratio for {voice.term_name}"
+    change, p = f"a change over time in the ratio for {voice.term_name}", numbers.p_equals(test.p)
+    if findings.other_levels(voice.analysis, voice.term):
+        p += ", with the other levels free to change"
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return [f"There is too little data to test for {change}."]
         case Evidence.NOT_FOUND:
             return [
-                f"The test finds no clear evidence of {change} ({numbers.p_equals(test.p)}). "
-                "That does not show that hazards are proportional."
+                f"The test finds no clear evidence of {change} ({p}). That does not show that hazards are proportional."
             ]
         case Evidence.FOUND if sources := findings.drift_sources(voice.analysis, voice.term):
             return [
-                f"The test finds a change over time ({numbers.p_equals(test.p)}), but a change in the ratio for "
+                f"The test finds a change over time ({p}), but a change in the ratio for "
                 f"{_names(voice, sources)} can account for that, and can sway this ratio too."
+            ]
+        case Evidence.FOUND if twins := findings.drift_twins(voice.analysis, voice.term):
+            return [
+                f"The test finds a change over time ({p}) in the ratio for {_either(voice, twins)}. "
+                "They go together so closely that this ledger cannot tell which."
             ]
         case Evidence.FOUND:
             return [
-                f"The test finds evidence of {change} ({numbers.p_equals(test.p)}), so one HR is only an average.",
+                f"The test finds evidence of {change} ({p}), so one HR is only an average.",
                 f"That can happen with no change for any one {voice.words.case}: those most prone to the event leave "
                 "first, so the groups that remain are no longer alike.",
             ]
 
 
-def _names(voice: Voice, terms: list[int]) -> str:
-    return and_list(at_most(3, [Voice(voice.analysis, term).term_name for term in terms]))
+def _names(voice: Voice, terms: list[int], joiner: str = "and") -> str:
+    return and_list(at_most(3, [Voice(voice.analysis, term).term_name for term in terms]), joiner)
+
+
+def _either(voice: Voice, twins: list[int]) -> str:
+    return _names(voice, [voice.term, *twins], "or")
+
+
+def _drifters(voice: Voice, terms: list[int]) -> list[str]:
+    """A name for each drift. Terms that cannot be told apart share one."""
+    names, named = [], set[int]()
+    for term in terms[:MOST_NAMED]:
+        if term not in named:
+            alike = [term, *findings.drift_twins(voice.analysis, term)]
+            named.update(alike)
+            names.append(_names(voice, alike, "or"))
+    if more := len(set(terms) - named):
+        names.append(f"{more} more")
+    return names
 
 
 def tests_table(voice: Voice) -> Table:
     analysis, names = voice.analysis, voice.ledger.term_names
     tests = [
-        (name, findings.drift_test(analysis, term))
+        (name, findings.listed_test(analysis, term))
         for term, name in enumerate(names)
         if term not in analysis.fit().aliased
     ]
     tests.append(("GLOBAL", findings.overall_test(analysis)))
-    rows = [Row([name, numbers.fixed(test.statistic), str(test.df), numbers.p_value(test.p)]) for name, test in tests]
+    rows = [Row([name, numbers.fixed(test.statistic), str(test.df), _p_cell(test)]) for name, test in tests]
     return Table(["Proportional hazards", "χ²", "df", "p"], rows)
+
+
+def _p_cell(test: ChiSquared) -> str:
+    return "too few clusters" if isinstance(test, Unreliable) else numbers.p_value(test.p)
 
 
 def _along(at: Floats, values: Floats) -> Heights:
@@ -209,21 +238,25 @@ def _summary(state: State) -> Summary:
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
+        case Evidence.FOUND if twins := findings.drift_twins(analysis, state.term):
+            text = f"The ratio for {_either(voice, twins)} changes over time ({numbers.p_equals(test.p)})"
+            return Summary(Outcome.CAUTION, text, "They go together so closely that this ledger cannot tell which.")
         case Evidence.FOUND if not sources:
-            also = f", and so does that for {_names(voice, others)}" if others else ""
+            also = f", and so does that for {and_list(_drifters(voice, others))}" if others else ""
             advice = "One ratio is then only an average"
             if Condition.AVERAGED not in analysis.support.model_conditions:  # or the observed ones may be confounded
                 advice += ", and the observed shares and times say more than the model's"
             text = f"The ratio changes over time ({numbers.p_equals(test.p)}){also}"
             return Summary(Outcome.CAUTION, text, f"{advice}.")
         case _ if others:
-            names = _names(voice, others)
-            finding = (
-                f"Another ratio, for {names}, changes" if len(others) == 1 else f"Other ratios, for {names}, change"
-            )
+            names = _drifters(voice, others)
+            finding = f"Other ratios, for {and_list(names)}, change"
+            if len(names) == 1:
+                finding = f"Another ratio, for {names[0]}, changes"
+            p = f" ({numbers.p_equals(overall.p)} overall)" if Evidence.of(overall) is Evidence.FOUND else ""
             return Summary(
                 Outcome.CAUTION,
-                f"{finding} over time ({numbers.p_equals(overall.p)} overall)",
+                f"{finding} over time{p}",
                 "The model gives each term one ratio at all times, so figures that rest on that may be off.",
             )
         case _ if Evidence.of(overall) is Evidence.FOUND:

@@ -2,19 +2,18 @@
 
 import math
 
-from coxtui.analysis import curves
 from coxtui.analysis.jobs import if_ready
 from coxtui.document import numbers
 from coxtui.document.text import capital, joined
 from coxtui.topics.report.doubts import Doubt, doubt_about
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.ratio import Direction, Evidence, fitted_ratio, stand_in_reference
+from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
 
 _AS_A_MULTIPLE = math.log(2)  # above this β, a ratio reads better than a percentage
 
 
-def _change(beta: float) -> str:
+def rate_change(beta: float) -> str:
     """As in "a rate that is …"."""
     if beta > _AS_A_MULTIPLE:
         return f"{numbers.ratio(beta, 1)} times as high"
@@ -25,8 +24,8 @@ def _change(beta: float) -> str:
     return f"{share} {'higher' if beta > 0 else 'lower'}"
 
 
-def _sides(voice: Voice, beta: float) -> str:
-    """To follow `_change` and "for"."""
+def sides(voice: Voice, beta: float) -> str:
+    """To follow `rate_change` and "for"."""
     between = "as for" if beta > _AS_A_MULTIPLE else "than for"
     if not voice.compares_two:
         return voice.model_pair(between)
@@ -34,22 +33,22 @@ def _sides(voice: Voice, beta: float) -> str:
     return f"{voice.group(own)} {between} {voice.group(base)}"
 
 
-def _has_ratio(voice: Voice) -> bool:
+def has_ratio(voice: Voice) -> bool:
     finite = voice.analysis.fit().estimate(voice.term).finite
     return voice.has_one_ratio and finite and stand_in_reference(voice.analysis, voice.term) is None
 
 
 def in_a_sentence(voice: Voice) -> str:
-    if not _has_ratio(voice):
+    if not has_ratio(voice):
         return ratio_words.term_sentence(voice) if voice.has_one_ratio else ratio_words.no_one_ratio(voice)
     ratio = fitted_ratio(voice.analysis, voice.term)
-    change = _change(ratio.estimate.beta)
+    change = rate_change(ratio.estimate.beta)
     if voice.compares_two:
-        finding = f"the {voice.rate} is {change} for {_sides(voice, ratio.estimate.beta)}"
+        finding = f"the {voice.rate} is {change} for {sides(voice, ratio.estimate.beta)}"
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
-    span, warning = "anything from {} to {}".format(*map(_change, ratio.interval)), _warning(voice)
+    span, warning = "anything from {} to {}".format(*map(rate_change, ratio.interval)), _warning(voice)
     match ratio.direction:
         case Direction.HIGHER | Direction.LOWER:
             return joined(f"{capital(finding)}. {capital(span)} would match this ledger.", warning)
@@ -66,6 +65,8 @@ def in_a_sentence(voice: Voice) -> str:
 def _warning(voice: Voice) -> str:
     """On a large ledger, the answer does not wait for the checks."""
     match if_ready(lambda: doubt_about(voice.analysis, voice.term)):
+        case Doubt.OVERLAPS:
+            cause = f"{voice.name} overlaps with another covariate"
         case Doubt.EXTREME_VALUES:
             cause = "extreme values sway it"
         case Doubt.BENDS:
@@ -74,37 +75,22 @@ def _warning(voice: Voice) -> str:
             cause = "the ratio seems to change over time"
         case Doubt.ANOTHER_DRIFTS:
             cause = "another of the model's ratios seems to change over time"
+        case Doubt.IT_OR_ANOTHER_DRIFTS:
+            cause = "this ratio or a closely linked one seems to change over time"
         case None:
             return ""
     return f"One figure may mislead here, as {cause} (see Cautions)."
 
 
-def rival_rate(voice: Voice) -> str:
-    """If the competing endings' rate clearly differs too, the event's ratio does not say who has more of the event."""
-    if not (voice.analysis.support.competes and _has_ratio(voice)):
-        return ""
-    if (gap := voice.analysis.pair_contrast(voice.term)) is None:
-        return ""
-    rival = curves.rival_estimate(voice.analysis, gap)
-    if Evidence.of(rival.wald) is not Evidence.FOUND:
-        return ""
-    text = (
-        f"The rate of {voice.rivals}, which rules {voice.words.event} out, "
-        f"is {_change(rival.beta)} for {_sides(voice, rival.beta)}{voice.held_fixed}."
-    )
-    if rival.beta * voice.analysis.fit().combined(gap).beta > 0:
-        text += f" So the side with the higher {voice.rate} may still end up with less of {voice.words.event}."
-    return text
-
-
 def hazard_ratio(voice: Voice) -> str:
-    if not _has_ratio(voice):
+    if not has_ratio(voice):
         return ""
     ratio, words = fitted_ratio(voice.analysis, voice.term), voice.words
+    alike = "time since time zero" if voice.analysis.support.enters_late else "length of follow-up"
     return joined(
         f"The hazard ratio is {voice.ratio(ratio.estimate.beta)} ({ratio_words.interval(voice, ratio)}).",
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
-        "after the same length of follow-up; 1 would mean no difference.",
+        f"after the same {alike}; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
         "" if _warning(voice) else ratio_words.larger_unit(voice),
         ratio_words.ASSOCIATION,

@@ -1,5 +1,7 @@
 """What a report on one pair of groups would leave unsaid: a column's other levels, and its products."""
 
+import math
+
 from coxtui.analysis import curves
 from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
@@ -14,6 +16,7 @@ from coxtui.topics.shared.ratio import Evidence, fitted_ratio, stand_in_referenc
 from coxtui.topics.shared.voice import Voice, at_most
 
 MOST_LISTED = 5
+MOST_SHARES = 8
 
 
 def other_levels(state: State) -> str:
@@ -45,6 +48,20 @@ def other_levels(state: State) -> str:
         f"No ratio with an interval can be given for {and_list(at_most(MOST_LISTED, lacking))}." if lacking else ""
     )
     return joined(scope, together, listed, cut, unknown)
+
+
+def every_share(state: State, horizon: float) -> str:
+    """So that the page can say which of several levels does best."""
+    voice = Voice.of(state)
+    if not 2 < len(state.groups.levels) <= MOST_SHARES:
+        return ""
+    seen = curves.observed(state.analysis, state.term)
+    shares = {group: curve.by(horizon).probability for group, curve in enumerate(seen.curves)}
+    if any(map(math.isnan, shares.values())) or seen.incomparable(tuple(shares)):
+        return ""
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    each = and_list([f"{numbers.percent(shares[group])} for {voice.label(group)}" for group in ranked])
+    return f"Over all the values of {voice.name}, the observed share by {voice.time(horizon)} is {each}."
 
 
 def products(state: State) -> str:

@@ -2,25 +2,33 @@
 
 from coxtui.analysis import curves
 from coxtui.analysis.support import Condition
-from coxtui.document.text import joined
-from coxtui.model.incidence import Span
+from coxtui.document.text import and_list, clip, counted, joined
+from coxtui.files.ledger import Ledger
 from coxtui.session.state import State
-from coxtui.topics.curves.words import starts
+from coxtui.topics.curves.words import starts_with_model
 from coxtui.topics.pages import PAGES
-from coxtui.topics.shared import claims, ratio_words
+from coxtui.topics.shared import claims, overlap, ratio_words
 from coxtui.topics.shared.page import Outcome
 from coxtui.topics.shared.voice import Voice
 
 _SAID_ALREADY = {Condition.WITHIN_STRATA, Condition.AVERAGED}
 
 
-def _starts(state: State) -> list[tuple[str, Span]]:
-    """Of the curves whose figures the page may give."""
-    found = starts(Voice.of(state), state.pair)
-    reach = curves.model_reach(state.analysis, state.term, None)
-    if not reach.withheld and found and reach.span.since not in {span.since for _, span in found}:
-        found.append(("the model", reach.span))
-    return found
+def _left_out(ledger: Ledger) -> str:
+    reading, settings = ledger.reading, ledger.settings
+    rows = len(ledger.table) - len(reading.summaries)
+    if not (left_out := rows - ledger.recorded.size):
+        return ""
+    reasons = []
+    if reading.unselected:
+        rules = [clip(condition, 40) for condition in settings.where or ()]
+        if settings.per_case:
+            rules.append(f"the {settings.per_case} row of each {settings.id}")
+        reasons.append(f"{reading.unselected:,} by keeping only {and_list(rules)}")
+    if incomplete := left_out - reading.unselected:
+        reasons.append(f"{incomplete:,} as incomplete, with {counted(reading.incomplete_events, 'event')} in all")
+    verb = "is" if left_out == 1 else "are"
+    return f"{left_out:,} of the file's {rows:,} rows {verb} left out: {', and '.join(reasons)}."
 
 
 def cautions(state: State) -> list[str]:
@@ -33,10 +41,10 @@ def cautions(state: State) -> list[str]:
         if check and check.cautions and (summary := check.summary(state)).outcome is Outcome.CAUTION:
             found.append(joined(f"{summary.text}.", summary.advice))
     holding = [*analysis.support.ratio_conditions, *curves.observed(analysis, state.term).conditions]
-    found += claims.conditions(voice, [each for each in holding if each not in _SAID_ALREADY], _starts(state))
-    found.append(ratio_words.few_clusters(voice))
-    if dropped := len(state.ledger.table) - state.ledger.recorded.size:
-        found.append(f"{dropped:,} of the file's {len(state.ledger.table):,} rows are left out.")
+    unsaid = [each for each in holding if each not in _SAID_ALREADY]
+    found += claims.conditions(voice, unsaid, starts_with_model(voice, state.pair, None))
+    found += [ratio_words.few_clusters(voice), overlap.caution(voice)]
+    found.append(_left_out(state.ledger))
     if late := state.ledger.closed_late:
         found.append(
             f"The ledger is read as it stood on {state.ledger.settings.as_of}. {voice.cases(late)} ended after that, "

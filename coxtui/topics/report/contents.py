@@ -22,9 +22,10 @@ from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
 from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.curves.words import method, withheld_for
-from coxtui.topics.horizon.pair import model_pair, observed_pair, pair_stairs
+from coxtui.topics.horizon.pair import Pair, model_pair, observed_pair, pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
+from coxtui.topics.report.rivals import rival_rate
 from coxtui.topics.shared import charts, claims, interval_words, telltale
 from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
@@ -72,7 +73,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     parts += said(
         telltale.warning(voice),
         answer.in_a_sentence(voice),
-        answer.rival_rate(voice),
+        rival_rate(voice),
         _what_the_event_is(state),
         beyond_the_pair.products(state),
         answer.hazard_ratio(voice),
@@ -80,10 +81,14 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     )
     if sources:
         parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
-        parts += said(_time_gained(voice, sources[0], asked))
+        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(state, sources[0], asked))
     for source in sources:
         parts.append(_table(voice, source, asked))
-    parts += said(*_about_tables(state, sources), *_withheld(state, asked.horizons))
+    parts += said(
+        beyond_the_pair.every_share(state, max(asked.horizons)),
+        *_about_tables(state, sources),
+        *_withheld(state, asked.horizons),
+    )
     try:
         found = cautions.cautions(state)
     except Pending as pending:  # on a large ledger, the answer need not wait for every check
@@ -141,13 +146,32 @@ def _has_figures(source: _Source) -> bool:
     return any(not side.withheld for each in source.found for side in (each.own, each.base))
 
 
+def _curves(state: State, source: _Source) -> Pair:
+    return model_pair(state) if source.is_model else observed_pair(state)
+
+
+def _late_time(state: State, source: _Source) -> float:
+    """Once most of the events have come, if both curves reach that far."""
+    analysis = state.analysis
+    until = min(analysis.risk.last_time, *(curve.reach.span.until for curve in _curves(state, source)))
+    return min(analysis.late_time, analysis.rounded_down(until))
+
+
+def _in_the_end(state: State, source: _Source, asked: Asked) -> str:
+    """An early horizon can hide a gap that opens later, or one that turns round."""
+    time, voice = _late_time(state, source), Voice.of(state)
+    if time < 1.5 * max(asked.horizons) or source.found[-1].difference.withheld:
+        return ""
+    own, base = (numbers.percent(curve.by(time).probability) for curve in _curves(state, source))
+    return f"Later, by {voice.time(time)}, the two shares are {own} and {base}."
+
+
 def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
     analysis, voice = state.analysis, Voice.of(state)
-    until = min(analysis.risk.last_time, 1.3 * max(*horizons, analysis.default_horizon))
+    until = min(analysis.risk.last_time, max(1.3 * max(horizons), _late_time(state, source)))
+    pair, how = _curves(state, source), "as observed"
     if source.is_model:
-        pair, how = model_pair(state), f"by the model, {interval_words.if_every(voice).lower()} each value"
-    else:
-        pair, how = observed_pair(state), "as observed"
+        how = f"by the model, {interval_words.if_every(voice).lower()} each value"
     title = f"Share that {voice.words.happened}"
     titles = [f"{title}, {how}", title]
     if until < analysis.risk.last_time:
@@ -235,10 +259,12 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     if asked.cost is not None:
         texts.append(
             f"At {numbers.plain(asked.cost)} for each {voice.words.units.removesuffix('s')}, "
-            f"they cost {amount(gap.estimate, asked.cost, 'less')}{interval(asked.cost, 'less')}."
+            f"they cost or earn {amount(gap.estimate, asked.cost, 'less')}{interval(asked.cost, 'less')}."
         )
     if voice.analysis.support.competes:
-        texts.append("Any such ending stops that clock, so less time need not mean more of this event.")
+        texts.append(
+            f"That counts the time to whichever comes first, so less time need not mean more of {voice.words.event}."
+        )
     return joined(*texts)
 
 

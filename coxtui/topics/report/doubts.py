@@ -3,21 +3,26 @@
 from enum import Enum, auto
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.topics.proportional.findings import drift_sources, drift_test
+from coxtui.topics.proportional.findings import drift_sources, drift_test, drift_twins
 from coxtui.topics.shape.findings import shape, straight_lines
+from coxtui.topics.shared.overlap import look_alike
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.stability.findings import swaying_values
 
 
 class Doubt(Enum):
+    OVERLAPS = auto()
     EXTREME_VALUES = auto()
     BENDS = auto()
     DRIFTS = auto()
     ANOTHER_DRIFTS = auto()
+    IT_OR_ANOTHER_DRIFTS = auto()
 
 
 def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
     """Each of these can bring on the next, so the first is the one to name. The term must have an estimate."""
+    if look_alike(analysis, term):
+        return Doubt.OVERLAPS
     if swaying_values(analysis, term):
         return Doubt.EXTREME_VALUES
     is_a_line = analysis.ledger.covariate_of(term) in straight_lines(analysis)
@@ -25,4 +30,6 @@ def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
         return Doubt.BENDS
     if drift_sources(analysis, term):
         return Doubt.ANOTHER_DRIFTS
+    if drift_twins(analysis, term):
+        return Doubt.IT_OR_ANOTHER_DRIFTS
     return Doubt.DRIFTS if Evidence.of(drift_test(analysis, term)) is Evidence.FOUND else None

@@ -58,8 +58,8 @@ def _cost_prompt(state: State) -> Prompt:
         return state.with_own(ReportView, cost=typed_amount(text) if text.strip() else None)
 
     question = (
-        f"What does one {words.case} cost for each {words.units.removesuffix('s')} "
-        f"{words.at_risk}? Leave it empty for no cost."
+        f"What does one {words.case} cost, or earn, for each {words.units.removesuffix('s')} "
+        f"{words.at_risk}? Leave it empty for no sum."
     )
     return Prompt(question, "" if cost is None else f"{cost:g}", set_cost)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
-from coxtui.document.text import and_list, capital, clip
+from coxtui.document.text import and_list, capital, clip, joined
 from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
@@ -178,15 +178,26 @@ def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, S
 
 
 def _late_entry(voice: Voice, starts: Sequence[tuple[str, Span]]) -> str:
-    words = voice.words
-    starts = starts or [("", Span(float(voice.analysis.risk.first_entries.max())))]
-    times = [max(span.since, 0.0) for _, span in starts]
+    starts = starts or [("", voice.analysis.support.model_span)]
+    single = [(name, span) for name, span in starts if not span.is_staggered]
+    if len(single) == len(starts):
+        return _first_entries(voice, starts, "these figures", "each figure")
+    span, words = next(span for _, span in starts if span.is_staggered), voice.words
+    staggered = (
+        f"The model counts each {clip(voice.ledger.strata_name, 24)} from its own first entry, which is as early as "
+        f"{voice.time(span.earliest)} and as late as {voice.time(span.since)}. So its averages mix {words.cases} "
+        "that are followed from different times."
+    )
+    return joined(staggered, _first_entries(voice, single, "the other figures", "each other figure") if single else "")
+
+
+def _first_entries(voice: Voice, starts: Sequence[tuple[str, Span]], these: str, each: str) -> str:
+    words, times = voice.words, [max(span.since, 0.0) for _, span in starts]
     if not any(times):
         return f"Some {words.cases} enter late, and count only from then."
     if len(set(times)) == 1:
         return (
-            f"With late entry, these figures are only for {words.cases} that reach {voice.time(times[0])}, "
-            "the first entry."
+            f"With late entry, {these} are only for {words.cases} that reach {voice.time(times[0])}, the first entry."
         )
-    each = and_list([f"{voice.time(time)} ({name})" for time, (name, _) in zip(times, starts, strict=True)])
-    return f"With late entry, each figure is only for {words.cases} that reach its curve's first entry: {each}."
+    listed = and_list([f"{voice.time(time)} ({name})" for time, (name, _) in zip(times, starts, strict=True)])
+    return f"With late entry, {each} is only for {words.cases} that reach its curve's first entry: {listed}."

@@ -10,7 +10,7 @@ from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import few_values
-from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Overstated
+from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable
 from coxtui.model.fit import Estimate, Fit
 from coxtui.model.robust import fewest_clusters
 from coxtui.model.terms import Form
@@ -36,7 +36,7 @@ class Evidence(Enum):
 
     @classmethod
     def of(cls, test: ChiSquared) -> Evidence:
-        if math.isnan(test.p) or isinstance(test, Overstated):
+        if math.isnan(test.p) or isinstance(test, Unreliable):
             return cls.UNTESTABLE
         return cls.FOUND if test.p < SIGNIFICANT else cls.NOT_FOUND
 

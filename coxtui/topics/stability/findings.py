@@ -57,7 +57,9 @@ def _moves_by_over_one_se(whole: Estimate, left_out: Estimate) -> bool:
 
 
 def matters(whole: Estimate, left_out: Estimate, places: int) -> bool:
-    return changes_side(whole, left_out, places) or _moves_by_over_one_se(whole, left_out)
+    """A ratio that is all but 1 crosses it at the least touch."""
+    crosses = changes_side(whole, left_out, places) and abs(left_out.beta - whole.beta) > whole.se / 2
+    return crosses or _moves_by_over_one_se(whole, left_out)
 
 
 @dataclass(frozen=True)

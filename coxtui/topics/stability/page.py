@@ -105,6 +105,13 @@ def _without(state: State) -> Working:
     return ratio.refit_ratio(voice, label, findings.without(state.analysis, state.term, case), label)
 
 
+def _in_the_file(voice: Voice, case: int) -> str:
+    """Without an id, a case's number is not in the file."""
+    ledger, name = voice.ledger, voice.case_inside(case)
+    line = ledger.table.lines[ledger.cohort.source[voice.analysis.last_row(case)]]
+    return name if ledger.settings.id or not line else f"{name} (line {line})"
+
+
 def _summary(state: State) -> Summary:
     voice, whole = Voice.of(state), state.analysis.fit().estimate(state.term)
     if not whole.finite:
@@ -112,7 +119,7 @@ def _summary(state: State) -> Summary:
     if far := findings.swaying_values(state.analysis, state.term):
         return Summary(Outcome.CAUTION, _without_far_values(voice, far), _FAR_ADVICE)
     case, places = int(findings.stability(state.analysis, state.term).cases[0]), _places(voice)
-    left_out, lead = findings.without(state.analysis, state.term, case), f"Without {voice.case_inside(case)},"
+    left_out, lead = findings.without(state.analysis, state.term, case), f"Without {_in_the_file(voice, case)},"
     if not left_out.finite:
         return Summary(Outcome.CAUTION, f"{lead} there is no finite estimate", _ADVICE)
     text = f"{lead} {voice.hr} {numbers.ratio(whole.beta, places)} becomes {numbers.ratio(left_out.beta, places)}"

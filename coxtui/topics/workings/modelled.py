@@ -262,7 +262,8 @@ def supposed_probability(state: State, supposed: Supposed, name: str, horizon: f
     prediction = Prediction(state, horizon, supposed, scale)
     label = f"model by {prediction.voice.time(horizon)}, {name}"
     found = Population.supposing(prediction, supposed, name).probability(label, horizon)
-    conditions = claims.conditions(prediction.voice, state.analysis.support.probability_conditions)
+    span = curves.supposed_reach(state.analysis, supposed, state.supposed_beta).span
+    conditions = claims.conditions(prediction.voice, state.analysis.support.probability_conditions, [(name, span)])
     return found._replace(meaning=joined(found.meaning, *conditions))
 
 

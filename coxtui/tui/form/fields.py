@@ -25,9 +25,13 @@ FIELDS = {
     Setting.EVENT_VALUE: Field("Event values", "The ending that you are timing. Any other value is censored.", "?"),
     Setting.COMPETING: Field("Competing", "Endings after which the event can never happen.", "not said"),
     Setting.COVARIATES: Field("Covariates", "The things to compare cases by."),
-    Setting.ORDER: Field("Level order", "A category's levels are each compared with the first.", "as found"),
+    Setting.ORDER: Field(
+        "Level order", "Which of a covariate's values comes first. The others are compared with it.", "as found"
+    ),
     Setting.ID: Field("Id", "The column that names each case."),
-    Setting.WHERE: Field("Keep rows", "A condition such as team=A|B or age>=60. A row must meet them all.", "all"),
+    Setting.WHERE: Field(
+        "Keep rows", "A condition such as team=A|B, id!=A7 or age>=60. A row must meet them all.", "all"
+    ),
     Setting.PER_CASE: Field("Rows per id", "For a log with several rows for each case.", "every row"),
     Setting.DROP_INCOMPLETE: Field("Drop incomplete", "Leave out the rows that miss a value.", "no"),
     Setting.EMPTY_CENSORED: Field("Empty is censored", "An empty cell in the event column means censored.", "no"),

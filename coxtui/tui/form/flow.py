@@ -7,11 +7,12 @@ from functools import partial
 from coxtui.analysis.support import Support
 from coxtui.files import saving
 from coxtui.files.faults import LedgerError
-from coxtui.files.ledger import Ledger
+from coxtui.files.ledger import Ledger, Origin
 from coxtui.files.reading import Draft, read_draft
 from coxtui.files.settings import Setting
 from coxtui.files.sidecar import sidecar_path
 from coxtui.render.text import left
+from coxtui.session.command_words import origin_words, shell_line
 from coxtui.tui.asking import QUICK_ROWS, Action, Asker, nothing
 from coxtui.tui.dialogs import rich_text
 from coxtui.tui.form import columns, summary
@@ -40,12 +41,15 @@ class SetUp:
     def start_with_question(self, setting: Setting) -> None:
         self._check(self._answers, lambda: Questions(self._ask, self._answers, self._changed, nothing).about(setting))
 
-    def _check(self, answers: Answers, then: Action, failed: Callable[[LedgerError], None] | None = None) -> None:
+    def _check(
+        self, answers: Answers, then: Action, failed: Callable[[LedgerError], None] | None = None, reread: bool = False
+    ) -> None:
         before = self._answers.draft
 
         def work() -> Answers:
             now, draft = answers, answers.draft
-            if (draft.settings.encoding, draft.settings.sheet) != (before.settings.encoding, before.settings.sheet):
+            read_as = [(each.settings.encoding, each.settings.sheet) for each in (draft, before)]
+            if reread or read_as[0] != read_as[1]:
                 fresh = read_draft(draft.origin)
                 now = Answers(replace(draft, table=fresh.table, origin=fresh.origin))
             _ = now.outcome, now.event_values
@@ -58,7 +62,21 @@ class SetUp:
         self._ask.slowly("Checking the rows", work, checked, quick=len(before.table) <= QUICK_ROWS, failed=failed)
 
     def _changed(self, answers: Answers) -> None:
+        if self._ask.host.awaiting_ledger:
+            self._keep_for_leaving(answers.draft.origin)
         self._check(answers, self._show, self._list_faults)
+
+    def _keep_for_leaving(self, origin: Origin) -> None:
+        if self._has_own_file:
+            command = shell_line(["coxtui", *origin_words(origin)])
+            self._ask.host.farewell = f"To open it again with your answers:\n{command}"
+
+    def _read_again(self) -> None:
+        self._check(self._answers, self._show, self._list_faults, reread=True)
+
+    def _go_on(self, ledger: Ledger) -> None:
+        self._keep_for_leaving(ledger.origin)
+        self._done(ledger)
 
     def _list_faults(self, error: LedgerError) -> None:
         shown = shown_settings(self._answers, self._has_own_file)
@@ -110,19 +128,27 @@ class SetUp:
     def _endings(self) -> list[tuple[Line, Action]]:
         outcome = self._answers.outcome
         if isinstance(outcome, LedgerError):
-            return [
-                (Line("List the faults", "Each with its line, and what to do."), partial(self._list_faults, outcome))
-            ]
+            return self._ways_round(outcome)
         endings: list[tuple[Line, Action]] = [
-            (Line("Go on", "Check the counts above, then go on with these answers."), partial(self._done, outcome))
+            (Line("Go on", "Check the counts above, then go on with these answers."), partial(self._go_on, outcome))
         ]
         if self._has_own_file and outcome.origin.path:
             about = f"The answers go in {sidecar_path(outcome.origin.path).name}, and are not asked for again."
             endings.append((Line("Go on, and remember these answers", about), partial(self._remember, outcome)))
         return endings
 
+    def _ways_round(self, error: LedgerError) -> list[tuple[Line, Action]]:
+        ways: list[tuple[Line, Action]] = [
+            (Line("List the faults", "Each with its line, and what to do."), partial(self._list_faults, error))
+        ]
+        if self._has_own_file and any(fault.line for fault in error.faults):
+            about = "Once you have corrected and saved it elsewhere. Your answers are kept."
+            ways.append((Line("Read the file again", about), self._read_again))
+        return ways
+
     def _remember(self, ledger: Ledger) -> None:
         def remembered(saved: Ledger) -> None:
+            self._ask.host.farewell = ""
             self._done(saved)
             assert saved.origin.path
             self._ask.controller.say(f"the answers are remembered in {sidecar_path(saved.origin.path).name}")

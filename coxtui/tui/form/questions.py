@@ -270,7 +270,7 @@ class Questions:
             options.append(
                 (f"Take {name} as it is found", self._set(order=order, reference=self._references_but(name)))
             )
-        question = "Whose levels are to be put in order? A column of numbers becomes a category."
+        question = "For which covariate do you want to choose what to compare with? Numbers become categories."
         self._choose(question, options or [("There is no covariate yet", self._back)])
 
     def _references_but(self, name: str) -> dict[str, str]:
