@@ -14,12 +14,16 @@ _EVENTS = {
     "relapsed?": ("relapse", "relapsed", "in remission"),
     "failed": ("failure", "failed", "working"),
     "churn(ed)?": ("churn", "churned", "active"),
+    "cancell?ed": ("cancellation", "cancelled", "active"),
+    "resigned": ("resignation", "resigned", "employed"),
+    "hired": ("hiring", "got hired", "waiting"),
 }
 
 
 _VERBS = {
     "resolved": "resolve", "closed": "close", "died": "die", "relapsed": "relapse", "failed": "fail",
     "churned": "churn", "progressed": "progress", "recurred": "recur", "had the event": "have the event",
+    "cancelled": "cancel", "resigned": "resign", "got hired": "get hired",
 }  # fmt: skip
 
 

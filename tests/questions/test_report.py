@@ -146,3 +146,11 @@ def test_it_says_why_rows_are_left_out(cli):
 def test_a_case_without_an_id_is_named_by_its_line(cli, flags, named):
     path = write("id,time,event,x\nA,1,1,1\nB,2,1,1\nC,3,1,0\nD,4,1,1\nE,5,1,0\nF,6,0,0\n")
     assert f"Without {named}, there is no finite estimate" in cli("report", path, "-x", "x", *flags).words
+
+
+@pytest.mark.parametrize(
+    ("ending", "asked"), [("Canceled", "cancel at a higher"), ("Hired", "get hired at"), ("Moved", "have the event at")]
+)
+def test_a_usual_ending_is_called_by_its_name(cli, ending, asked):
+    rows = "".join(f"{n},{ending if n % 3 else 'Open'},{n % 2}\n" for n in range(1, 21))
+    assert asked in cli("report", write("time,status,x\n" + rows), "--event-value", ending).words
