@@ -191,11 +191,11 @@ class RiskSets:
             steps, counts, starts, self.step_row[steps].repeat(counts) + draw, draw / counts.repeat(counts)
         )
 
-    def members(self, step: int) -> Ints:
-        """The rows at risk at one step."""
+    def members(self, step: int, within: int | None = None) -> Ints:
+        """The rows at risk at one step; or only those `within` so many rows of its event."""
         start = int(self.step_row[step])
         end = int(np.searchsorted(self.stratum, self.stratum[start], side="right"))
-        return start + np.flatnonzero(self.first[start:end] <= step)
+        return start + np.flatnonzero(self.first[start:end][:within] <= step)
 
     def ending(self, step: int) -> range:
         """The rows whose event makes this step."""

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.claims.test_attribution import table
-from tests.support import write
+from tests.support import opened, write
 
 BY_COHORT = ["-x", "x", "--strata", "cohort", "--horizon", 75]
 
@@ -32,7 +32,7 @@ def test_strata_are_compared_only_if_they_count_from_the_same_start(cli, young_f
 def test_an_average_over_strata_is_not_said_to_start_where_only_one_does(cli, command, young_from, alike):
     said = cli(command, cohorts(young_from), *BY_COHORT, *(["--at", "x=1"] if command == "predict" else [])).words
     assert ("only for cases that reach time 70" in said) == alike
-    assert ("own first entry, which is as early as time 40 and as late as time 70" in said) != alike
+    assert ("averages mix starts from time 40 to time 70" in said) != alike
 
 
 @pytest.mark.parametrize(("young_from", "late"), [(70, True), (None, False)])
@@ -106,3 +106,22 @@ def test_with_several_levels_the_report_ranks_them_all(cli, rates, said):
     groups = sorted(cli("curves", *ledger, "--json").json["groups"], key=lambda each: -each["probability"])
     first, second, *_ = (f"{each['probability']:.0%} for {each['label']}" for each in groups)
     assert (f"observed share by time 10 is {first}, {second}" in cli("report", *ledger).words) == said
+
+
+async def test_cases_that_have_yet_to_enter_do_not_crowd_out_the_risk_set():
+    number = np.arange(60)
+    entry = np.where(number % 10 == 0, 0, 5)
+    write(
+        table(
+            id=np.char.add("c", number.astype(str)),
+            entry=entry,
+            time=number + 6 - 5 * (number == 0),
+            event=[1] * 60,
+            x=number % 4 // 2,
+        )
+    )
+    async with opened("cases.csv") as app:
+        app.shows("Risk set: the 6 still", "c1 ", "c10 ", "c20 ", "c30 ")
+        await app.press("n")
+        app.shows("c4 ")
+        assert "c10 " not in app.words()

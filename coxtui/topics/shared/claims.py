@@ -182,11 +182,10 @@ def _late_entry(voice: Voice, starts: Sequence[tuple[str, Span]]) -> str:
     single = [(name, span) for name, span in starts if not span.is_staggered]
     if len(single) == len(starts):
         return _first_entries(voice, starts, "these figures", "each figure")
-    span, words = next(span for _, span in starts if span.is_staggered), voice.words
+    span = next(span for _, span in starts if span.is_staggered)
     staggered = (
-        f"The model counts each {clip(voice.ledger.strata_name, 24)} from its own first entry, which is as early as "
-        f"{voice.time(span.earliest)} and as late as {voice.time(span.since)}. So its averages mix {words.cases} "
-        "that are followed from different times."
+        f"The model's averages mix starts from {voice.time(span.earliest)} to {voice.time(span.since)}, "
+        f"as each {clip(voice.ledger.strata_name, 24)} counts from its own first entry."
     )
     return joined(staggered, _first_entries(voice, single, "the other figures", "each other figure") if single else "")
 

@@ -1,5 +1,6 @@
 """The list of cases: who is at risk at this event, with what weight, and why the others are not."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -24,6 +25,8 @@ from coxtui.topics.shared.voice import Voice
 from coxtui.topics.step.findings import grouped_risk_set
 from coxtui.topics.step.opening import is_opening
 from coxtui.topics.step.view import StepView
+
+_LOOKED_AHEAD = 5000  # rows
 
 
 def risk_set(state: State, width: int, rows: int) -> Block:
@@ -55,14 +58,23 @@ def _value_text(state: State, row: int) -> str:
     return numbers.plain(state.analysis.cohort.x[state.term, row], 6 if covariate.form is Form.PLAIN else 4)
 
 
-def _shown_cases(state: State, rows: int) -> range:
+def _shown_cases(state: State, rows: int) -> Sequence[int]:
     total = state.analysis.cohort.cases.count
     if state.view.follow is Follow.CASE and state.case is not None:
         return window(state.case, total, rows)
-    return window(state.event_case, total, rows, rows // 4)
+    shown = window(state.event_case, total, rows, rows // 4)
+    return shown if state.analysis.risk.entry is None else _with_members(state, shown)
 
 
-def _ruler(state: State, shown: range, width: int) -> Ruler:
+def _with_members(state: State, shown: range) -> list[int]:
+    """Cases that have yet to enter could fill the list, so its lower half passes over them."""
+    analysis, half = state.analysis, max(len(shown) // 2, state.event_case + 1 - shown.start)
+    members = analysis.cohort.cases.of_row[analysis.risk.members(state.step, _LOOKED_AHEAD)]
+    later = np.sort(members[members >= shown.start + half])[: len(shown) - half].tolist()
+    return sorted([*dict.fromkeys([*shown[:half], *later, *shown[half:]])][: len(shown)])
+
+
+def _ruler(state: State, shown: Sequence[int], width: int) -> Ruler:
     analysis = state.analysis
     longest = max(state.time, *(float(analysis.risk.time[analysis.last_row(case)]) for case in shown))
     if analysis.cohort.cases.count > len(shown) and longest:  # a round scale holds still as the list scrolls
@@ -150,7 +162,7 @@ def _colours(voice: Voice) -> Line:
     return [(key(group), voice.tone(group)) for group in shown]
 
 
-def _legends(state: State, shown: range) -> tuple[str, ...]:
+def _legends(state: State, shown: Sequence[int]) -> tuple[str, ...]:
     cohort = state.analysis.cohort
     marks = [f"{EVENT} {state.ledger.words.happened}  {CENSORED} censored", f"{EVENT} event {CENSORED} censored"]
     if cohort.competing is not None:
@@ -158,7 +170,7 @@ def _legends(state: State, shown: range) -> tuple[str, ...]:
     elif cohort.time_varying:
         marks = [*(f"{mark} {CHANGED} changed" for mark in marks), f"{CHANGED} x changed"]
     hidden = cohort.cases.count - len(shown)
-    more = f"↑{shown.start:,} ↓{hidden - shown.start:,} more".removeprefix("↑0 ")
+    more = f"↑{shown[0]:,} ↓{hidden - shown[0]:,} more".removeprefix("↑0 ")
     return (*(f"{mark}  {more}" for mark in marks), *marks[1:], more) if hidden else tuple(marks)
 
 
