@@ -37,6 +37,7 @@ class Reason(StrEnum):
     STRATUM_ENDED = auto()
     NOBODY_FOLLOWED = auto()
     OTHER_START = auto()
+    STAGGERED_STRATA = auto()
     NEW_ENDING = auto()
     NO_ONE_RATIO = auto()
     OTHER_STRATUM = auto()
@@ -310,6 +311,9 @@ class Support:
             fold(value) not in known and not says_no(value) for value in later.other_values
         ):
             return Unsupported(Reason.NEW_ENDING)
+        for span in (self.model_span, Support(later).model_span):
+            if span.is_staggered:
+                return Unsupported(Reason.STAGGERED_STRATA, span.since)
         return different_starts(self._cohort.risk, later.cohort.risk)
 
 

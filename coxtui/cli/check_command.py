@@ -8,7 +8,7 @@ from coxtui.cli.claims import claims_json
 from coxtui.cli.options import described, horizon_option, json_option, later_option, term_option, with_ledger
 from coxtui.cli.output import say, write_json
 from coxtui.cli.printing import print_parts
-from coxtui.document.parts import Document, Part, Sentence
+from coxtui.document.parts import Document, Part, Sentence, said
 from coxtui.files.ledger import Ledger
 from coxtui.model.distributions import exp
 from coxtui.model.fit import Estimate
@@ -71,7 +71,11 @@ def _parts(state: State) -> list[Part | Document]:
     analysis, voice = state.analysis, Voice.of(state)
     parts: list[Part | Document] = [proportional_page.document(state)]
     if analysis.fit().estimate(state.term).finite:
-        parts += [proportional_page.tests_table(voice), stability_page.document(state)]
+        parts += [
+            proportional_page.tests_table(voice),
+            *said(proportional_page.table_note(voice)),
+            stability_page.document(state),
+        ]
     parts += [each.document(state) for each in (log_log_page, strata_page) if each.PAGE.applies(state)]
     parts.append(leave_out_page.bars(voice))
     parts += [shape_page.document_for(Voice(analysis, each.start)) for each in shape.straight_lines(analysis)]

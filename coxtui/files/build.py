@@ -33,7 +33,9 @@ def build(
     values = Values(reader, faults)
     follow_up = values.follow_up
     if not edited:
-        for fault in contradictions(reader, said, follow_up, by_values=not origin.stored.opened):
+        for fault in contradictions(
+            reader, said, follow_up, by_values=not (origin.stored.opened or origin.stored.time)
+        ):
             faults.add(fault)
     if as_given and follow_up.events:
         check_named_values(settings, follow_up.events, faults)

@@ -97,10 +97,17 @@ def _refuse_missing(
     if marker := cells[int(missing.argmax())]:
         ways[Setting.NOT_MISSING] = f"keep it as a value with --not-missing {quoted(marker)}"
     *others, last = ways.values()
+
+    def problem(row: int) -> str:
+        text = f"{quoted(cells[row])} is a missing value" if cells[row] else "the value is missing"
+        if name == settings.closed and settings.event:
+            text += f", though {settings.event} says that it ended as {quoted(table[settings.event][row])}"
+        return text
+
     faults.in_rows(
         missing,
         name,
-        lambda row: f"{quoted(cells[row])} is a missing value" if cells[row] else "the value is missing",
+        problem,
         ", ".join(["fill it in", *others, f"or {last}"]),
         tuple(ways),
     )

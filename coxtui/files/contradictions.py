@@ -1,20 +1,18 @@
 """An unused column that contradicts the reading stops it. It never decides how a used one is read."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from coxtui.files.cells.markers import fold
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.faults import Fault, listed, quoted
+from coxtui.files.faults import Fault, as_argument, quoted
 from coxtui.files.follow_up import FollowUp
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.names import plain_name
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Setting, Settings
-from coxtui.model.arrays import Bools
+from coxtui.files.statuses import status_fault
 
 _NUMBERED = r"_?(id|identifier|no|nr|num|number|key|ref|reference|code|barcode)"
 _PERSON = (
@@ -23,30 +21,41 @@ _PERSON = (
 )
 _RECORD = rf"id|(case|ticket|issue|incident|request|record)({_NUMBERED})?"
 _PERHAPS_A_COUNT = r"number|no|nr|key|ref|reference"
-_OUTCOME = (
-    r"(\w+_)?(event|status|state|outcome|resolution|result|disposition|died|dead|cens(or|ored)?|cnsr)"
-    r"|clos\w+_(code|reason)"
-)
 _LAST_SEEN = r"(date_)?(of_)?last_?(seen|contact(ed)?|follow_?up|fu|visit|known\w*|alive|observed)(_?(at|on|date|dt))?"
-_FEWEST_TO_TELL, _SAMPLE = 5, 500  # of the open cases, and of the closed
-_MOST_STATUSES = 12
+_ANY_NUMBERED = r"\w*(_id|_no|nr|_num|number|_key|_ref|_code)"
 
 
 def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_values: bool) -> Iterator[Fault]:
-    """`said` are the settings before any role was guessed. With `by_values`, a status of any name counts."""
+    """`said` are the settings before any role was guessed. With `by_values`, a column counts whatever it is called."""
     settings = reader.settings
-    for name in unused_columns(reader.table, settings):
-        plain = plain_name(name)
-        if said.id is None and (fault := _repeated_id(reader, name, plain)):
+    unused = unused_columns(reader.table, settings)
+    repeats = [fault for name in unused if said.id is None and (fault := _repeated_id(reader, name, plain_name(name)))]
+    yield from repeats
+    if by_values and settings.id is None and not repeats:
+        yield from _copied_rows(reader, unused)
+    if follow_up.closed is None:
+        return
+    for name in unused:
+        if settings.event is None and (fault := status_fault(reader, name, follow_up.closed, by_values)):
             yield fault
-        if follow_up.closed is None:
-            continue
-        if settings.event is None and (
-            re.fullmatch(_OUTCOME, plain) or (by_values and _tells_open_from_closed(reader, name, follow_up.closed))
-        ):
-            yield from _varying_outcome(reader, name, follow_up)
-        if settings.last_seen is None and re.fullmatch(_LAST_SEEN, plain):
+        if settings.last_seen is None and re.fullmatch(_LAST_SEEN, plain_name(name)):
             yield from _unused_last_seen(reader, name, follow_up)
+
+
+def _copied_rows(reader: CellReader, unused: list[str]) -> Iterator[Fault]:
+    """The first column that numbers anything is the rows' own id, if it repeats only where a whole row does."""
+    table = reader.table
+    name = next((name for name in unused if re.fullmatch(_ANY_NUMBERED, plain_name(name))), None)
+    if name is None or (ids := first_rows_of_ids(table, name, reader.settings)).first is None:
+        return
+    repeats = np.flatnonzero((ids.first != np.arange(len(table))) & ~ids.missing)
+    some = repeats[:200]
+    if not 0 < len(repeats) <= len(table) / 2:
+        return
+    if all(column.take(some).raw() == column.take(ids.first[some]).raw() for column in table.columns):
+        problem = f"this row is a copy of line {table.lines[ids.first[some[0]]]}; copies in all: {len(repeats):,}"
+        advice = f"keep one of each with --id {as_argument(name)} --per-case first; --id '' takes each row as a case"
+        yield Fault(problem, advice, int(table.lines[some[0]]), name, (Setting.ID, Setting.PER_CASE))
 
 
 def _repeated_id(reader: CellReader, name: str, plain: str) -> Fault | None:
@@ -62,14 +71,14 @@ def _repeated_id(reader: CellReader, name: str, plain: str) -> Fault | None:
     repeats, firsts = rows[(ids.first != rows) & ~ids.missing], rows[(ids.first == rows) & ~ids.missing]
     if not len(repeats) or not _look_like_ids(table[name].take(firsts[:200]).cells(), plain, len(firsts), len(table)):
         return None
-    row = int(repeats[0])
+    row, typed = int(repeats[0]), as_argument(name)
     problem = (
         f"{quoted(table[name][row])} is also on line {table.lines[ids.first[row]]}, so {len(table):,} rows "
         f"seem to be only {len(firsts):,} cases"
     )
     advice = (
-        f"keep one row each with --where, or with --id {name} and --per-case first or last; for start–stop rows "
-        f"give --id {name}, for related ones --cluster {name}; --id '' takes each row as a case"
+        f"keep one row each with --where, or with --id {typed} and --per-case first or last; for start–stop rows "
+        f"give --id {typed}, for related ones --cluster {typed}; --id '' takes each row as a case"
     )
     return Fault(problem, advice, int(table.lines[row]), name, (Setting.ID, Setting.WHERE, Setting.CLUSTER))
 
@@ -82,35 +91,9 @@ def _look_like_ids(sample: list[str], plain: str, count: int, rows: int) -> bool
     return coded or plain not in ("subject", "issue", "incident", "request")
 
 
-def _tells_open_from_closed(reader: CellReader, name: str, closed: Bools) -> bool:
-    """Whether the open cases have a few words in it, and the closed ones a few others."""
-    sides = [np.flatnonzero(side) for side in (closed, ~closed)]
-    if min(map(len, sides)) < _FEWEST_TO_TELL:
-        return False
-    of_closed, of_open = (
-        Counter(map(fold, reader.table[name].take(rows[:: 1 + len(rows) // _SAMPLE]).cells())) for rows in sides
-    )
-    words = [word for word in of_closed + of_open if word[:1].isalpha() and not reader.markers.is_missing(word)]
-    if len(words) > _MOST_STATUSES:
-        return False
-    apart = sum(abs(of_closed[word] / of_closed.total() - of_open[word] / of_open.total()) for word in words) / 2
-    return apart >= 0.9
-
-
-def _varying_outcome(reader: CellReader, name: str, follow_up: FollowUp) -> Iterator[Fault]:
-    levels = reader.levels(name)
-    codes = np.unique(levels.codes[follow_up.closed])
-    if len(values := [quoted(levels.labels[code]) for code in codes if code >= 0]) > 1:
-        problem = (
-            f"it holds {listed(values, 6)} for cases with a closed date, so not all of them may have had the event"
-        )
-        advice = f"give --event {name} and --event-value V, or --event '' if every closed case had it"
-        yield Fault(problem, advice, column=name, settled_by=(Setting.EVENT,))
-
-
 def _unused_last_seen(reader: CellReader, name: str, follow_up: FollowUp) -> Iterator[Fault]:
     assert follow_up.closed is not None
     if (reader.levels(name).codes[~follow_up.closed] >= 0).any():
         problem = "it says when open cases were last seen, but they are taken to be followed until --as-of"
-        advice = f"give --last-seen {name}, or --last-seen '' to leave it aside"
+        advice = f"give --last-seen {as_argument(name)}, or --last-seen '' to leave it aside"
         yield Fault(problem, advice, column=name, settled_by=(Setting.LAST_SEEN,))

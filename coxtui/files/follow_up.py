@@ -166,9 +166,9 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         events, in_time = _with_events(found, reader, faults), found.event
         # A case that was cancelled often has no closed date, and ended when it was last seen.
         undated = events.competing & np.isnan(closed) & ~np.isnan(last_seen)
-        if undated.any():
-            found.notes.append(f"{undated.sum():,} competing endings are dated by column {settings.last_seen}")
-        in_time = in_time | (undated & (last_seen <= as_of))
+        if (seen_in_time := undated & (last_seen <= as_of)).any():
+            found.notes.append(f"{seen_in_time.sum():,} competing endings are dated by column {settings.last_seen}")
+        in_time = in_time | seen_in_time
         found.missing[settings.closed] = (events.happened | events.competing) & np.isnan(closed) & ~undated
         found.missing[settings.event] = found.missing[settings.event] & in_time  # an open case needs no outcome
         found.event, found.competing = events.happened & in_time, events.competing & in_time

@@ -74,7 +74,7 @@ class Column:
         return [*cells, ""], codes
 
     def take(self, rows: Ints) -> Column:
-        return replace(self, texts=self.texts.take(rows))
+        return replace(self, texts=self.texts.take(np.ascontiguousarray(rows)))
 
     def head(self, count: int) -> Column:
         return replace(self, texts=self.texts.slice(0, min(count, len(self))))

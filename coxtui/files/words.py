@@ -16,6 +16,7 @@ _EVENTS = {
     "churn(ed)?": ("churn", "churned", "active"),
     "cancell?ed": ("cancellation", "cancelled", "active"),
     "resigned": ("resignation", "resigned", "employed"),
+    "paid": ("payment", "got paid", "unpaid"),
     "hired": ("hiring", "got hired", "waiting"),
 }
 
@@ -23,7 +24,7 @@ _EVENTS = {
 _VERBS = {
     "resolved": "resolve", "closed": "close", "died": "die", "relapsed": "relapse", "failed": "fail",
     "churned": "churn", "progressed": "progress", "recurred": "recur", "had the event": "have the event",
-    "cancelled": "cancel", "resigned": "resign", "got hired": "get hired",
+    "cancelled": "cancel", "resigned": "resign", "got hired": "get hired", "got paid": "get paid",
 }  # fmt: skip
 
 

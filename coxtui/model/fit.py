@@ -43,7 +43,7 @@ class Estimate:
 
     @property
     def wald(self) -> ChiSquared:
-        return chi_squared((self.beta / self.se) ** 2, 1)
+        return chi_squared((self.beta / self.se) ** 2 if self.se else np.nan, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,7 +234,7 @@ def _score_test(search: _Search) -> ChiSquared:
     if cohort.cluster is None:
         return chi_squared(null.score @ null.step, len(search.terms))
     residuals = Likelihood(cohort, np.zeros(cohort.size)).score_residuals(search.x)
-    return robust.score_test(robust.cluster_sums(cohort, residuals), null.information)
+    return robust.score_test(cohort, robust.cluster_sums(cohort, residuals), null.information)
 
 
 def _search(cohort: Cohort, candidates: list[int]) -> _Search:

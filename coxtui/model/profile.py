@@ -173,4 +173,4 @@ def term_tests(fit: Fit, term: int) -> TermTests:
     # This line of the inverse takes out of the term's score what the refitted others account for.
     own = np.linalg.pinv(null.information, rcond=1e-15)[[walk.index]]
     sums = own @ robust.cluster_sums(cohort, likelihood.score_residuals(peak.x))
-    return TermTests(chi_squared(np.nan, 1), wald, robust.score_test(sums, own[:, [walk.index]]))
+    return TermTests(chi_squared(np.nan, 1), wald, robust.score_test(cohort, sums, own[:, [walk.index]]))

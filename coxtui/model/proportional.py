@@ -34,7 +34,7 @@ class DriftScores:
     variance: Floats
     noise: Floats  # the rounding error in each variance
     robust_variance: Floats | None = None
-    clusters: int = 0
+    clusters: float = 0.0  # the effective number
 
     def test(self, tested: Sequence[int], free: Sequence[int] = ()) -> ChiSquared:
         """Score test of a drift in some terms, with others free to drift and the rest steady. Robust with clusters."""
@@ -89,7 +89,8 @@ def proportionality(peak: Peak) -> Proportionality:
     scores = DriftScores(peak.terms, score, variance, noise)
     if peak.cohort.cluster is not None:
         sums = robust.cluster_sums(peak.cohort, likelihood.score_residuals(x, drift)) - cross @ peak.cluster_pulls
-        scores = DriftScores(peak.terms, sums.sum(axis=1), variance, noise, sums @ sums.T, sums.shape[1])
+        clusters = robust.effective_clusters(peak.cohort)
+        scores = DriftScores(peak.terms, sums.sum(axis=1), variance, noise, sums @ sums.T, clusters)
 
     order = np.argsort(risk.time[risk.event_rows], kind="stable")
     scaled = (peak.top.beta[:, None] + len(order) * peak.covariance @ schoenfeld[:, order]) / peak.spread[:, None]

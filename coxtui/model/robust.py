@@ -45,14 +45,21 @@ def wald_test(beta: Floats, pulls: Floats, usual_variance: Floats) -> ChiSquared
     return test
 
 
-def score_test(sums: Floats, information: Floats) -> ChiSquared:
+def effective_clusters(cohort: Cohort) -> float:
+    """How many of equal size they are worth, going by their events."""
+    assert cohort.cluster is not None
+    events = np.bincount(cohort.cluster[cohort.risk.event_rows]).astype(float)
+    return float(events.sum() ** 2 / (events @ events))
+
+
+def score_test(cohort: Cohort, sums: Floats, information: Floats) -> ChiSquared:
     """From each cluster's part in the score, under the hypothesis."""
-    return bounded_test(sums.sum(axis=1), sums @ sums.T, information, sums.shape[1])
+    return bounded_test(sums.sum(axis=1), sums @ sums.T, information, effective_clusters(cohort))
 
 
-def bounded_test(score: Floats, variance: Floats, information: Floats, clusters: int) -> ChiSquared:
-    """A robust score statistic never exceeds the number of clusters, so with few it can find nothing."""
+def bounded_test(score: Floats, variance: Floats, information: Floats, clusters: float) -> ChiSquared:
+    """However large the effect, a robust score statistic tends only to the effective number of clusters."""
     test = quadratic_test(score, variance, information)
-    if chi_squared(clusters, test.df).p >= SIGNIFICANT:
+    if test.p >= SIGNIFICANT and chi_squared(clusters, test.df).p >= SIGNIFICANT:
         return Unreliable(test.statistic, test.df, test.p)
     return test

@@ -277,3 +277,13 @@ async def test_answers_that_are_not_remembered_are_printed_on_leaving():
             await app.pick("Breslow")
             await app.pick(ending)
             assert ("coxtui cases.csv" in app.app.farewell and "--ties breslow" in app.app.farewell) == printed
+
+
+async def test_one_impossible_date_does_not_hide_the_dates_and_q_leaves_the_form():
+    write(DATED.replace("opened,closed", "von,bis").replace("2026-01-02", "2026-02-31"))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.press("enter enter")
+        app.shows("Opened von")
+        await app.press("q")
+        app.shows("Risk set")

@@ -140,7 +140,7 @@ def test_the_report_says_when_the_competing_rate_differs_too(rival, named, warne
     text = table(time=np.minimum(own, other).round(5) + 0.001, status=np.where(own < other, "well", "died"), x=x)
     report = page_words(text, "report", event_value="well", competing=["died"])
     assert ("The rate of “died”, which rules the event out, is" in report) == named
-    assert ("may still end up with less of the event" in report) == warned
+    assert ("may still have the smaller share" in report) == warned
 
 
 def test_a_spline_that_runs_through_three_events_is_not_a_bend():
@@ -224,3 +224,61 @@ def test_a_default_horizon_that_is_moved_on_counts_the_events_at_it(cli):
     found = cli("curves", path, "--json").json
     assert found["horizon"] == 0.8
     assert found["groups"][0]["probability"] == pytest.approx(7 / 8)
+
+
+@pytest.mark.parametrize("own_bend", [0, 0.4])
+def test_one_numbers_bend_is_not_laid_on_another(own_bend):
+    random = np.random.default_rng(0)
+    a, noise = random.normal(size=(2, 600))
+    b = 0.8 * a + 0.6 * noise
+    time = random.exponential(np.exp(-0.6 * a**2 - own_bend * b**2)).round(7) + 1e-6
+    text, model = table(time=time, event=np.ones(600, int), a=a.round(3), b=b.round(3)), {"covariates": ["b", "a"]}
+    assert ("the clearer bend in a can account for that" in page_words(text, "shape", **model)) == (not own_bend)
+    assert ("and so does that with b" in page_words(text, "checks", **model)) == bool(own_bend)
+
+
+@pytest.mark.parametrize(("sizes", "tested"), [([400, 140, 30, 30], False), ([100] * 6, True)])
+def test_unequal_clusters_count_for_fewer(sizes, tested):
+    random, x = np.random.default_rng(1), np.arange(600) % 2
+    site = np.arange(len(sizes)).repeat(sizes)
+    text = table(time=times(random, 1.5 * x, -1.5 * x), event=np.ones(600, int), x=x, site=site)
+    said = page_words(text, "proportional", covariates=["x"], cluster="site")
+    assert ("too little data to test" in said) != tested == ("finds evidence of a change" in said)
+
+
+@pytest.mark.parametrize(("covariates", "said"), [(["g"], True), (["z"], False)])
+def test_check_says_that_its_table_tests_a_level_in_another_way(cli, covariates, said):
+    assert ("all the others held steady" in cli("check", write(three_levels(True)), "-x", *covariates).words) == said
+
+
+@pytest.mark.parametrize("beta", [0, 0.5])
+def test_two_covariates_that_stand_in_for_each_other_can_help_together(cli, beta):
+    random = np.random.default_rng(0)
+    age = random.normal(size=300)
+    born = -age + random.normal(0, 0.01, 300)
+    time = random.exponential(np.exp(-beta * age)).round(5) + 0.001
+    text = table(time=time, event=np.ones(300, int), age=age.round(3), born=born.round(3))
+    said = page_words(text, "checks", covariates=["age", "born"])
+    assert ("Together they clearly help" in said) == bool(beta) != ("No covariate clearly improves" in said)
+    assert (
+        "age can nearly be told from born"
+        in cli("predict", write(text), "-x", "age", "-x", "born", "--at", "age=1").words
+    )
+
+
+@pytest.mark.parametrize(("rates", "said"), [([1, 1, 3], True), ([1, 1, 1], False), ([1, 2, 3], False)])
+def test_a_pair_that_is_unsettled_does_not_hide_a_level_that_differs(rates, said):
+    random, level = np.random.default_rng(0), np.arange(300) % 3
+    time = random.exponential(1 / np.array(rates)[level]).round(4) + 0.001
+    report = page_words(table(time=time, event=np.ones(300, int), g=np.array(list("ABC"))[level]), "report")
+    assert bool(re.search(r"Other values of g do differ\. .* times as high for cases with g = C", report)) == said
+
+
+def test_a_ratio_made_only_of_aliased_terms_has_no_test():
+    assert Evidence.of(Estimate(0.0, 0.0).wald) is Evidence.UNTESTABLE
+
+
+def test_a_level_that_the_landmark_empties_still_gets_a_report(cli):
+    level = np.array(["B"] * 3 + ["A", "C"] * 15)
+    text = table(time=np.arange(1, 34), event=np.ones(33, int), g=level, got=np.where(np.arange(33) % 3, "", "1"))
+    assert "Cautions" in cli("report", write(text), "-x", "g", "--assigned", "got", "--landmark", 3, "--term", "g").out

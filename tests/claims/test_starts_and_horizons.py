@@ -1,8 +1,11 @@
 """Where figures count from, and the time by which they are counted."""
 
+import re
+
 import numpy as np
 import pytest
 
+from coxtui import api
 from tests.claims.test_attribution import table
 from tests.support import opened, write
 
@@ -81,7 +84,9 @@ def rivals(rates):
 @pytest.mark.parametrize(("rates", "said"), [([1, 1, 6], True), ([1, 1, 1], False)])
 def test_the_competing_rate_is_looked_at_for_every_level(cli, rates, said):
     words = cli("report", *rivals(rates)).words
-    assert ("times as high for cases with g = C as for" in words) == said == ("may still end up with less" in words)
+    assert (
+        ("times as high for cases with g = C as for" in words) == said == ("may still have the smaller share" in words)
+    )
 
 
 @pytest.mark.parametrize(("rates", "said"), [([1e-9, 3], True), ([1, 1], False)])
@@ -97,7 +102,7 @@ def test_after_an_early_horizon_the_report_gives_the_later_shares(cli, horizon, 
     if said:
         time = words.split("Later, by time ")[1].split(",")[0]
         base, own = (each["probability"] for each in cli("curves", *ledger, "--horizon", time, "--json").json["groups"])
-        assert f"the two shares are {own:.0%} and {base:.0%}" in words
+        assert re.search(rf"the two shares are {own:.0%} \(\d+ to \d+\) and {base:.0%} \(", words)
 
 
 @pytest.mark.parametrize(("rates", "said"), [([1, 6, 1], True), ([1, 6], False)])
@@ -125,3 +130,36 @@ async def test_cases_that_have_yet_to_enter_do_not_crowd_out_the_risk_set():
         await app.press("n")
         app.shows("c4 ")
         assert "c10 " not in app.words()
+
+
+@pytest.mark.parametrize(("rates", "said"), [([1e-9, 3], True), ([3, 1e-9], False)])
+def test_a_group_that_is_quicker_and_has_no_competing_ending_cannot_end_up_behind(cli, rates, said):
+    words = cli("report", *rivals(rates)).words
+    assert "None of the cases" in words
+    assert ("may still have the smaller share" in words) == said
+
+
+@pytest.mark.parametrize("others", [[], ["-x", "x"]])
+@pytest.mark.parametrize(("stay", "said"), [(0, False), (3, False), (100, True)])
+def test_later_shares_need_some_still_at_risk_in_both_groups(cli, others, stay, said):
+    random, new = np.random.default_rng(2), np.arange(300) < 100
+    wait = np.ceil(random.exponential(60, 300))
+    wait[:3] = 400
+    time = np.where(new & (np.arange(300) >= stay), np.minimum(wait, 30), wait)
+    path = write(table(time=time, event=(time == wait) * 1, new=new * 1, x=np.arange(300) % 2))
+    assert ("Later, by" in cli("report", path, "-x", "new", *others, "--horizon", 25).words) == said
+
+
+@pytest.mark.parametrize(("young_from", "alike"), [(40, False), (70, True)])
+def test_later_cases_are_not_checked_against_a_curve_that_counts_from_elsewhere(cli, young_from, alike):
+    path = cohorts(young_from)
+    words = cli("check", path, *BY_COHORT, "--later", path).words
+    assert ("no one observed curve matches that" in words) != alike
+
+
+def test_rows_that_end_by_the_landmark_are_among_those_left_out(cli):
+    ledger = api.load("heart-waiting")
+    time, event = ledger.recorded.risk.time, ledger.recorded.risk.event
+    said = f"{(time <= 30).sum()} as ended by the landmark, with {event[time <= 30].sum()} events in all"
+    assert said in cli("report", "heart-waiting", "--landmark", 30).words
+    assert "left out:" not in cli("report", "heart-waiting").words

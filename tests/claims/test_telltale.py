@@ -31,7 +31,7 @@ def test_a_few_cases_can_be_told_by_chance():
 def test_fit_names_it_and_speaks_of_other_ratios_only_if_there_are_any(cli, others):
     said = " ".join(cli("fit", write(ledger(0)), *others, "-x", "state").out.split())
     assert SAID in said
-    assert ("the other ratios mean little" in said) == bool(others)
+    assert ("spoils the other ratios" in said) == bool(others)
 
 
 def test_the_report_names_the_column_that_keeps_back_the_models_figures():

@@ -1,4 +1,6 @@
-"""An unused column that holds how closed cases ended, under a name that does not say so."""
+"""An unused column that contradicts the reading by what it holds, under a name that does not say so."""
+
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +33,8 @@ def test_it_stops_the_reading_until_it_is_used_or_overruled(cli, of_open):
         (["North", "South", "East"], ["South", "West"]),
         (["Done"], ["Open", "Held"]),
         (["4", "5"], ["0"]),
+        (["Ann", "Bo"], ["Unassigned"]),
+        (["Lost", "Price", "Moved"], [""]),
     ],
 )
 def test_other_columns_do_not(cli, of_closed, of_open):
@@ -42,3 +46,54 @@ def test_a_ledger_whose_dates_are_stored_opens_as_it_did():
     model = 'opened = "opened"\nclosed = "closed"\ncovariates = ["x"]\nas_of = "2026-03-31"'
     write(f"format = 2\n[model]\n{model}\n", "cases.toml")
     assert len(api.load(path).cohort.risk.event_rows) == 24
+
+
+def dated(count, **columns):
+    """Every fourth row is open, unless `closed` says otherwise."""
+    columns = {"closed": lambda n: f"2026-02-{1 + n % 28:02}" if n % 4 else ""} | columns
+    rows = (
+        ",".join([f"2026-01-{1 + n % 23:02}", str(n % 3), *(str(cell(n)) for cell in columns.values())])
+        for n in range(count)
+    )
+    return write("\n".join([",".join(["opened", "x", *columns]), *rows]))
+
+
+@pytest.mark.parametrize(
+    ("held", "stops"), [(["Open", "Won", "Lost", "Won"], True), (["Ann", "Ann", "Bo", "Ann"], False)]
+)
+def test_a_long_file_is_judged_by_a_sample(cli, held, stops):
+    assert bool(cli("fit", dated(4001, step=lambda n: held[n % 4]), *FLAGS).code) == stops
+
+
+@pytest.mark.parametrize(
+    ("held", "stops"), [(["Closed Won", "Closed Lost", "Proposal"], True), (["I", "II", "III"], False)]
+)
+def test_usual_endings_are_known_where_every_row_has_a_date(cli, held, stops):
+    path = dated(30, closed=lambda n: f"2026-02-{1 + n % 7:02}", **{"Deal Stage": lambda n: held[n // 10]})
+    assert ('give --event "Deal Stage" and' in cli("fit", path, *FLAGS).err) == stops
+
+
+@pytest.mark.parametrize(("undated", "stops"), [(0, False), (3, True), (10, False)])
+def test_a_case_that_is_said_to_have_ended_is_not_taken_as_open(cli, undated, stops):
+    path = dated(40, status=lambda n: "Left" if n % 4 or n < 4 * undated else "Active")
+    said = (
+        'line 2, column status: it holds "Left", as every closed case does, but this row has no closed date (3 in all)'
+    )
+    assert (said in cli("fit", path, *FLAGS).err) == stops == bool(cli("fit", path, *FLAGS).code)
+    if stops:
+        refusal = cli("fit", path, *FLAGS, "--event", "status", "--event-value", "Left").refusal
+        assert 'though status says that it ended as "Left"' in refusal
+
+
+@pytest.mark.parametrize("name", ["Employee ID", "Invoice No", "Auftragsnr."])
+def test_rows_that_were_pasted_twice_stop_the_reading(cli, name):
+    lines = Path(dated(30, **{name: lambda n: f"E{n}"})).read_text().splitlines()
+    path = write("\n".join([*lines, *lines[3:8]]))
+    assert "this row is a copy of line 4; copies in all: 5" in cli("fit", path, *FLAGS).refusal
+    assert cli("fit", path, *FLAGS, "--id", name, "--per-case", "first", "--json").json["rows"] == 30
+    assert cli("fit", path, *FLAGS, "--id", "", "--json").json["rows"] == 35
+
+
+@pytest.mark.parametrize("teams", [3, 25])
+def test_a_teams_id_may_repeat(cli, teams):
+    assert cli("fit", dated(30, team_id=lambda n: n % teams), *FLAGS, "--json").json["rows"] == 30

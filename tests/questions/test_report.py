@@ -136,7 +136,7 @@ def test_it_says_why_rows_are_left_out(cli):
     rows = "".join(f"c{n},{n},{int(n % 3 > 0)},{n % 2 if n > 1 else ''}\n" for n in range(1, 21))
     path = write(f"id,time,event,x\n{rows}Total,210,14,\n")
     assert (
-        "2 of the file's 20 rows are left out: 1 by keeping only id!=c7, and 1 as incomplete, with 1 event in all."
+        "2 of the file's 20 rows are left out: 1 by keeping only id!=c7; 1 as incomplete, with 1 event in all."
         in cli("report", path, "--where", "id!=c7", "--drop-incomplete").words
     )
     assert "left out" not in cli("report", "leukemia").words

@@ -10,7 +10,7 @@ from coxtui.document.text import Tone, and_list, capital, clip
 from coxtui.topics.compare import findings
 from coxtui.topics.compare.findings import Prediction
 from coxtui.topics.compare.settings import settable, shown_value
-from coxtui.topics.shared import charts, claims, interval_words
+from coxtui.topics.shared import charts, claims, interval_words, overlap
 from coxtui.topics.shared.ratio import wald_method
 from coxtui.topics.shared.voice import Voice
 
@@ -87,9 +87,16 @@ def limits(voice: Voice, sides: Sides, found: Prediction) -> list[Sentence | Wit
         ]
         words += said(
             _averaged(voice, sides),
+            _overlap(voice, sides),
             *claims.conditions(voice, [*analysis.support.probability_conditions, *holding], starts),
         )
     return words
+
+
+def _overlap(voice: Voice, sides: Sides) -> str:
+    """Of the first column that is set and that the others all but fix."""
+    terms = (each.start for each in voice.ledger.covariates if not each.variables.isdisjoint(sides[0].settings))
+    return next(filter(None, (overlap.caution(Voice(voice.analysis, term)) for term in terms)), "")
 
 
 def _averaged(voice: Voice, sides: Sides) -> str:

@@ -130,6 +130,15 @@ def tests_table(voice: Voice) -> Table:
     return Table(["Proportional hazards", "χ²", "df", "p"], rows)
 
 
+def table_note(voice: Voice) -> str:
+    if not any(findings.other_levels(voice.analysis, term) for term in range(voice.analysis.cohort.terms)):
+        return ""
+    return (
+        "The table tests each level with all the others held steady, so one level's drift can show up in another's "
+        "line, or hide there. For a level, go by the sentence above; --term chooses which."
+    )
+
+
 def _p_cell(test: ChiSquared) -> str:
     return "too few clusters" if isinstance(test, Unreliable) else numbers.p_value(test.p)
 

@@ -71,6 +71,8 @@ def _warning(voice: Voice) -> str:
             cause = "extreme values sway it"
         case Doubt.BENDS:
             cause = f"the link with {voice.name} seems to bend"
+        case Doubt.ANOTHER_BENDS:
+            cause = "the link with another covariate seems to bend"
         case Doubt.DRIFTS:
             cause = "the ratio seems to change over time"
         case Doubt.ANOTHER_DRIFTS:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from coxtui.analysis import curves
 from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
@@ -11,12 +13,33 @@ from coxtui.model.terms import Variable
 from coxtui.session.state import State
 from coxtui.topics.compare.findings import extents, log_ratio
 from coxtui.topics.leave_out.findings import without_terms
+from coxtui.topics.report import answer
 from coxtui.topics.shared import ratio_words
-from coxtui.topics.shared.ratio import Evidence, fitted_ratio, stand_in_reference
+from coxtui.topics.shared.ratio import Direction, Evidence, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice, at_most
 
 MOST_LISTED = 5
 MOST_SHARES = 8
+
+
+def clearer_level(state: State) -> str:
+    """Where the page's pair is unsettled, another level may hold the answer that the reader came for."""
+    voice, analysis = Voice.of(state), state.analysis
+    if len(voice.covariate.levels) < 3 or not answer.has_ratio(voice):
+        return ""
+    terms = voice.covariate.terms
+    if fitted_ratio(analysis, state.term).direction is not Direction.UNSETTLED:
+        return ""
+    if Evidence.of(without_terms(analysis, tuple(terms))) is not Evidence.FOUND:
+        return ""
+    term = min(terms, key=lambda each: np.nan_to_num(analysis.fit().estimate(each).wald.p, nan=1.0))
+    if fitted_ratio(analysis, term).direction not in (Direction.HIGHER, Direction.LOWER):
+        return ""
+    beta = analysis.fit().estimate(term).beta
+    return (
+        f"Other values of {voice.name} do differ. Most clearly, the {voice.rate} is {answer.rate_change(beta)} "
+        f"for {answer.sides(Voice(analysis, term), beta)}{voice.held_fixed}."
+    )
 
 
 def other_levels(state: State) -> str:

@@ -17,7 +17,8 @@ _SAID_ALREADY = {Condition.WITHIN_STRATA, Condition.AVERAGED}
 def _left_out(ledger: Ledger) -> str:
     reading, settings = ledger.reading, ledger.settings
     rows = len(ledger.table) - len(reading.summaries)
-    if not (left_out := rows - ledger.recorded.size):
+    too_soon = 0 if settings.landmark is None else ledger.recorded.size - ledger.cohort.size
+    if not (left_out := rows - ledger.recorded.size + too_soon):
         return ""
     reasons = []
     if reading.unselected:
@@ -25,10 +26,13 @@ def _left_out(ledger: Ledger) -> str:
         if settings.per_case:
             rules.append(f"the {settings.per_case} row of each {settings.id}")
         reasons.append(f"{reading.unselected:,} by keeping only {and_list(rules)}")
-    if incomplete := left_out - reading.unselected:
+    if incomplete := left_out - reading.unselected - too_soon:
         reasons.append(f"{incomplete:,} as incomplete, with {counted(reading.incomplete_events, 'event')} in all")
+    if too_soon:
+        events = len(ledger.recorded.risk.event_rows) - len(ledger.cohort.risk.event_rows)
+        reasons.append(f"{too_soon:,} as ended by the landmark, with {counted(events, 'event')} in all")
     verb = "is" if left_out == 1 else "are"
-    return f"{left_out:,} of the file's {rows:,} rows {verb} left out: {', and '.join(reasons)}."
+    return f"{left_out:,} of the file's {rows:,} rows {verb} left out: {'; '.join(reasons)}."
 
 
 def cautions(state: State) -> list[str]:

@@ -31,6 +31,7 @@ from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
 
 MOST_HORIZONS = 4  # more would not print on two pages
+_FEWEST_LEFT = 10  # at risk in each group, for the later shares to be given
 _VERSION = version("coxtui")
 
 type ReportPart = Heading | Sentence | Table | Chart | Verbatim
@@ -73,6 +74,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     parts += said(
         telltale.warning(voice),
         answer.in_a_sentence(voice),
+        beyond_the_pair.clearer_level(state),
         rival_rate(voice),
         _what_the_event_is(state),
         beyond_the_pair.products(state),
@@ -151,10 +153,14 @@ def _curves(state: State, source: _Source) -> Pair:
 
 
 def _late_time(state: State, source: _Source) -> float:
-    """Once most of the events have come, if both curves reach that far."""
+    """Once most endings have come, if both curves reach that far and both groups still have some at risk."""
     analysis = state.analysis
-    until = min(analysis.risk.last_time, *(curve.reach.span.until for curve in _curves(state, source)))
-    return min(analysis.late_time, analysis.rounded_down(until))
+    ends = [analysis.risk.last_time, *(curve.reach.span.until for curve in _curves(state, source))]
+    for group in state.pair:
+        if seen := curves.observed(analysis, state.term).curves[group].incidence:
+            times = seen.waiting.risk.time
+            ends.append(float(times[-_FEWEST_LEFT]) if len(times) >= _FEWEST_LEFT else 0.0)
+    return min(analysis.late_time, analysis.rounded_down(max(min(ends), 0.0)))
 
 
 def _in_the_end(state: State, source: _Source, asked: Asked) -> str:
@@ -162,13 +168,16 @@ def _in_the_end(state: State, source: _Source, asked: Asked) -> str:
     time, voice = _late_time(state, source), Voice.of(state)
     if time < 1.5 * max(asked.horizons) or source.found[-1].difference.withheld:
         return ""
-    own, base = (numbers.percent(curve.by(time).probability) for curve in _curves(state, source))
+    (later,) = _modelled(state, [time]) if source.is_model else _observed(state, [time])
+    own, base = (interval_words.share(side.probability) for side in (later.found[0].own, later.found[0].base))
     return f"Later, by {voice.time(time)}, the two shares are {own} and {base}."
 
 
 def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
     analysis, voice = state.analysis, Voice.of(state)
-    until = min(analysis.risk.last_time, max(1.3 * max(horizons), _late_time(state, source)))
+    until = min(
+        analysis.risk.last_time, max(1.3 * max(*horizons, analysis.horizon_for(state.term)), _late_time(state, source))
+    )
     pair, how = _curves(state, source), "as observed"
     if source.is_model:
         how = f"by the model, {interval_words.if_every(voice).lower()} each value"
@@ -263,7 +272,7 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
         )
     if voice.analysis.support.competes:
         texts.append(
-            f"That counts the time to whichever comes first, so less time need not mean more of {voice.words.event}."
+            f"That counts the time to whichever comes first, so less time need not mean that more {voice.words.happened}."
         )
     return joined(*texts)
 

@@ -6,7 +6,7 @@ from coxtui.analysis import curves
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.jobs import result
 from coxtui.document.text import and_list, joined
-from coxtui.model.arrays import Ints
+from coxtui.model.arrays import Floats, Ints
 from coxtui.topics.report.answer import has_ratio, rate_change, sides
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.shared.voice import Voice, at_most
@@ -56,7 +56,15 @@ def _spared_groups(voice: Voice) -> str:
         return ""
     names = and_list(at_most(_MOST_LEVELS, [voice.group(group) for group in np.flatnonzero(spared).tolist()]), "or")
     text = f"None of the {names} ended in {_named(voice)}, but {int(competing.sum()):,} others did."
-    return joined(text, _may_reverse(voice))
+    log_rates = _log_rates(voice)
+    return joined(text, _may_reverse(voice) if log_rates[spared].min() < log_rates[~spared].max() else "")
+
+
+def _log_rates(voice: Voice) -> Floats:
+    """Of the event in each group, against the first."""
+    groups, fit = voice.analysis.groups(voice.term), voice.analysis.fit()
+    gaps = (voice.ledger.formula.contrast(groups.setting(group), groups.setting(0)) for group in range(len(groups)))
+    return np.array([np.nan if gap is None else fit.combined(gap).beta for gap in gaps])
 
 
 def _named(voice: Voice) -> str:
@@ -64,4 +72,4 @@ def _named(voice: Voice) -> str:
 
 
 def _may_reverse(voice: Voice) -> str:
-    return f"So the side with the higher {voice.rate} may still end up with less of {voice.words.event}."
+    return f"So the side with the higher {voice.rate} may still have the smaller share that {voice.words.happened}."

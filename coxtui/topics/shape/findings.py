@@ -13,6 +13,7 @@ from coxtui.model.fit import Fit, fit
 from coxtui.model.nested import leaving_out, with_terms
 from coxtui.model.spline import Spline
 from coxtui.model.terms import Covariate, Form
+from coxtui.topics.shared.ratio import Evidence
 
 SPLINE_TERMS = 3
 _POINTS = 60
@@ -60,6 +61,34 @@ def shape(analysis: Analysis, term: int) -> Shape:
     return Shape(
         analysis.ledger.covariate_of(term).name, test, at, analysis.fit().beta[term] * (at - middle), heights, errors
     )
+
+
+@result("Fitting two splines", fit_passes(4), keep=100, refits=True)
+def _test_beside(analysis: Analysis, term: int, other: int) -> ChiSquared:
+    """Of a bend in the term, with the other free to bend too."""
+    cohort = analysis.cohort
+    others, own = (Spline.through(cohort.x[each], SPLINE_TERMS).lines(cohort.x[each]) for each in (other, term))
+    bent = with_terms(cohort, cohort.x, others, own)
+    return leaving_out(bent, fit(bent), range(bent.terms - SPLINE_TERMS, bent.terms))
+
+
+def _bends(analysis: Analysis, term: int) -> bool:
+    return Evidence.of(shape(analysis, term).test) is Evidence.FOUND
+
+
+def bend_source(analysis: Analysis, term: int) -> Covariate | None:
+    """A number's test also picks up the bend of one that goes with it. This is that one, if it accounts for it all."""
+    if not _bends(analysis, term):
+        return None
+    bending = [each for each in straight_lines(analysis) if _bends(analysis, each.start)]
+    clearest = max(bending, key=lambda each: shape(analysis, each.start).test.statistic)
+    if clearest.start == term or Evidence.of(_test_beside(analysis, term, clearest.start)) is not Evidence.NOT_FOUND:
+        return None
+    return clearest
+
+
+def bends_itself(analysis: Analysis, term: int) -> bool:
+    return _bends(analysis, term) and bend_source(analysis, term) is None
 
 
 def _against_middle(fitted: Fit, term: int, spline: Spline, at: Floats, middle: float) -> tuple[Floats, Floats]:

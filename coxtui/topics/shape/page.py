@@ -119,6 +119,11 @@ def _verdict(voice: Voice) -> str:
     match Evidence.of(test):
         case Evidence.UNTESTABLE:
             return "There is too little data to test it against a spline, a curve that may bend."
+        case Evidence.FOUND if source := findings.bend_source(voice.analysis, voice.term):
+            return (
+                f"A spline, which may bend, fits better ({numbers.p_equals(test.p)}), "
+                f"but the clearer bend in {clip(source.name, 20)} can account for that."
+            )
         case Evidence.FOUND:
             return (
                 f"A spline, which may bend, fits clearly better ({numbers.p_equals(test.p)}). "
@@ -137,14 +142,16 @@ def _summary(state: State) -> Summary:
     tested = [each for each in findings.shapes(state.analysis) if Evidence.of(each.test) is not Evidence.UNTESTABLE]
     if not tested:
         return Summary(Outcome.NOT_MADE, "Too little data")
-    clearest = min(tested, key=lambda each: each.test.p)
+    clearest = min(tested, key=lambda each: (each.test.p, -each.test.statistic))
     p = numbers.p_equals(clearest.test.p)
     if Evidence.of(clearest.test) is Evidence.NOT_FOUND:
         return Summary(Outcome.NOTHING_FOUND, f"No clear bend ({p} for {clip(clearest.name, 20)})")
     advice = "The model takes each rise of 1 in it to matter equally, so its own figures may be off."
     text = f"The link with {clip(clearest.name, 20)} bends ({p})"
     others = [
-        clip(each.name, 20) for each in tested if each is not clearest and Evidence.of(each.test) is Evidence.FOUND
+        clip(each.name, 20)
+        for each in findings.straight_lines(state.analysis)
+        if each.name != clearest.name and findings.bends_itself(state.analysis, each.start)
     ]
     if others:
         text += f", and so does that with {and_list(at_most(3, others))}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip, joined
+from coxtui.files.faults import as_argument
 from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
@@ -49,7 +50,7 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
         case Reason.UNNAMED_CASES:
             return (
                 f"the rows of each {settings.cluster} follow one another in time, as if they were one {words.case}'s",
-                f"If they are, add --id {settings.cluster}; if not, add --id ''.",
+                f"If they are, add --id {as_argument(settings.cluster or '')}; if not, add --id ''.",
             )
         case Reason.REPEATED_EVENTS:
             return (
@@ -106,6 +107,12 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
             return (
                 f"the later {words.cases} have a value in column {settings.event} that the first ledger lacks",
                 "Write the endings alike in both, or give --competing '' if none rules the event out.",
+            )
+        case Reason.STAGGERED_STRATA:
+            return (
+                f"the model counts each {clip(voice.ledger.strata_name, 24)} from its own first entry, as late as "
+                f"{time}, and no one observed curve matches that",
+                "Use only the follow-up after then, in both.",
             )
         case Reason.OTHER_START:
             return (

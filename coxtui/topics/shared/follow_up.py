@@ -79,7 +79,7 @@ def standing(voice: Voice, case: int, step: int) -> Standing:
         when = voice.on(risk.time[row]) if voice.words.unit == "time" else voice.time(risk.time[row])
         short = "event" if risk.event[row] else clip(fate(voice, row), 12)
         return Standing(row, (f"{fate(voice, row)} {when}", f"{short} at {voice.moment(risk.time[row])}", short))
-    if risk.entry is not None and risk.entry[row] >= now:
+    if risk.entry is not None and risk.entry[row] >= now and risk.stratum[row] == risk.step_stratum[step]:
         return Standing(row, (f"enters after {voice.time(risk.entry[row])}", "not yet entered", "not yet in"))
     return Standing(row, ("in another stratum", "other stratum"))
 

@@ -41,7 +41,6 @@ def caution(voice: Voice) -> str:
     name = clip(other.name, 30)
     others = name if len(voice.ledger.formula.variables) == 2 else f"the other covariates, above all {name}"
     return (
-        f"Caution: {voice.name} can nearly be told from {others}. The model moves it with {name} held fixed, "
-        f"which hardly happens among these {voice.words.cases}, so its figures are largely a guess. "
-        "Try each without the other."
+        f"Caution: {voice.name} can nearly be told from {others}. That widens its interval. Changing it with {name} "
+        f"held fixed also goes beyond these {voice.words.cases}, so predicted shares lean on the model's form."
     )

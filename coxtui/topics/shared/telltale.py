@@ -56,10 +56,11 @@ def finding(voice: Voice, variable: Variable) -> str:
 
 
 def advice(voice: Voice) -> str:
-    text = "If it was recorded at the end, it is the outcome over again, so leave it out."
-    if len(voice.ledger.formula.variables) > 1:
-        text += " With it, the other ratios mean little."
-    return text
+    spoiled = ", and it spoils the other ratios" if len(voice.ledger.formula.variables) > 1 else ""
+    return (
+        f"If it was recorded at the end, leave it out: it is the outcome over again{spoiled}. "
+        "If it was known at the start, keep it."
+    )
 
 
 def warning(voice: Voice) -> str:

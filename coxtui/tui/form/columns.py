@@ -53,12 +53,13 @@ def date_columns(table: Table, names: list[str]) -> list[str]:
 
 
 def _starts_with_dates(column: Column) -> bool:
-    """A bare number may be a spreadsheet's date, but seldom is."""
-    cells = [cell for cell in _different(column) if re.search(r"\d", cell)][:SHOWN]
-    return bool(cells) and all(
+    """One slip does not count. A bare number may be a spreadsheet's date, but seldom is."""
+    cells = [cell for cell in _different(column) if re.search(r"\d", cell)][: 2 * SHOWN]
+    dates = sum(
         not re.fullmatch(r"[\d.,]{1,7}|\d+([.,]\d+)?", cell) and any(read_moment(cell, order) for order in ORDERS)
         for cell in cells
     )
+    return dates > len(cells) * 2 / 3
 
 
 def _unlike_an_event(column: Column) -> tuple[bool, bool]:

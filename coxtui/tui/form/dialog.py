@@ -1,10 +1,11 @@
 """The form on screen: its lines beside a preview, under what they come to."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
@@ -20,6 +21,8 @@ class Line(NamedTuple):
 
 class Form(Dialog[int]):
     """Answers with the line that was chosen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "answer", "Cancel")]
 
     def __init__(
         self, title: str, status: str, at_fault: bool, lines: Sequence[Line], start: int, preview: Text
