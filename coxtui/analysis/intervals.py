@@ -124,8 +124,9 @@ def modelled(analysis: Analysis, one: Supposed, other: Supposed, horizon: float)
     if all(outcome.withheld for outcome in outcomes):
         return Compared.of(outcomes, horizon)
     cohort, endings = analysis.cohort, curves.endings(analysis)
-    own = gradients(endings, *cases_if(analysis.ledger, one), horizon)
-    base = own if other == one else gradients(endings, *cases_if(analysis.ledger, other), horizon)
+    given = dict.fromkeys(side for side, outcome in zip(sides, outcomes, strict=True) if not outcome.withheld)
+    found = [gradients(endings, *cases_if(analysis.ledger, side), horizon) for side in given]
+    own, base = found[0], found[-1]  # a side that is withheld makes no use of its errors
     clusters = None
     if cohort.cluster is not None:
         clusters = (np.cumsum(np.bincount(cohort.cluster) > 0) - 1)[cohort.cluster[cohort.last_rows]]

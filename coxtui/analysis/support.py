@@ -252,7 +252,10 @@ class Support:
     def model_reach(self, strata: Ints | None = None) -> Reach:
         """Of the model's curves, averaged over cases in all the strata or in some."""
         risk = self._cohort.risk
-        strata = np.arange(risk.strata) if strata is None else strata
+        if strata is None:
+            strata = np.arange(risk.strata)
+        elif self._landmark and len(emptied := strata[~np.isin(strata, risk.stratum)]):
+            return Reach(Span(), Unsupported(Reason.STRATUM_ENDED, self._landmark, int(emptied[0])))
         ends = self.stratum_ends[strata]
         reach = Reach(self._span_of(strata), self.predictions or self._thin_baseline)
         reach = reach.ending(Unsupported(Reason.STRATUM_ENDED, float(ends.min()), int(strata[ends.argmin()])))
@@ -292,7 +295,7 @@ class Support:
 
     def between_strata(self, one: int | None, other: int | None) -> Unsupported | None:
         """What keeps the model's figures for one stratum from being taken from another's. None stands for them all."""
-        if one == other:
+        if one == other or max(one or 0, other or 0) >= self._cohort.risk.strata:  # a landmark may have emptied it
             return None
         span = self.model_span if one is None or other is None else self._span_of(np.array([one, other]))
         return Unsupported(Reason.OTHER_START, span.since) if span.is_staggered else None

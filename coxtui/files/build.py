@@ -33,9 +33,8 @@ def build(
     values = Values(reader, faults)
     follow_up = values.follow_up
     if not edited:
-        for fault in contradictions(
-            reader, said, follow_up, by_values=not (origin.stored.opened or origin.stored.time)
-        ):
+        is_settled = like is not None or bool(origin.stored.said())  # what is stored must keep opening
+        for fault in contradictions(reader, said, follow_up, by_values=not is_settled):
             faults.add(fault)
     if as_given and follow_up.events:
         check_named_values(settings, follow_up.events, faults)

@@ -163,3 +163,14 @@ def test_rows_that_end_by_the_landmark_are_among_those_left_out(cli):
     said = f"{(time <= 30).sum()} as ended by the landmark, with {event[time <= 30].sum()} events in all"
     assert said in cli("report", "heart-waiting", "--landmark", 30).words
     assert "left out:" not in cli("report", "heart-waiting").words
+
+
+@pytest.mark.parametrize("emptied", ["A", "C"])
+def test_a_stratum_that_the_landmark_empties_has_no_prediction(cli, emptied):
+    site = np.array([emptied] * 3 + ["B"] * 30)
+    text = table(time=np.arange(1, 34), event=[1] * 33, site=site, got=np.where(np.arange(33) % 3, "", "1"))
+    asked = ["predict", write(text), "--strata", "site", "--assigned", "got", "--landmark", 3, "--horizon", 20]
+    asked += ["--at", "site=B", "--versus", f"site={emptied}"]
+    found = cli(*asked, "--json").json
+    assert found["at"]["probability"] > 0 and found["versus"]["probability"] is None
+    assert f"site {emptied} has nobody left after the landmark" in cli(*asked).words

@@ -272,7 +272,8 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
         )
     if voice.analysis.support.competes:
         texts.append(
-            f"That counts the time to whichever comes first, so less time need not mean that more {voice.words.happened}."
+            "That counts the time to whichever comes first, "
+            f"so less time need not mean that more {voice.words.happened}."
         )
     return joined(*texts)
 

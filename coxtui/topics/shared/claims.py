@@ -93,6 +93,11 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
             return f"follow-up starts only {voice.on(unsupported.time or 0.0)}", "Choose a later horizon."
         case Reason.FOLLOW_UP_ENDED:
             return f"follow-up ends {voice.on(unsupported.time or 0.0)}", "Choose a horizon up to then."
+        case Reason.STRATUM_ENDED if unsupported.time == settings.landmark:
+            return (
+                f"{voice.stratum(unsupported.stratum or 0)} has nobody left after the landmark",
+                "Choose an earlier one.",
+            )
         case Reason.STRATUM_ENDED:
             return (
                 f"{voice.stratum(unsupported.stratum or 0)} was followed only to {time}, so its later rate is unknown",
