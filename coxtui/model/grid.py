@@ -16,6 +16,7 @@ lazy from coxtui.model.steps import Slice, running_sums
 
 MAX_POINTS = 100_001
 MOST_EVENTS_SUMMED = 20_000  # at every point; with more, the curve is interpolated where that loses no digit
+_MOST_EVENTS_SUMMED_SLOWLY = 200  # the same, where each point is a pass over the rows
 _WITNESSES = 5  # points that are summed anyway, to check it and to draw meanwhile
 _BATCH_CELLS = 30_000
 MAX_LOG_WEIGHT = 1e9  # past this, β·x has too few digits left to tell the cases apart
@@ -162,7 +163,8 @@ def scan_running(likelihood: Slice, grid: Grid, positions: range) -> Floats:
             values[:, some] = totals(grid.points[some])
             progress.report(float(np.isfinite(values[0]).mean()), values)
 
-    if len(positions) == 1 and events > MOST_EVENTS_SUMMED and len(grid) > _WITNESSES:
+    is_long = events > MOST_EVENTS_SUMMED or (events > _MOST_EVENTS_SUMMED_SLOWLY and not likelihood.is_quick)
+    if len(positions) == 1 and is_long and len(grid) > _WITNESSES:
         summed, order = order[:_WITNESSES], order[_WITNESSES:]
         fill(summed)
         curve = interpolated(lambda betas: np.hstack([totals(each)[0] for each in batches(betas)]), grid.points)

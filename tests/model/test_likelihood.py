@@ -105,9 +105,9 @@ def test_an_interpolated_scan_is_the_summed_one(spread, high, separated, monkeyp
         Cohort.form(time, random.random(3000) < 0.7, [x], entry=time * random.random(3000) / 2), np.zeros(1), 0
     )
     grid = grid_module.Grid(-high, high, high / 200)
-    summed = grid_module.scan(along, grid)
-    monkeypatch.setattr(grid_module, "MOST_EVENTS_SUMMED", 0)
     quick = grid_module.scan(along, grid)
+    monkeypatch.setattr(grid_module, "_MOST_EVENTS_SUMMED_SLOWLY", 3000)
+    summed = grid_module.scan(along, grid)
     assert np.allclose(quick.log_likelihood, summed.log_likelihood, rtol=2e-13, atol=0)
     assert quick.best == summed.best
     assert np.array_equal(quick.log_likelihood, summed.log_likelihood) == (spread * high > 10)
