@@ -112,16 +112,15 @@ def gradients(endings: Sequence[Ending], x: Floats, strata: Ints, horizon: float
         starts = np.flatnonzero(run_starts(alike.places[some]))
         by_block[..., alike.places[some][starts]] += np.add.reduceat(moves, starts, axis=3)
         progress.report()
+    by_rise = blocks.share_out(by_block / count)
+    del blocks  # it is several times as long as the ledger
     each_case = figures.take(alike.of_case, axis=1)
-    by_rise = blocks.share_out(by_block)
     by_beta = np.empty((len(baselines), 2, len(x)))
     for ending, term in np.ndindex(len(baselines), len(x)):
         centred = baselines[ending].cohort.centred_of(x, strata, term)
         by_beta[ending, :, term] = by_weight[ending] @ np.bincount(alike.of_case, centred)
     probability, mean = (
-        Gradient(
-            [each[figure] / count for each in by_rise], [each[figure] / count for each in by_beta], each_case[figure]
-        )
+        Gradient([each[figure] for each in by_rise], [each[figure] / count for each in by_beta], each_case[figure])
         for figure in range(2)
     )
     return probability, mean
@@ -149,13 +148,14 @@ class _Blocks:
 
     def __init__(self, baselines: Sequence[Baseline], strata: Ints, horizon: float, most: int) -> None:
         self._lengths = [len(baseline.log_rises) for baseline in baselines]
-        ending = np.arange(len(baselines)).repeat(self._lengths)
+        ending = np.arange(len(baselines), dtype=np.int8).repeat(self._lengths)
         stratum = np.concatenate([baseline.cohort.risk.step_stratum for baseline in baselines])
         time = np.concatenate([baseline.cohort.risk.step_time for baseline in baselines])
         place = np.minimum(np.searchsorted(strata, stratum), len(strata) - 1)
         steps = np.flatnonzero((strata[place] == stratum) & (time <= horizon * (1 + SAME_TIME)))
         if len(baselines) > 1:
             steps = steps[np.lexsort((time[steps], place[steps]))]
+        del stratum
         ending, time, place = ending[steps], time[steps], place[steps]
         logs = np.concatenate([baseline.log_rises for baseline in baselines])[steps]
         block = _runs(place, time, logs, most)
@@ -165,9 +165,11 @@ class _Blocks:
         self.times = np.maximum.accumulate(means.reshape(shape), axis=0)  # an empty run takes no time
         self._widths = np.diff(self.times, axis=0, append=horizon)
         self._log_rises = np.full((len(baselines), *shape), -np.inf)
-        np.logaddexp.at(self._log_rises.reshape(-1), ending * cells + cell, logs)
-        self._shares = np.exp(logs - self._log_rises[ending, block, place])
-        self._steps, self._of_step = steps, (ending, slice(None), block, place)
+        cell += ending * np.intp(cells)
+        np.logaddexp.at(self._log_rises.reshape(-1), cell, logs)
+        logs -= self._log_rises.take(cell)
+        self._shares = np.exp(logs, out=logs)
+        self._steps, self._cells = steps, cell
 
     def figures(self, eta: Floats, places: Ints) -> tuple[Floats, Floats]:
         """Each case's two figures; and by ending, figure, block and case, how they move with the log of its hazard."""
@@ -185,7 +187,8 @@ class _Blocks:
     def share_out(self, by_block: Floats) -> list[Floats]:
         """For each ending, by figure and step."""
         by_step = np.zeros((2, sum(self._lengths)))
-        by_step[:, self._steps] = by_block[self._of_step].T * self._shares
+        for line, figure in zip(by_step, by_block.swapaxes(0, 1), strict=True):
+            line[self._steps] = figure.take(self._cells) * self._shares
         return np.split(by_step, np.cumsum(self._lengths[:-1], dtype=np.intp), axis=1)
 
 

@@ -6,7 +6,6 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from coxtui.analysis import curves, intervals
-from coxtui.analysis.intervals import Compared
 from coxtui.analysis.jobs import Pending
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
@@ -22,16 +21,16 @@ from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
 from coxtui.session.typed_numbers import TypedTime
 from coxtui.topics.curves.words import method, withheld_for
-from coxtui.topics.horizon.pair import Pair, model_pair, observed_pair, pair_stairs
+from coxtui.topics.horizon.pair import pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
 from coxtui.topics.report.rivals import rival_rate
+from coxtui.topics.report.sources import Source, sources_for
 from coxtui.topics.shared import charts, claims, interval_words, telltale
 from coxtui.topics.shared.question import question
 from coxtui.topics.shared.voice import Voice
 
 MOST_HORIZONS = 4  # more would not print on two pages
-_FEWEST_LEFT = 10  # at risk in each group, for the later shares to be given
 _VERSION = version("coxtui")
 
 type ReportPart = Heading | Sentence | Table | Chart | Verbatim
@@ -54,14 +53,6 @@ def asking(state: State, horizons: Sequence[TypedTime], cost: float | None) -> A
     return Asked(tuple(sorted(checked)) or (state.horizon,), cost)
 
 
-class _Source(NamedTuple):
-    """The observed figures, or the model's."""
-
-    is_model: bool
-    labels: list[str]
-    found: list[Compared]  # for each horizon
-
-
 def report(state: State, asked: Asked) -> list[ReportPart]:
     state = state.at_fit()
     voice = Voice.of(state)
@@ -69,7 +60,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
         raise Refusal(f"one page has room for {MOST_HORIZONS} horizons, not {len(asked.horizons)}")
     if len(state.groups) == 1:
         raise Refusal(f"every {voice.words.case} has the same {voice.name}, so there is nothing to compare")
-    sources = _sources(state, asked.horizons)
+    sources = sources_for(state, asked.horizons)
     parts: list[ReportPart] = [Heading(question(voice))]
     parts += said(
         telltale.warning(voice),
@@ -83,7 +74,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     )
     if sources:
         parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
-        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(state, sources[0], asked))
+        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(voice, sources[0]))
     for source in sources:
         parts.append(_table(voice, source, asked))
     parts += said(
@@ -120,65 +111,17 @@ def _where_the_event_is(voice: Voice) -> str:
     return ""
 
 
-def shows_model(state: State) -> bool:
-    return any(source.is_model for source in _sources(state.at_fit(), [state.horizon]))
-
-
-def _sources(state: State, horizons: Sequence[float]) -> list[_Source]:
-    """The model's come first where they adjust for something or read a number, and else only stand in."""
-    if Condition.AVERAGED in state.analysis.support.model_conditions or state.groups.cut is not None:
-        return [*_modelled(state, horizons), *_observed(state, horizons)]
-    return _observed(state, horizons) or _modelled(state, horizons)
-
-
-def _observed(state: State, horizons: Sequence[float]) -> list[_Source]:
-    found = [intervals.observed(state.analysis, state.term, state.pair, each) for each in horizons]
-    source = _Source(False, list(map(Voice.of(state).label, state.pair)), found)
-    return [source] if _has_figures(source) else []
-
-
-def _modelled(state: State, horizons: Sequence[float]) -> list[_Source]:
-    own, base = curves.as_supposed(state.analysis, state.term, state.pair)
-    found = [intervals.modelled(state.analysis, own, base, each) for each in horizons]
-    source = _Source(True, list(map(Voice.of(state).model_label, state.pair)), found)
-    return [source] if _has_figures(source) else []
-
-
-def _has_figures(source: _Source) -> bool:
-    return any(not side.withheld for each in source.found for side in (each.own, each.base))
-
-
-def _curves(state: State, source: _Source) -> Pair:
-    return model_pair(state) if source.is_model else observed_pair(state)
-
-
-def _late_time(state: State, source: _Source) -> float:
-    """Once most endings have come, if both curves reach that far and both groups still have some at risk."""
-    analysis = state.analysis
-    ends = [analysis.risk.last_time, *(curve.reach.span.until for curve in _curves(state, source))]
-    for group in state.pair:
-        if seen := curves.observed(analysis, state.term).curves[group].incidence:
-            times = seen.waiting.risk.time
-            ends.append(float(times[-_FEWEST_LEFT]) if len(times) >= _FEWEST_LEFT else 0.0)
-    return min(analysis.late_time, analysis.rounded_down(max(min(ends), 0.0)))
-
-
-def _in_the_end(state: State, source: _Source, asked: Asked) -> str:
-    """An early horizon can hide a gap that opens later, or one that turns round."""
-    time, voice = _late_time(state, source), Voice.of(state)
-    if time < 1.5 * max(asked.horizons) or source.found[-1].difference.withheld:
+def _in_the_end(voice: Voice, source: Source) -> str:
+    if source.later is None:
         return ""
-    (later,) = _modelled(state, [time]) if source.is_model else _observed(state, [time])
-    own, base = (interval_words.share(side.probability) for side in (later.found[0].own, later.found[0].base))
-    return f"Later, by {voice.time(time)}, the two shares are {own} and {base}."
+    own, base = (interval_words.share(side.probability) for side in (source.later.own, source.later.base))
+    return f"Later, by {voice.time(source.late_time)}, the two shares are {own} and {base}."
 
 
-def _chart(state: State, source: _Source, horizons: Sequence[float]) -> Chart:
+def _chart(state: State, source: Source, horizons: Sequence[float]) -> Chart:
     analysis, voice = state.analysis, Voice.of(state)
-    until = min(
-        analysis.risk.last_time, max(1.3 * max(*horizons, analysis.horizon_for(state.term)), _late_time(state, source))
-    )
-    pair, how = _curves(state, source), "as observed"
+    until = min(analysis.risk.last_time, max(1.3 * max(*horizons, analysis.horizon_for(state.term)), source.late_time))
+    pair, how = source.curves, "as observed"
     if source.is_model:
         how = f"by the model, {interval_words.if_every(voice).lower()} each value"
     title = f"Share that {voice.words.happened}"
@@ -203,7 +146,7 @@ def _signed_cost(cost: float) -> str:
     return f"+{numbers.rounded(cost)}" if cost > 0 else numbers.rounded(cost)
 
 
-def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
+def _table(voice: Voice, source: Source, asked: Asked) -> Table:
     rows = []
     waiting = "before the first" if voice.analysis.support.repeats else f"{voice.words.at_risk} by then"
     for horizon, found in zip(asked.horizons, source.found, strict=True):
@@ -228,7 +171,7 @@ def _table(voice: Voice, source: _Source, asked: Asked) -> Table:
     )
 
 
-def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
+def _time_gained(voice: Voice, source: Source, asked: Asked) -> str:
     """At the last horizon that has it."""
     known = [
         (horizon, found)
@@ -278,7 +221,7 @@ def _time_gained(voice: Voice, source: _Source, asked: Asked) -> str:
     return joined(*texts)
 
 
-def _about_tables(state: State, sources: Sequence[_Source]) -> list[str]:
+def _about_tables(state: State, sources: Sequence[Source]) -> list[str]:
     if not sources:
         return []
     voice = Voice.of(state)

@@ -16,7 +16,8 @@ from coxtui.session.typed_numbers import typed_amount
 from coxtui.session.view import PageView
 from coxtui.topics.horizon.page import MODEL_FIGURES
 from coxtui.topics.horizon.page import PAGE as HORIZON
-from coxtui.topics.report.contents import Asked, check_cost, report, shows_model
+from coxtui.topics.report.contents import Asked, check_cost, report
+from coxtui.topics.report.sources import shows_model
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.page import Page
 from coxtui.topics.shared.voice import Voice
