@@ -119,11 +119,13 @@ class Analysis:
     @result("", 0, keep=100)
     def horizon_for(self, term: int) -> float:
         """The default, drawn back to where the term's two groups and every stratum were followed, if that is near."""
+        if self.ledger.about.horizon is not None:
+            return self.default_horizon
         groups, horizon = self.groups(term), self.default_horizon
         ends = followed_until(self.risk.time, self.cohort.ended, groups.of_row, len(groups))[list(groups.pair(term))]
         too_soon = max(horizon / 4, self.first_event_time, self.support.model_span.since)
         near = [end for end in (*ends.tolist(), float(self.support.stratum_ends.min())) if too_soon < end < horizon]
-        if self.ledger.about.horizon is not None or not near:
+        if not near:
             return horizon
         rounded = self.rounded_down(min(near))
         return rounded if rounded > too_soon else min(near)

@@ -59,10 +59,8 @@ def _parts(state: State) -> list[Part]:
 
 def _as_json(state: State) -> dict[str, object]:
     analysis, grouping, horizon = state.analysis, state.groups, state.horizon
-    modelled, reach = (
-        curves.fitted_outcomes(analysis, state.term, horizon),
-        curves.model_reach(analysis, state.term, None),
-    )
+    modelled = curves.fitted_outcomes(analysis, state.term, horizon)
+    reach = curves.model_reach(analysis, state.term, None)
     seen = curves.observed(analysis, state.term)
     no_test = seen.log_rank if isinstance(seen.log_rank, Unsupported) else None
     withheld = {"log_rank": no_test, "groups[].model_probability": reach.at(horizon)}

@@ -48,7 +48,7 @@ def _copied_rows(reader: CellReader, unused: list[str]) -> Iterator[Fault]:
     name = next((name for name in unused if re.fullmatch(_ANY_NUMBERED, plain_name(name))), None)
     if name is None or (ids := first_rows_of_ids(table, name, reader.settings)).first is None:
         return
-    repeats = np.flatnonzero((ids.first != np.arange(len(table))) & ~ids.missing)
+    repeats = ids.repeats
     some = repeats[:200]
     if not 0 < len(repeats) <= len(table) / 2:
         return
@@ -68,7 +68,7 @@ def _repeated_id(reader: CellReader, name: str, plain: str) -> Fault | None:
     if ids.first is None:
         return None
     rows = np.arange(len(table))
-    repeats, firsts = rows[(ids.first != rows) & ~ids.missing], rows[(ids.first == rows) & ~ids.missing]
+    repeats, firsts = ids.repeats, rows[(ids.first == rows) & ~ids.missing]
     if not len(repeats) or not _look_like_ids(table[name].take(firsts[:200]).cells(), plain, len(firsts), len(table)):
         return None
     row, typed = int(repeats[0]), as_argument(name)

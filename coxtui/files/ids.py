@@ -23,6 +23,12 @@ class Ids:
     first: Ints | None  # for each row, the first with its id; None if no id repeats
     missing: Bools
 
+    @property
+    def repeats(self) -> Ints:
+        """The rows whose id an earlier one has."""
+        rows = np.arange(len(self.missing))
+        return rows[:0] if self.first is None else rows[(self.first != rows) & ~self.missing]
+
 
 def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
     progress.report()

@@ -96,7 +96,7 @@ def limits(voice: Voice, sides: Sides, found: Prediction) -> list[Sentence | Wit
 def _overlap(voice: Voice, sides: Sides) -> str:
     """Of the first column that is set and that the others all but fix."""
     terms = (each.start for each in voice.ledger.covariates if not each.variables.isdisjoint(sides[0].settings))
-    return next(filter(None, (overlap.caution(Voice(voice.analysis, term)) for term in terms)), "")
+    return overlap.first_caution(Voice(voice.analysis, term) for term in terms)
 
 
 def _averaged(voice: Voice, sides: Sides) -> str:

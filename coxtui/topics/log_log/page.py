@@ -15,7 +15,6 @@ from coxtui.session import controls
 from coxtui.session.state import State
 from coxtui.topics.curves import words as curve_words
 from coxtui.topics.curves.chart import shown_groups
-from coxtui.topics.curves.words import starts
 from coxtui.topics.log_log.findings import LogLog, log_minus_log
 from coxtui.topics.shared import charts, claims
 from coxtui.topics.shared.page import Page
@@ -40,7 +39,7 @@ def document(state: State) -> Document:
     return Document(
         [_chart(voice, drawn)],
         [
-            *said(joined(rule, crude), *claims.conditions(voice, limits, starts(voice, list(drawn)))),
+            *said(joined(rule, crude), *claims.conditions(voice, limits, curve_words.starts(voice, list(drawn)))),
             *asides(
                 "The left end rests on the first few events, so it wanders. Curves that cross, "
                 "or keep closing, speak against one ratio.",

@@ -30,6 +30,7 @@ from coxtui.topics.workings.refits import Refit, refit_figures
 
 MOST_LARGE_DOTS = 40
 MOST_NAMED = 3
+_CANNOT_TELL = "They go together so closely that this ledger cannot tell which."
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ def _verdict(voice: Voice) -> list[str]:
             ]
         case Evidence.FOUND if twins := findings.drift_twins(voice.analysis, voice.term):
             return [
-                f"The test finds a change over time ({p}) in the ratio for {_either(voice, twins)}. "
-                "They go together so closely that this ledger cannot tell which."
+                f"The test finds a change over time ({p}) in the ratio for {_either(voice, twins)}.",
+                _CANNOT_TELL,
             ]
         case Evidence.FOUND:
             return [
@@ -98,7 +99,7 @@ def _verdict(voice: Voice) -> list[str]:
 
 
 def _names(voice: Voice, terms: list[int], joiner: str = "and") -> str:
-    return and_list(at_most(3, [Voice(voice.analysis, term).term_name for term in terms]), joiner)
+    return and_list(at_most(MOST_NAMED, [Voice(voice.analysis, term).term_name for term in terms]), joiner)
 
 
 def _either(voice: Voice, twins: list[int]) -> str:
@@ -249,7 +250,7 @@ def _summary(state: State) -> Summary:
             return Summary(Outcome.NOT_MADE, "Too little data, or no estimate")
         case Evidence.FOUND if twins := findings.drift_twins(analysis, state.term):
             text = f"The ratio for {_either(voice, twins)} changes over time ({numbers.p_equals(test.p)})"
-            return Summary(Outcome.CAUTION, text, "They go together so closely that this ledger cannot tell which.")
+            return Summary(Outcome.CAUTION, text, _CANNOT_TELL)
         case Evidence.FOUND if not sources:
             also = f", and so does that for {and_list(_drifters(voice, others))}" if others else ""
             advice = "One ratio is then only an average"

@@ -1,5 +1,7 @@
 """Finds a covariate that the others all but fix, such as a plan beside its price."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from coxtui.analysis.analysis import Analysis
@@ -44,3 +46,8 @@ def caution(voice: Voice) -> str:
         f"Caution: {voice.name} can nearly be told from {others}. That widens its interval. Changing it with {name} "
         f"held fixed also goes beyond these {voice.words.cases}, so predicted shares lean on the model's form."
     )
+
+
+def first_caution(voices: Iterable[Voice]) -> str:
+    """Overlap is mutual, so one is enough."""
+    return next(filter(None, map(caution, voices)), "")
