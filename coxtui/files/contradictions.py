@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.faults import Fault, as_argument, quoted
+from coxtui.files.faults import Fault, quoted
 from coxtui.files.follow_up import FollowUp
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.names import plain_name
+from coxtui.files.quoting import as_argument
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Setting, Settings
 from coxtui.files.statuses import status_fault

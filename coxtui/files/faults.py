@@ -1,6 +1,5 @@
 """What is wrong with a file, in words that say where it is and what to do."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -93,11 +92,6 @@ class Faults:
 
 def quoted(value: str) -> str:
     return f'"{value if len(value) <= 40 else value[:39] + "…"}"'
-
-
-def as_argument(name: str) -> str:
-    """A column's name, as it must be typed after a flag."""
-    return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
 
 
 def listed(items: list[str], most: int = 12) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 
 from coxtui.files.cells.markers import fold
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.faults import Fault, as_argument, listed, quoted
+from coxtui.files.faults import Fault, listed, quoted
 from coxtui.files.names import plain_name
+from coxtui.files.quoting import as_argument
 from coxtui.files.settings import Setting
 from coxtui.model.arrays import Bools
 

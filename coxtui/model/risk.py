@@ -201,6 +201,14 @@ class RiskSets:
         """The rows whose event makes this step."""
         return range(self.step_row[step], self.step_row[step] + self.events[step])
 
+    def last_with(self, fewest: int, among: Bools) -> float:
+        """The last time at which so many of those rows are at risk, in all strata together; 0 if there is none."""
+        times = np.sort(self.time[among])
+        at_risk = len(times) - np.searchsorted(times, times)
+        if self.entry is not None:
+            at_risk -= len(times) - np.searchsorted(np.sort(self.entry[among]), times)
+        return float(times[at_risk >= fewest].max(initial=0.0))
+
     def pooled(self, keep: Bools | Ints | slice = slice(None)) -> RiskSets:
         """The risk sets of some rows, ignoring strata."""
         return RiskSets.form(self.time[keep], self.event[keep], taken(self.entry, keep))

@@ -1,11 +1,9 @@
 """The words of a command that opens a ledger again."""
 
-import re
-import shlex
-import sys
 from pathlib import Path
 
 from coxtui.files.ledger import Ledger, Origin
+from coxtui.files.quoting import as_argument
 
 
 def _named(origin: Origin, with_folder: bool) -> str:
@@ -28,12 +26,4 @@ def ledger_words(ledger: Ledger, later: Ledger | None, with_folder: bool = True)
 
 
 def shell_line(words: list[str]) -> str:
-    return " ".join(map(_quoted_for_windows if sys.platform == "win32" else shlex.quote, words))
-
-
-def _quoted_for_windows(word: str) -> str:
-    """cmd.exe knows only double quotes, and acts on | < > & ^ outside them."""
-    if re.fullmatch(r"[\w.:/\\=-]+", word):
-        return word
-    backslashes_doubled = re.sub(r'\\+(?="|$)', lambda run: run[0] * 2, word)
-    return '"' + backslashes_doubled.replace('"', '""') + '"'
+    return " ".join(map(as_argument, words))

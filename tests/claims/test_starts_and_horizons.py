@@ -174,3 +174,16 @@ def test_a_stratum_that_the_landmark_empties_has_no_prediction(cli, emptied):
     found = cli(*asked, "--json").json
     assert found["at"]["probability"] > 0 and found["versus"]["probability"] is None
     assert f"site {emptied} has nobody left after the landmark" in cli(*asked).words
+
+
+@pytest.mark.parametrize(("stay", "said"), [(3, False), (30, True)])
+def test_later_shares_count_the_cases_at_risk_and_not_their_rows(cli, stay, said):
+    random, new = np.random.default_rng(2), np.arange(300) < 100
+    wait = np.ceil(random.exponential(60, 300))
+    wait[:3] = 400
+    time = np.where(new & (np.arange(300) >= stay), np.minimum(wait, 30), wait)
+    case = np.arange(300).repeat(np.ceil(time / 20).astype(int))
+    entry = 20 * (np.arange(len(case)) - np.searchsorted(case, case))
+    stop = np.minimum(entry + 20, time[case])
+    path = write(table(id=case, entry=entry, time=stop, event=(stop == wait[case]) * 1, new=new[case] * 1))
+    assert ("Later, by" in cli("report", path, "-x", "new", "--horizon", 25).words) == said

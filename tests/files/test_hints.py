@@ -1,5 +1,7 @@
 """What is taken from a short name, and what is said of a flag's value that cannot be used."""
 
+import shlex
+
 import pytest
 
 from coxtui import api
@@ -39,3 +41,11 @@ def test_an_empty_cell_cannot_be_kept_but_a_stored_list_can_be_cleared(cli):
     assert "write a word like none" in cli(*fit, "--not-missing", "NA").refusal
     write('[model]\nnot_missing = ["NA"]\n', "cases.toml")
     assert cli(*fit, "--json").json["roles"]["not_missing"] == []
+
+
+@pytest.mark.parametrize("name", ["Invoice No", "$ Invoice No", 'Invoice "main" No'])
+def test_a_column_in_advice_can_be_pasted_into_a_shell(cli, name):
+    rows = [f"T{row},{row + 1},1,{row % 2}" for row in (*range(12), 3)]
+    header = '"' + name.replace('"', '""') + '",time,event,x'
+    advice = cli("fit", write("\n".join([header, *rows])), "-x", "x").refusal
+    assert shlex.split(advice.split("with --id ")[1].split("--per-case")[0])[0] == name

@@ -70,7 +70,7 @@ def test_a_long_file_is_judged_by_a_sample(cli, held, stops):
 )
 def test_usual_endings_are_known_where_every_row_has_a_date(cli, held, stops):
     path = dated(30, closed=lambda n: f"2026-02-{1 + n % 7:02}", **{"Deal Stage": lambda n: held[n // 10]})
-    assert ('give --event "Deal Stage" and' in cli("fit", path, *FLAGS).err) == stops
+    assert ("give --event 'Deal Stage' and" in cli("fit", path, *FLAGS).err) == stops
 
 
 @pytest.mark.parametrize(("undated", "stops"), [(0, False), (3, True), (10, False)])

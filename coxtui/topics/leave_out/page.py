@@ -92,7 +92,7 @@ def _summary(state: State) -> Summary:
     fit = state.analysis.fit()
     whole = fit.wald if state.analysis.support.robust else fit.likelihood_ratio
     if not helping and len(found) > 1 and Evidence.of(whole) is Evidence.FOUND:
-        return Summary(Outcome.TOLD, "Together they clearly help, but no one is needed beside the rest")
+        return Summary(Outcome.TOLD, "Together they clearly help, but none clearly adds to the rest")
     if not helping:
         return Summary(Outcome.TOLD, "No covariate clearly improves the fit")
     names = and_list(helping, "or") if len(helping) < 4 else f"any of {len(helping)}"

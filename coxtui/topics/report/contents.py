@@ -74,7 +74,7 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     )
     if sources:
         parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
-        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(voice, sources[0]))
+        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(voice, sources[0], asked.horizons))
     for source in sources:
         parts.append(_table(voice, source, asked))
     parts += said(
@@ -111,10 +111,12 @@ def _where_the_event_is(voice: Voice) -> str:
     return ""
 
 
-def _in_the_end(voice: Voice, source: Source) -> str:
-    if source.later is None:
+def _in_the_end(voice: Voice, source: Source, horizons: Sequence[float]) -> str:
+    """Early horizons could hide a gap that opens or turns round."""
+    if source.late_time < 1.5 * max(horizons) or source.found[-1].difference.withheld:
         return ""
-    own, base = (interval_words.share(side.probability) for side in (source.later.own, source.later.base))
+    later = source.by(source.late_time)
+    own, base = (interval_words.share(side.probability) for side in (later.own, later.base))
     return f"Later, by {voice.time(source.late_time)}, the two shares are {own} and {base}."
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from coxtui.analysis import curves, intervals
 from coxtui.analysis.analysis import Analysis
 from coxtui.analysis.intervals import Compared
@@ -24,7 +22,7 @@ class Source(NamedTuple):
     curves: Pair
     found: list[Compared]  # for each horizon
     late_time: float
-    later: Compared | None  # by then, if the horizons are early and could hide a gap that opens or turns round
+    by: Callable[[float], Compared]  # for any other time
 
 
 def sources_for(state: State, horizons: Sequence[float]) -> list[Source]:
@@ -53,9 +51,7 @@ def _source(state: State, is_model: bool, by: Callable[[float], Compared], horiz
     if all(side.withheld for each in found for side in (each.own, each.base)):
         return []
     pair, label = (model_pair(state), voice.model_label) if is_model else (observed_pair(state), voice.label)
-    late = _late_time(state, pair)
-    is_early = late >= 1.5 * max(horizons) and not found[-1].difference.withheld
-    return [Source(is_model, list(map(label, state.pair)), pair, found, late, by(late) if is_early else None)]
+    return [Source(is_model, list(map(label, state.pair)), pair, found, _late_time(state, pair), by)]
 
 
 def _late_time(state: State, pair: Pair) -> float:
@@ -67,9 +63,6 @@ def _late_time(state: State, pair: Pair) -> float:
 
 @result("Looking at the follow-up", 2)
 def _thin_from(analysis: Analysis, term: int) -> float:
-    """The last time at which both of the term's groups have enough cases left."""
+    """The last time at which both of the term's groups have enough at risk."""
     groups, counted = analysis.groups(term), analysis.cohort.until_first_event
-    sides = [analysis.risk.time[counted & (groups.of_row == group)] for group in groups.pair(term)]
-    if min(map(len, sides)) < _FEWEST_LEFT:
-        return 0.0
-    return min(float(np.partition(times, -_FEWEST_LEFT)[-_FEWEST_LEFT]) for times in sides)
+    return min(analysis.risk.last_with(_FEWEST_LEFT, counted & (groups.of_row == group)) for group in groups.pair(term))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip, joined
-from coxtui.files.faults import as_argument
+from coxtui.files.quoting import as_argument
 from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
