@@ -49,7 +49,7 @@ def test_a_scan_is_the_likelihood_at_each_point(rows):
     assert scan_running(along, grid, range(len(running))) == approx(running, abs=1e-9)
 
 
-@pytest.mark.parametrize("steps", [1, 7, 300, 2500, 9000])
+@pytest.mark.parametrize("steps", [1, 7, 300, 2500, 8192, 9001])
 @pytest.mark.parametrize("add", [np.add, np.logaddexp, np.maximum])
 def test_range_sums_at_sizes_with_and_without_blocks(steps, add):
     random = np.random.default_rng(steps)
