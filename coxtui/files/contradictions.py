@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from coxtui.files.cells.reader import CellReader
+from coxtui.files.copies import copied_rows
 from coxtui.files.faults import Fault, quoted
 from coxtui.files.follow_up import FollowUp
 from coxtui.files.ids import first_rows_of_ids
@@ -23,7 +24,6 @@ _PERSON = (
 _RECORD = rf"id|(case|ticket|issue|incident|request|record)({_NUMBERED})?"
 _PERHAPS_A_COUNT = r"number|no|nr|key|ref|reference"
 _LAST_SEEN = r"(date_)?(of_)?last_?(seen|contact(ed)?|follow_?up|fu|visit|known\w*|alive|observed)(_?(at|on|date|dt))?"
-_ANY_NUMBERED = r"\w*(_id|_no|nr|_num|number|_key|_ref|_code)"
 
 
 def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_values: bool) -> Iterator[Fault]:
@@ -32,8 +32,8 @@ def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_v
     unused = unused_columns(reader.table, settings)
     repeats = [fault for name in unused if said.id is None and (fault := _repeated_id(reader, name, plain_name(name)))]
     yield from repeats
-    if by_values and settings.id is None and not repeats:
-        yield from _copied_rows(reader, unused)
+    if by_values and settings.id is None and not repeats and (fault := copied_rows(reader, unused)):
+        yield fault
     if follow_up.closed is None:
         return
     for name in unused:
@@ -41,22 +41,6 @@ def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_v
             yield fault
         if settings.last_seen is None and re.fullmatch(_LAST_SEEN, plain_name(name)):
             yield from _unused_last_seen(reader, name, follow_up)
-
-
-def _copied_rows(reader: CellReader, unused: list[str]) -> Iterator[Fault]:
-    """The first column that numbers anything is the rows' own id, if it repeats only where a whole row does."""
-    table = reader.table
-    name = next((name for name in unused if re.fullmatch(_ANY_NUMBERED, plain_name(name))), None)
-    if name is None or (ids := first_rows_of_ids(table, name, reader.settings)).first is None:
-        return
-    repeats = ids.repeats
-    some = repeats[:200]
-    if not 0 < len(repeats) <= len(table) / 2:
-        return
-    if all(column.take(some).raw() == column.take(ids.first[some]).raw() for column in table.columns):
-        problem = f"this row is a copy of line {table.lines[ids.first[some[0]]]}; copies in all: {len(repeats):,}"
-        advice = f"keep one of each with --id {as_argument(name)} --per-case first; --id '' takes each row as a case"
-        yield Fault(problem, advice, int(table.lines[some[0]]), name, (Setting.ID, Setting.PER_CASE))
 
 
 def _repeated_id(reader: CellReader, name: str, plain: str) -> Fault | None:

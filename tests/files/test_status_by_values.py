@@ -73,19 +73,20 @@ def test_usual_endings_are_known_where_every_row_has_a_date(cli, held, stops):
     assert ("give --event 'Deal Stage' and" in cli("fit", path, *FLAGS).err) == stops
 
 
-@pytest.mark.parametrize(("undated", "stops"), [(0, False), (3, True), (10, False)])
+@pytest.mark.parametrize(("undated", "stops"), [(0, False), (3, True), (9, True), (10, False)])
 def test_a_case_that_is_said_to_have_ended_is_not_taken_as_open(cli, undated, stops):
     path = dated(40, status=lambda n: "Left" if n % 4 or n < 4 * undated else "Active")
-    said = (
-        'line 2, column status: it holds "Left", as every closed case does, but this row has no closed date (3 in all)'
-    )
+    said = f'column status: it holds "Left", as every closed case does, but this row has no closed date ({undated} in'
+
     assert (said in cli("fit", path, *FLAGS).err) == stops == bool(cli("fit", path, *FLAGS).code)
     if stops:
         refusal = cli("fit", path, *FLAGS, "--event", "status", "--event-value", "Left").refusal
         assert 'though status says that it ended as "Left"' in refusal
 
 
-@pytest.mark.parametrize("name", ["Employee ID", "Invoice No", "Auftragsnr."])
+@pytest.mark.parametrize(
+    "name", ["Employee ID", "Invoice No", "Auftragsnr.", "OrderID", "InvoiceNo", "Invoice #", "Order", "E-mail", "Name"]
+)
 def test_rows_that_were_pasted_twice_stop_the_reading(cli, name):
     lines = Path(dated(30, **{name: lambda n: f"E{n}"})).read_text().splitlines()
     path = write("\n".join([*lines, *lines[3:8]]))
@@ -97,3 +98,40 @@ def test_rows_that_were_pasted_twice_stop_the_reading(cli, name):
 @pytest.mark.parametrize("teams", [3, 25])
 def test_a_teams_id_may_repeat(cli, teams):
     assert cli("fit", dated(30, team_id=lambda n: n % teams), *FLAGS, "--json").json["rows"] == 30
+
+
+@pytest.mark.parametrize(("changed", "stops"), [(1, True), (6, False)])
+def test_copies_are_found_though_a_later_export_changed_some(cli, changed, stops):
+    lines = Path(dated(30, order_id=lambda n: f"E{n}")).read_text().splitlines()
+    again = [line.replace("2026-01", "2025-12") for line in lines[1 : changed + 1]] + lines[changed + 1 : 11]
+    assert ("repeats in all: 10" in cli("fit", write("\n".join([*lines, *again])), *FLAGS).err) == stops
+
+
+@pytest.mark.parametrize(("word", "stops"), [("Cancelled", True), ("Written off", True), ("On hold", False)])
+def test_an_undated_ending_of_another_kind_is_not_taken_as_open(cli, word, stops):
+    path = dated(40, status=lambda n: ["Open", "Solved", "Solved", "Solved", word, *["Solved"] * 3][n % 8])
+    result = cli("fit", path, *FLAGS)
+    assert (
+        (f'it holds "{word}", but this row has no closed date (5 in all)' in result.err) == stops == bool(result.code)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "held", "stops"),
+    [
+        ("Exit Reason", ["", "Discharged", "Died", "Discharged"], True),
+        ("Exit Reason", ["", "Price", "Moved", "Price"], False),
+        ("Exit Reason", ["", "Cancelled", "Cancelled", "Cancelled"], False),
+        ("Resolution", ["", "", "Duplicate", ""], True),
+        ("Resolution", ["", "", "Fixed", ""], False),
+        ("status_code", [1, 3, 4, 3], True),
+        ("status_code", [1, 3, 3, 3], False),
+        ("State", ["Open", "Fixed", "Dropped", "Fixed"], True),
+        ("State", ["CA", "NY", "TX"], False),
+        ("marital_status", ["single", "married", "married"], False),
+        ("status", ["single", "married", "married"], True),
+    ],
+)
+def test_an_ending_is_told_from_an_attribute(cli, name, held, stops):
+    result = cli("fit", dated(48, **{name: lambda n: held[n % len(held)]}), *FLAGS)
+    assert ("not all of them may have had the event" in result.err) == stops == bool(result.code)
