@@ -13,6 +13,7 @@ from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.hand_made import HandMade, find_hand_made
 from coxtui.model.incidence import Span, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
+from coxtui.model.robust import effective_clusters
 from coxtui.model.terms import Form, Variable
 
 ENOUGH_CLUSTERS = 20
@@ -75,12 +76,13 @@ class Reach:
     span: Span
     withheld: Unsupported | None = None  # if there is no curve at all
     cut_short: Unsupported | None = None  # why the span ends, if not with the follow-up
+    last_to_start: int | None = None  # the stratum, if the others are followed sooner
 
     def at(self, horizon: float) -> Unsupported | None:
         if self.withheld:
             return self.withheld
         if self.span.starts_after(horizon):
-            return Unsupported(Reason.BEFORE_ENTRY, self.span.since)
+            return Unsupported(Reason.BEFORE_ENTRY, self.span.since, self.last_to_start)
         if not self.span.ends_before(horizon):
             return None
         return self.cut_short or Unsupported(Reason.FOLLOW_UP_ENDED, self.span.until)
@@ -89,7 +91,7 @@ class Reach:
         """At that one's time, if it is sooner."""
         if unsupported.time is None or unsupported.time >= self.span.until:
             return self
-        return Reach(replace(self.span, until=unsupported.time), self.withheld, unsupported)
+        return replace(self, span=replace(self.span, until=unsupported.time), cut_short=unsupported)
 
 
 def _holding(conditions: dict[Condition, bool]) -> tuple[Condition, ...]:
@@ -113,6 +115,14 @@ class Support:
     def clusters(self) -> int:
         cluster = self._cohort.cluster
         return 0 if cluster is None else int(np.count_nonzero(np.bincount(cluster)))
+
+    @cached_property
+    def clusters_in_effect(self) -> float | None:
+        """How many of equal size they are worth, if a few hold most of the events."""
+        if not self.robust:
+            return None
+        worth = effective_clusters(self._cohort)
+        return worth if worth < min(ENOUGH_CLUSTERS, self.clusters, len(self._cohort.risk.event_rows)) / 2 else None
 
     @cached_property
     def enters_late(self) -> bool:
@@ -178,7 +188,8 @@ class Support:
                 Condition.WITHIN_STRATA: self.stratified,
                 Condition.CAUSE_SPECIFIC: self.competes,
                 Condition.ROBUST: self.robust,
-                Condition.FEW_CLUSTERS: self.robust and self.clusters < ENOUGH_CLUSTERS,
+                Condition.FEW_CLUSTERS: self.robust
+                and (self.clusters < ENOUGH_CLUSTERS or bool(self.clusters_in_effect)),
             }
         )
 
@@ -257,7 +268,9 @@ class Support:
         elif self._landmark and len(emptied := strata[~np.isin(strata, risk.stratum)]):
             return Reach(Span(), Unsupported(Reason.STRATUM_ENDED, self._landmark, int(emptied[0])))
         ends = self.stratum_ends[strata]
-        reach = Reach(self._span_of(strata), self.predictions or self._thin_baseline)
+        entries = risk.first_entries[strata]
+        last_to_start = int(strata[entries.argmax()]) if entries.min() < entries.max() else None
+        reach = Reach(self._span_of(strata), self.predictions or self._thin_baseline, last_to_start=last_to_start)
         reach = reach.ending(Unsupported(Reason.STRATUM_ENDED, float(ends.min()), int(strata[ends.argmin()])))
         if not self.enters_late:
             return reach

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from coxtui.analysis.jobs import if_ready
-from coxtui.classroom.messages import Slide
+from coxtui.classroom.messages import Slide, Wanted
 from coxtui.classroom.panels import class_bar, slide_aside
 from coxtui.classroom.polls import PeakPoll, Poll, Pool, QuestionPoll
 from coxtui.classroom.room import Room
@@ -74,6 +74,13 @@ class Leader(Controller):
     def offers_to_go_on(self) -> bool:
         """A poll may have left the lesson's page, where Enter usually does that."""
         return bool(self.room.poll and self.attempt and self.attempt.revealed and not self.state.view.working)
+
+    @property
+    def holds_the_picture(self) -> bool:
+        """Stepping on would change the answer under those who follow."""
+        poll = self.room.poll
+        is_open = isinstance(poll, QuestionPoll) and poll.call.wanted is Wanted.ANSWER and not poll.is_revealed
+        return is_open and not self.state.view.working
 
     def _subject(self, poll: Poll) -> tuple[object, ...]:
         """The poll closes when the trainer moves on from this."""

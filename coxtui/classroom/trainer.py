@@ -13,11 +13,13 @@ from coxtui.lessons.lesson import Lesson
 from coxtui.lessons.progress import Progress
 from coxtui.model.refusal import Refusal
 from coxtui.session.commands import Command, Flow
+from coxtui.session.controls import END_KEYS, STEP_KEYS
 from coxtui.session.state import State
 from coxtui.tui.app import CoxApp
 
 MANY_LEARNERS = 5  # from here, quitting asks first
 _STUCK_CHECK_SECONDS = 15
+_STEPPING = [key for keys in (*STEP_KEYS, *END_KEYS) for key in keys]
 
 
 class TrainerApp(CoxApp):
@@ -58,6 +60,8 @@ class TrainerApp(CoxApp):
                 leader.reveal()
             elif key == "F":
                 leader.room.recalls += 1
+            elif key in _STEPPING and leader.holds_the_picture:
+                raise Refusal("the class is answering from this picture; V reveals the answer")
             elif key == "enter" and leader.offers_to_go_on and not was_introducing:
                 self.tutor.go_on()
             elif not (was_introducing and key in ("enter", "escape")):

@@ -106,7 +106,8 @@ def _as_json(state: State) -> dict[str, object]:
         "proportional_hazards": _proportional(state),
         "stability": _stability(analysis, state.term) if fit.estimate(state.term).finite else None,
         "leave_out": leave_out.left_out(analysis),
-        "shape": [{"name": each.name, "test": each.test} for each in shape.shapes(analysis)],
+        "shape": _shape_tests(shape.shapes(analysis)),
+        "shape_of_few_values": _shape_tests(shape.shapes(analysis, with_few_values=True)),
     }
     if mix_page.PAGE.applies(state):
         found = mix.adjustment(analysis, state.term)
@@ -117,6 +118,10 @@ def _as_json(state: State) -> dict[str, object]:
     if analysis.later:
         result["calibration"], withheld = _calibration(analysis, state.horizon)
     return result | claims_json(Voice.of(state), analysis.support.ratio_conditions, withheld)
+
+
+def _shape_tests(shapes: list[shape.Shape]) -> list[dict[str, object]]:
+    return [{"name": each.name, "test": each.test} for each in shapes]
 
 
 def _by_group(found: by_group.ByGroup) -> dict[str, object]:

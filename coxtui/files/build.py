@@ -87,6 +87,7 @@ def build(
             len(whole) - len(table) - len(selection.summaries),
             int(np.count_nonzero(endings(settings, values)[0])) - len(recorded.risk.event_rows),
             closed_late,
+            follow_up.silence,
         ),
     )
     _check_risk_sets(ledger)

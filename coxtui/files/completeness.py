@@ -102,7 +102,7 @@ def _refuse_missing(
         text = f"{quoted(cells[row])} is a missing value" if cells[row] else "the value is missing"
         if name == settings.closed and settings.event:
             text += f", though {settings.event} says that it ended as {quoted(table[settings.event][row])}"
-        return text
+        return f"{text} ({missing.sum():,} rows in all)" if row == missing.argmax() and missing.sum() > 1 else text
 
     faults.in_rows(
         missing,

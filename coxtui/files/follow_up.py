@@ -10,6 +10,7 @@ from coxtui.files.cells.reader import CellReader
 from coxtui.files.events import Events, read_events
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.settings import Setting
+from coxtui.files.silence import Silence, silence_before
 from coxtui.files.times import TimeReader
 from coxtui.model.arrays import Bools, Floats
 lazy from coxtui.files.cells.instants import Instants  # dateutil is slow to import
@@ -37,6 +38,7 @@ class FollowUp:
     assigned: Floats | None = None  # NaN for never
     closed: Bools | None = None  # with dates, the rows that have that one
     closed_late: Bools | None = None  # the rows that closed after the as-of date
+    silence: Silence | None = None
     events: Events | None = None
     unit: str | None = None
     date_order: str | None = None
@@ -152,6 +154,13 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         unit="day",
         date_order=dates.order,
     )
+    if (np.isnan(closed) & (end == as_of)).any():
+        found.silence = silence_before(as_of, opened, closed)
+    if found.silence:
+        found.notes.append(
+            f"nothing opened or closed in the {found.silence.days:,} days after {found.silence.since}; "
+            "if the file was made before --as-of, give that date"
+        )
     if serials:
         found.notes.append(serials)
     found.missing[settings.opened] = np.isnan(opened)

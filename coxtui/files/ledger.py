@@ -10,6 +10,7 @@ from coxtui.files.follow_up import Notation
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Settings
 from coxtui.files.sidecar import About
+from coxtui.files.silence import Silence
 from coxtui.files.stamp import Stamp
 from coxtui.files.table import Table
 from coxtui.files.term_text import used_columns
@@ -46,6 +47,7 @@ class Reading:
     unselected: int  # rows that the conditions, or the rule of one row for each id, leave out
     incomplete_events: int  # among the rows that are dropped
     closed_late: Ints  # the table's rows, among those in use, that closed after the as-of date
+    silence: Silence | None
 
 
 @dataclass(frozen=True, eq=False)

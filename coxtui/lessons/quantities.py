@@ -136,7 +136,7 @@ def _median(state: State) -> float:
 
 
 def _shape_p(state: State) -> float:
-    _need(state.ledger.covariate_of(state.term) in straight_lines(state.analysis), "a covariate with many values")
+    _need(state.ledger.covariate_of(state.term) in straight_lines(state.analysis), "a number with three or more values")
     return shape(state.analysis, state.term).test.p
 
 

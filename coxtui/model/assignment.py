@@ -48,5 +48,11 @@ def at_landmark(cohort: Cohort, assigned: Floats, landmark: float) -> Cohort:
     return _with_first_term(cohort, assigned <= landmark).altered(keep=cohort.risk.time > landmark)
 
 
+def assigned_after(cohort: Cohort, assigned: Floats, landmark: float) -> int:
+    """How many cases got the attribute while followed, but after the landmark."""
+    got_it = (assigned > landmark * (1 + SAME_TIME)) & (assigned <= cohort.risk.time)
+    return int(np.count_nonzero(cohort.in_cases_with(got_it) & cohort.last_rows))
+
+
 def _with_first_term(cohort: Cohort, values: Bools) -> Cohort:
     return replace(cohort, x=np.vstack([values, cohort.x]))

@@ -45,6 +45,10 @@ class Estimate:
     def wald(self) -> ChiSquared:
         return chi_squared((self.beta / self.se) ** 2 if self.se else np.nan, 1)
 
+    def is_far_from(self, other: Estimate) -> bool:
+        """By over one of that one's standard errors."""
+        return abs(self.beta - other.beta) > other.se
+
 
 @dataclass(frozen=True, eq=False)
 class Peak:

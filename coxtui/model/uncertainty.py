@@ -39,6 +39,11 @@ class Measured:
     def has_interval(self) -> bool:
         return not math.isnan(self.interval[0])
 
+    def times(self, factor: float) -> Measured:
+        return Measured(
+            self.estimate * factor, self.se * factor, (self.interval[0] * factor, self.interval[1] * factor)
+        )
+
     @classmethod
     def between(cls, least: float, most: float, estimate: float, se: float) -> Measured:
         """What is left of a whole, such as a time. Its interval is on the scale that a difference's is."""

@@ -77,7 +77,8 @@ def _shelf(part: Intervals, places: range, plot: Plot, labels: dict[float, str],
 
 
 def _caption(part: Intervals, width: int) -> Block:
-    tally: Line = [("✗ ", Tone.NOTICE), (part.tally, Tone.BOLD)]
+    legend: Line = [("✗ ", Tone.NOTICE)] if part.studies.misses[: part.shown].any() else []
+    tally: Line = [*legend, (part.tally, Tone.BOLD)]
     if width_of(part.tally) + width_of(part.about_chosen) + 4 <= width:
         return Block([[*tally, (f"  {part.about_chosen}", Tone.PLAIN)]])
     return stack(Block([tally]), paragraph(part.about_chosen, width))

@@ -104,7 +104,7 @@ def mark_saved(state: State, ledger: Ledger) -> State:
 
 def remodel(state: State, ledger: Ledger) -> State:
     """The same cells with other roles."""
-    return _edit(state, state.view.row, "Changed the model", ledger)
+    return _edit(state.viewing(scroll=0), state.view.row, "Changed the model", ledger)
 
 
 def with_later(state: State, later: Ledger) -> State:

@@ -287,3 +287,21 @@ async def test_one_impossible_date_does_not_hide_the_dates_and_q_leaves_the_form
         app.shows("Opened von")
         await app.press("q")
         app.shows("Risk set")
+
+
+async def test_the_cursor_starts_on_a_column_worth_comparing_by():
+    rows = (f"E{n},2026-01-{n:02},{n},{n % 3 > 0},{'ab'[n % 2]},{n % 5}\n" for n in range(1, 21))
+    write("staff,born,time,event,team,floor\n" + "".join(rows))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        await app.pick("Covariates")
+        await app.press("enter")
+        app.shows("When was team known?")
+
+
+async def test_a_mistyped_date_leads_to_reading_the_file_again():
+    rows = [f"2026-01-{n:02},2026-02-{30 - n:02},{n % 2}\n" for n in range(1, 21)]
+    write("opened,closed,x\n" + "".join(rows))
+    async with opened() as app:
+        await browse_to(app, "cases.csv")
+        app.shows('"2026-02-29" is not a date.', "Once you have corrected and saved it")

@@ -271,7 +271,10 @@ def test_a_pair_that_is_unsettled_does_not_hide_a_level_that_differs(rates, said
     random, level = np.random.default_rng(0), np.arange(300) % 3
     time = random.exponential(1 / np.array(rates)[level]).round(4) + 0.001
     report = page_words(table(time=time, event=np.ones(300, int), g=np.array(list("ABC"))[level]), "report")
-    assert bool(re.search(r"Other values of g do differ\. .* times as high for cases with g = C", report)) == said
+    assert (
+        bool(re.search(r"clearly differs with g\. .* times as high for cases with g = C.* own pair is unclear", report))
+        == said
+    )
 
 
 def test_a_ratio_made_only_of_aliased_terms_has_no_test():

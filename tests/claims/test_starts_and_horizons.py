@@ -102,7 +102,7 @@ def test_after_an_early_horizon_the_report_gives_the_later_shares(cli, horizon, 
     if said:
         time = words.split("Later, by time ")[1].split(",")[0]
         base, own = (each["probability"] for each in cli("curves", *ledger, "--horizon", time, "--json").json["groups"])
-        assert re.search(rf"the two shares are {own:.0%} \(\d+ to \d+\) and {base:.0%} \(", words)
+        assert re.search(rf"observed shares are {own:.0%} \(\d+ to \d+\) for g = B and {base:.0%} \(", words)
 
 
 @pytest.mark.parametrize(("rates", "said"), [([1, 6, 1], True), ([1, 6], False)])

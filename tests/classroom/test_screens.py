@@ -109,3 +109,12 @@ async def test_results_that_cannot_be_kept_are_reported_and_tried_again():
         assert "could not be kept" in results.save_now()
         obstacle.unlink()
         assert str(obstacle) in results.save_now()
+
+
+async def test_the_picture_holds_still_while_the_class_answers_from_it():
+    async with at_part(2) as (trainer, learner):
+        await lead(trainer, learner, "T n")
+        trainer.shows("answering from this picture")
+        learner.shows("Just before day 5")
+        await lead(trainer, learner, "V n")
+        learner.shows("Just before day 7")

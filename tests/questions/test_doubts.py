@@ -34,7 +34,7 @@ def text(cli, *arguments):
 
 def test_a_straight_and_steady_link_has_its_range_and_no_warning(cli):
     report = text(cli, ledger(*drawn(lambda x: 0.05 * (x - 50))))
-    assert "Anything from 4% higher to 6% higher would match" in report
+    assert "Anything from 4.1% higher to 6.5% higher would match" in report
     assert WARNING not in report and "far from the rest" not in report and "easier to read" not in report
 
 

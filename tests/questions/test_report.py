@@ -95,7 +95,7 @@ def test_a_splines_drift_is_not_judged_by_its_first_term(cli):
 @pytest.mark.parametrize(("ledger", "competes"), [("mgus", True), ("lung", False)])
 def test_time_saved_by_another_ending_is_pointed_out_and_no_label_is_clipped(ledger, competes, cli):
     words = cli("report", ledger, "--cost", 100).words
-    assert ("counts the time to whichever comes first" in words) == competes and "…" not in words
+    assert ("That time also ends with" in words) == competes and "…" not in words
 
 
 @pytest.mark.parametrize(("as_of", "said"), [("2026-02-10", True), ("2026-03-31", False)])

@@ -5,6 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from coxtui.files.cells.dates import (
+    ORDERS,
     SERIAL,
     Moment,
     possible_orders,
@@ -60,7 +61,10 @@ class Instants:
         return None
 
     def _not_a_date(self, name: str, row: int) -> str:
-        return f"{quoted(self._table[name][row])} is not a date, or not in the others' order"
+        cell = self._table[name][row]
+        if any(read_moment(cell, order) for order in ORDERS):
+            return f"{quoted(cell)} has its day, month and year in another order than the other dates"
+        return f"{quoted(cell)} is not a date"
 
     def _settled_order(self) -> str:
         days = [day for parts in self._parts.values() for day, _ in parts]

@@ -26,7 +26,7 @@ def summary(analysis: Analysis) -> list[Part]:
     parts.append(whole_model_tests(voices[0], ""))
     parts += said(_status(voices[0]), telltale.warning(voices[0]))
     parts += said(*dict.fromkeys(map(ratio_words.term_sentence, voices)))
-    parts += said(overlap.first_caution(voices))
+    parts += said(claims.landmark_groups(voices[0]), overlap.first_caution(voices))
     parts += said(*claims.conditions(voices[0], support.ratio_conditions))
     parts += said(
         *map(ratio_words.few_clusters, voices), *map(ratio_words.larger_unit, voices), claims.undeclared_note(voices[0])

@@ -87,7 +87,7 @@ def limits(state: State, groups: Sequence[int]) -> list[Sentence | Withheld]:
     if unsupported := seen.incomparable(state.pair):
         words.append(claims.withheld(voice, unsupported, "observed differences"))
     if Condition.LANDMARK in holding or any(span.since > 0 for _, span in starts):
-        words += said("The means still count from time zero.")
+        words += said(claims.MEANS_FROM_ZERO)
     return words
 
 

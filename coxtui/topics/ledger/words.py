@@ -4,6 +4,7 @@ import numpy as np
 
 from coxtui.analysis.analysis import Analysis
 from coxtui.document.text import clip, counted
+from coxtui.files.ledger import Ledger
 from coxtui.session.state import State
 from coxtui.topics.shared.voice import Voice
 
@@ -20,6 +21,15 @@ def counts(voice: Voice) -> str:
     if cohort.competing is not None:
         events += f", {np.count_nonzero(cohort.competing):,} competing"
     return f"{voice.cases(cohort.cases.count)}: {events}, {censored}."
+
+
+def silence_warning(ledger: Ledger) -> str:
+    if not (silence := ledger.reading.silence):
+        return ""
+    return (
+        f"Nothing opened or closed in the last {silence.days:,} days, after {silence.since}. "
+        "If the file was made sooner than its as-of date, the open cases count for too long."
+    )
 
 
 def _ratio(voice: Voice, analysis: Analysis) -> str:
@@ -42,4 +52,7 @@ def change(state: State) -> str:
         found = now if now == _NONE else f"fitted {voice.hr} {now}"
         return f"{lead}: {found} for {voice.term_name}, a new term"
     before = _ratio(voice, original)
-    return "" if same_cells and before == now else f"{lead}: fitted {voice.hr} {before} → {now}"
+    if same_cells and before == now:
+        return ""
+    whose = f" for {voice.term_name}" if same_cells and state.analysis.cohort.terms > 1 else ""
+    return f"{lead}: fitted {voice.hr} {before} → {now}{whose}"

@@ -3,9 +3,11 @@
 import math
 
 from coxtui.analysis.jobs import if_ready
+from coxtui.analysis.support import Condition
 from coxtui.document import numbers
-from coxtui.document.text import capital, joined
+from coxtui.document.text import capital, clip, joined
 from coxtui.topics.report.doubts import Doubt, doubt_about
+from coxtui.topics.shape.findings import swaying_bend
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
 from coxtui.topics.shared.voice import Voice
@@ -18,7 +20,7 @@ def rate_change(beta: float) -> str:
     if beta > _AS_A_MULTIPLE:
         return f"{numbers.ratio(beta, 1)} times as high"
     change = abs(math.expm1(beta))
-    share = numbers.percent(change) if change >= 0.01 else f"{numbers.plain(100 * change, 2)}%"
+    share = numbers.percent(change) if change >= 0.1 else f"{numbers.plain(100 * change, 2)}%"
     if beta > 0 and change > 0.99:  # unlike a share, a rise can round to 100%
         share = f"{change:.0%}"
     return f"{share} {'higher' if beta > 0 else 'lower'}"
@@ -38,7 +40,8 @@ def has_ratio(voice: Voice) -> bool:
     return voice.has_one_ratio and finite and stand_in_reference(voice.analysis, voice.term) is None
 
 
-def in_a_sentence(voice: Voice) -> str:
+def in_a_sentence(voice: Voice, is_second: bool = False) -> str:
+    """`is_second` if another pair of the column's values has been spoken of."""
     if not has_ratio(voice):
         return ratio_words.term_sentence(voice) if voice.has_one_ratio else ratio_words.no_one_ratio(voice)
     ratio = fitted_ratio(voice.analysis, voice.term)
@@ -48,12 +51,14 @@ def in_a_sentence(voice: Voice) -> str:
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
-    span, warning = "anything from {} to {}".format(*map(rate_change, ratio.interval)), _warning(voice)
+    span, warning = f"anything from {_span(ratio.interval)}", warning_about(voice)
     match ratio.direction:
         case Direction.HIGHER | Direction.LOWER:
-            return joined(f"{capital(finding)}. {capital(span)} would match this ledger.", warning)
+            return joined(f"{capital(finding)}. {capital(span)} would match this ledger.", _too_narrow(voice), warning)
         case Direction.UNSETTLED if warning:
             return f"{warning} Taken as one, {finding}, and {span} would match this ledger."
+        case Direction.UNSETTLED if is_second:
+            return f"This page's own pair is unclear: {finding}, but {span} would match this ledger."
         case Direction.UNSETTLED:
             return f"This ledger cannot say. In it, {finding}, but {span} would match it."
         case Direction.UNKNOWN:
@@ -62,7 +67,7 @@ def in_a_sentence(voice: Voice) -> str:
             )
 
 
-def _warning(voice: Voice) -> str:
+def warning_about(voice: Voice) -> str:
     """On a large ledger, the answer does not wait for the checks."""
     match if_ready(lambda: doubt_about(voice.analysis, voice.term)):
         case Doubt.OVERLAPS:
@@ -71,6 +76,8 @@ def _warning(voice: Voice) -> str:
             cause = "extreme values sway it"
         case Doubt.BENDS:
             cause = f"the link with {voice.name} seems to bend"
+        case Doubt.SWAYED_BY_A_BEND:
+            return _swayed_by_a_bend(voice)
         case Doubt.ANOTHER_BENDS:
             cause = "the link with another covariate seems to bend"
         case Doubt.DRIFTS:
@@ -84,6 +91,26 @@ def _warning(voice: Voice) -> str:
     return f"One figure may mislead here, as {cause} (see Cautions)."
 
 
+def _swayed_by_a_bend(voice: Voice) -> str:
+    bend = swaying_bend(voice.analysis, voice.term)
+    assert bend
+    estimate = bend.estimates[voice.term]
+    return (
+        f"One figure may mislead here: the link with {clip(bend.name, 20)} bends, "
+        "so a straight line does not hold it fixed. "
+        f"With a curve for it, the rate is {rate_change(estimate.beta)}, in a range from {_span(estimate.interval)}."
+    )
+
+
+def _span(interval: tuple[float, float]) -> str:
+    return " to ".join(map(rate_change, interval))
+
+
+def _too_narrow(voice: Voice) -> str:
+    is_few = Condition.FEW_CLUSTERS in voice.analysis.support.ratio_conditions or ratio_words.few_clusters(voice)
+    return "That range rests on few clusters, so the true one may be far wider (see Cautions)." if is_few else ""
+
+
 def hazard_ratio(voice: Voice) -> str:
     if not has_ratio(voice):
         return ""
@@ -94,6 +121,6 @@ def hazard_ratio(voice: Voice) -> str:
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         f"after the same {alike}; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
-        "" if _warning(voice) else ratio_words.larger_unit(voice),
+        "" if warning_about(voice) else ratio_words.larger_unit(voice),
         ratio_words.ASSOCIATION,
     )

@@ -1,10 +1,13 @@
 """What a report on one pair of groups would leave unsaid: a column's other levels, and its products."""
 
 import math
+from itertools import combinations
 
 import numpy as np
 
 from coxtui.analysis import curves
+from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.jobs import if_ready, result
 from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
 from coxtui.document.text import and_list, clip, joined
@@ -13,6 +16,7 @@ from coxtui.model.terms import Variable
 from coxtui.session.state import State
 from coxtui.topics.compare.findings import extents, log_ratio
 from coxtui.topics.leave_out.findings import without_terms
+from coxtui.topics.proportional.findings import UNTESTED, drift_test
 from coxtui.topics.report import answer
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Direction, Evidence, fitted_ratio, stand_in_reference
@@ -20,6 +24,7 @@ from coxtui.topics.shared.voice import Voice, at_most
 
 MOST_LISTED = 5
 MOST_SHARES = 8
+_FEWEST_RANKED = 10  # cases
 
 
 def clearer_level(state: State) -> str:
@@ -32,14 +37,30 @@ def clearer_level(state: State) -> str:
         return ""
     if Evidence.of(without_terms(analysis, tuple(terms))) is not Evidence.FOUND:
         return ""
+    lead = f"The {voice.rate} clearly differs with {voice.name}."
     term = min(terms, key=lambda each: np.nan_to_num(analysis.fit().estimate(each).wald.p, nan=1.0))
     if fitted_ratio(analysis, term).direction not in (Direction.HIGHER, Direction.LOWER):
+        return joined(lead, _clearest_of_the_rest(state))
+    beta, own = analysis.fit().estimate(term).beta, Voice(analysis, term)
+    clearest = f"For example, it is {answer.rate_change(beta)} for {answer.sides(own, beta)}{voice.held_fixed}."
+    drifts = Evidence.of(if_ready(lambda: drift_test(analysis, term)) or UNTESTED) is Evidence.FOUND
+    return joined(lead, clearest, "That ratio seems to change over time, so one figure may mislead." if drifts else "")
+
+
+def _clearest_of_the_rest(state: State) -> str:
+    """A small reference level makes every comparison with it rough."""
+    voice, fit = Voice.of(state), state.analysis.fit()
+    known = sorted((term for term in voice.covariate.terms if fit.se[term] > 0), key=fit.se.__getitem__)[:MOST_SHARES]
+    if len(known) < 2:
         return ""
-    beta = analysis.fit().estimate(term).beta
-    return (
-        f"Other values of {voice.name} do differ. Most clearly, the {voice.rate} is {answer.rate_change(beta)} "
-        f"for {answer.sides(Voice(analysis, term), beta)}{voice.held_fixed}."
-    )
+    axes = np.eye(len(fit.beta))
+    gaps = {(one, other): fit.combined(axes[one] - axes[other]) for one, other in combinations(known, 2)}
+    pair = min(gaps, key=lambda each: np.nan_to_num(gaps[each].wald.p, nan=1.0))
+    if Evidence.of(gaps[pair].wald) is not Evidence.FOUND:
+        return ""
+    lower, higher = (voice.group(state.groups.pair(term)[0]) for term in sorted(pair, key=fit.beta.__getitem__))
+    change = answer.rate_change(-abs(gaps[pair].beta))
+    return f"For example, it is {change} for {lower} than for {higher}{voice.held_fixed}."
 
 
 def other_levels(state: State) -> str:
@@ -84,7 +105,16 @@ def every_share(state: State, horizon: float) -> str:
         return ""
     ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     each = and_list([f"{numbers.percent(shares[group])} for {voice.label(group)}" for group in ranked])
-    return f"Over all the values of {voice.name}, the observed share by {voice.time(horizon)} is {each}."
+    ranking = f"Over all the values of {voice.name}, the observed share by {voice.time(horizon)} is {each}."
+    sizes = _cases_by_group(state.analysis, state.term)
+    small = [f"{voice.label(group)} ({voice.cases(sizes[group])})" for group in ranked if sizes[group] < _FEWEST_RANKED]
+    return joined(ranking, f"There are too few to rank {and_list(small, 'or')}." if small else "")
+
+
+@result("Counting the cases", 2)
+def _cases_by_group(analysis: Analysis, term: int) -> list[int]:
+    groups = analysis.groups(term)
+    return np.bincount(groups.of_row[analysis.cohort.last_rows], minlength=len(groups)).tolist()
 
 
 def products(state: State) -> str:

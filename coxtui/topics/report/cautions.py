@@ -6,6 +6,7 @@ from coxtui.document.text import and_list, clip, counted, joined
 from coxtui.files.ledger import Ledger
 from coxtui.session.state import State
 from coxtui.topics.curves.words import starts_with_model
+from coxtui.topics.ledger.words import silence_warning
 from coxtui.topics.pages import PAGES
 from coxtui.topics.shared import claims, overlap, ratio_words
 from coxtui.topics.shared.page import Outcome
@@ -40,15 +41,19 @@ def cautions(state: State) -> list[str]:
     found = ["These figures include what-if edits that are not in the file." if state.unsaved else ""]
     if few := ratio_words.few_events(voice):
         found.append(f"{few} Figures from so few are rough, and so are their intervals.")
-    for entry in PAGES.values():
+    raised = []
+    for name, entry in PAGES.items():
         check = entry.page.check
         if check and check.cautions and (summary := check.summary(state)).outcome is Outcome.CAUTION:
             found.append(joined(f"{summary.text}.", summary.advice))
+            raised.append(name)
+    if "shape" in raised and "proportional" in raised:
+        found.append("A bend can pass for a change over time, so put a curve in the model and look again.")
     holding = [*analysis.support.ratio_conditions, *curves.observed(analysis, state.term).conditions]
     unsaid = [each for each in holding if each not in _SAID_ALREADY]
     found += claims.conditions(voice, unsaid, starts_with_model(voice, state.pair, None))
     found += [ratio_words.few_clusters(voice), overlap.caution(voice)]
-    found.append(_left_out(state.ledger))
+    found += [_left_out(state.ledger), silence_warning(state.ledger)]
     if late := state.ledger.closed_late:
         found.append(
             f"The ledger is read as it stood on {state.ledger.settings.as_of}. {voice.cases(late)} ended after that, "

@@ -15,7 +15,6 @@ from coxtui.document.text import Tone, and_list, capital, clip, counted, joined
 from coxtui.files.faults import listed
 from coxtui.files.words import Words
 from coxtui.model.refusal import Refusal
-from coxtui.model.uncertainty import Measured
 from coxtui.session import moves
 from coxtui.session.command_words import ledger_words, shell_line
 from coxtui.session.state import State
@@ -25,6 +24,7 @@ from coxtui.topics.horizon.pair import pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
 from coxtui.topics.report.rivals import rival_rate
+from coxtui.topics.report.shares import in_shares_and_time
 from coxtui.topics.report.sources import Source, sources_for
 from coxtui.topics.shared import charts, claims, interval_words, telltale
 from coxtui.topics.shared.question import question
@@ -61,20 +61,22 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     if len(state.groups) == 1:
         raise Refusal(f"every {voice.words.case} has the same {voice.name}, so there is nothing to compare")
     sources = sources_for(state, asked.horizons)
+    clearer = beyond_the_pair.clearer_level(state)
     parts: list[ReportPart] = [Heading(question(voice))]
     parts += said(
         telltale.warning(voice),
-        answer.in_a_sentence(voice),
-        beyond_the_pair.clearer_level(state),
+        clearer,
+        answer.in_a_sentence(voice, is_second=bool(clearer)),
         rival_rate(voice),
         _what_the_event_is(state),
+        claims.landmark_groups(voice),
         beyond_the_pair.products(state),
         answer.hazard_ratio(voice),
         beyond_the_pair.other_levels(state),
     )
     if sources:
         parts += [_chart(state, sources[0], asked.horizons), Heading("In shares and in time", 2)]
-        parts += said(_time_gained(voice, sources[0], asked), _in_the_end(voice, sources[0], asked.horizons))
+        parts += said(*in_shares_and_time(voice, sources, asked.horizons, asked.cost))
     for source in sources:
         parts.append(_table(voice, source, asked))
     parts += said(
@@ -111,15 +113,6 @@ def _where_the_event_is(voice: Voice) -> str:
     return ""
 
 
-def _in_the_end(voice: Voice, source: Source, horizons: Sequence[float]) -> str:
-    """Early horizons could hide a gap that opens or turns round."""
-    if source.late_time < 1.5 * max(horizons) or source.found[-1].difference.withheld:
-        return ""
-    later = source.by(source.late_time)
-    own, base = (interval_words.share(side.probability) for side in (later.own, later.base))
-    return f"Later, by {voice.time(source.late_time)}, the two shares are {own} and {base}."
-
-
 def _chart(state: State, source: Source, horizons: Sequence[float]) -> Chart:
     analysis, voice = state.analysis, Voice.of(state)
     until = min(analysis.risk.last_time, max(1.3 * max(*horizons, analysis.horizon_for(state.term)), source.late_time))
@@ -138,12 +131,6 @@ def _roughly(time: float) -> float:
     return math.floor(time) if time >= 100 else time
 
 
-def _scaled(figure: Measured, factor: float) -> Measured:
-    return Measured(
-        figure.estimate * factor, figure.se * factor, (figure.interval[0] * factor, figure.interval[1] * factor)
-    )
-
-
 def _signed_cost(cost: float) -> str:
     return f"+{numbers.rounded(cost)}" if cost > 0 else numbers.rounded(cost)
 
@@ -158,9 +145,7 @@ def _table(voice: Voice, source: Source, asked: Asked) -> Table:
             Row([f"Mean {voice.length_units} {waiting}", *means.cells[1:]]),
         ]
         if asked.cost is not None:
-            costs = [
-                _scaled(side.restricted_mean, 100 * asked.cost) for side in (found.own, found.base, found.difference)
-            ]
+            costs = [side.restricted_mean.times(100 * asked.cost) for side in (found.own, found.base, found.difference)]
             written = [interval_words.with_interval(each, numbers.rounded) for each in costs[:2]]
             difference = interval_words.with_interval(costs[2], _signed_cost)
             rows.append(Row([f"Cost of 100 {voice.words.cases}", *written, difference]))
@@ -173,56 +158,6 @@ def _table(voice: Voice, source: Source, asked: Asked) -> Table:
     )
 
 
-def _time_gained(voice: Voice, source: Source, asked: Asked) -> str:
-    """At the last horizon that has it."""
-    known = [
-        (horizon, found)
-        for horizon, found in zip(asked.horizons, source.found, strict=True)
-        if not found.difference.withheld
-    ]
-    if not known:
-        return ""
-    (horizon, found), (own, base) = known[-1], source.labels
-    if voice.variable.levels and not voice.analysis.groups(voice.term).condition and not voice.is_adjective(0):
-        own, base = f"{voice.name} = {own}", f"{voice.name} = {base}"
-    gap = _scaled(found.difference.restricted_mean, 100)
-
-    def amount(value: float, unit: float, less: str) -> str:
-        return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else less}"
-
-    def interval(unit: float, less: str) -> str:
-        if not gap.has_interval:
-            return ""
-        ends = gap.interval[::-1] if gap.interval[1] < 0 else gap.interval
-        return f" (95% interval: {' to '.join(amount(end, unit, less) for end in ends)})"
-
-    shares = [numbers.percent(side.probability.estimate) for side in (found.own, found.base)]
-    in_shares = (
-        f"{'In the model' if source.is_model else 'As observed'}, the share that {voice.words.happened} by "
-        f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}."
-    )
-    if gap.estimate == 0:
-        return f"{in_shares} Up to then, their mean times are the same."
-    texts = [
-        in_shares,
-        f"Up to then, {own} goes with {amount(gap.estimate / 100, voice.per_length_unit, 'fewer')} "
-        f"{voice.length_units} {voice.waiting} on average. For each 100 {voice.words.cases}, that is "
-        f"{amount(gap.estimate, voice.per_length_unit, 'fewer')} {voice.length_units}"
-        f"{interval(voice.per_length_unit, 'fewer')}.",
-    ]
-    if asked.cost is not None:
-        texts.append(
-            f"At {numbers.plain(asked.cost)} for each {voice.words.units.removesuffix('s')}, "
-            f"they cost or earn {amount(gap.estimate, asked.cost, 'less')}{interval(asked.cost, 'less')}."
-        )
-    if voice.analysis.support.competes:
-        texts.append(
-            "That counts the time to whichever comes first, "
-            f"so less time need not mean that more {voice.words.happened}."
-        )
-    return joined(*texts)
-
-
 def _about_tables(state: State, sources: Sequence[Source]) -> list[str]:
     if not sources:
         return []
@@ -232,6 +167,8 @@ def _about_tables(state: State, sources: Sequence[Source]) -> list[str]:
         f"A mean counts the {voice.length_units} {voice.waiting}, up to that time. "
         f"{capital(voice.words.cases)} whose outcome is not yet known count for as long as they were followed."
     )
+    if any(curve.reach.span.earliest > 0 for source in sources for curve in source.curves):
+        reading += f" {claims.MEANS_FROM_ZERO}"
     differences = (each.difference for source in sources for each in source.found)
     if any(not each.withheld and not each.probability.has_interval for each in differences):
         reading += " A figure without brackets is not certain: it has too little behind it to have an interval."

@@ -1,6 +1,6 @@
 """The report, to read in the app and to save."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coxtui.analysis.jobs import Pending
 from coxtui.document.parts import Document, said
@@ -82,7 +82,7 @@ PAGE = Page(
     (
         single(Command(("enter",), "Save the report", Flow.SAVE_REPORT, uses_files=True), Hint("Enter", "save")),
         controls.HORIZON,
-        controls.TERM,
+        replace(controls.TERM, hints=(Hint("x", "next comparison"),)),
         single(Command(("c",), "Set the cost of time", Asking(_cost_prompt)), Hint("c", "cost")),
         controls.TYPE_HORIZON,
     ),

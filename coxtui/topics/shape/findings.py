@@ -9,7 +9,7 @@ from coxtui.analysis.groups import MOST_VALUES
 from coxtui.analysis.jobs import result
 from coxtui.model.arrays import Floats, few_values
 from coxtui.model.distributions import ChiSquared, chi_squared
-from coxtui.model.fit import Fit, fit
+from coxtui.model.fit import Estimate, Fit, fit
 from coxtui.model.nested import leaving_out, with_terms
 from coxtui.model.spline import Spline
 from coxtui.model.terms import Covariate, Form
@@ -21,13 +21,13 @@ _POINTS = 60
 
 @result("Looking for numbers", lambda analysis: analysis.cohort.terms / 4)
 def straight_lines(analysis: Analysis) -> list[Covariate]:
-    """The covariates with many values that nothing else in the model already bends."""
+    """The covariates with three or more values that nothing else in the model already bends."""
     formula = analysis.ledger.formula
     return [
         each
         for each in formula.covariates
         if each.form in (Form.PLAIN, Form.PER_UNIT, Form.LOG)
-        and few_values(analysis.cohort.x[each.start], MOST_VALUES) is None
+        and few_values(analysis.cohort.x[each.start], 2) is None
         and all(other == each or other.form is None for other in formula.using(each.factors[0].variable))
     ]
 
@@ -42,12 +42,19 @@ class Shape:
     line: Floats
     spline: Floats
     se: Floats
+    estimates: list[Estimate]  # of the model's terms, beside the spline
+
+
+def _spline_for(values: Floats) -> Spline:
+    """A few values, such as grades, may be too uneven for their quantiles to be knots."""
+    few = few_values(values, MOST_VALUES)
+    return Spline.through(values, SPLINE_TERMS) if few is None else Spline.through(few, min(SPLINE_TERMS, len(few) - 1))
 
 
 @result("Fitting a spline", fit_passes(2), keep=100, refits=True)
 def shape(analysis: Analysis, term: int) -> Shape:
     cohort, values = analysis.cohort, analysis.cohort.x[term]
-    spline = Spline.through(values, SPLINE_TERMS)
+    spline = _spline_for(values)
     # The line is one mix of the spline's terms, so one of them is aliased and the others are the bend.
     bent = with_terms(cohort, cohort.x, spline.lines(values))
     larger = fit(bent)
@@ -56,20 +63,19 @@ def shape(analysis: Analysis, term: int) -> Shape:
         test = chi_squared(np.nan, test.df)
     ordered = np.sort(values)
     low, middle, high = ordered[(np.array([0.01, 0.5, 0.99]) * (len(ordered) - 1)).round().astype(int)]
-    at = np.linspace(low, high, _POINTS)
+    at = np.linspace(low, high, _POINTS) if low < high else np.linspace(ordered[0], ordered[-1], _POINTS)
     heights, errors = _against_middle(larger, term, spline, at, float(middle))
-    return Shape(
-        analysis.ledger.covariate_of(term).name, test, at, analysis.fit().beta[term] * (at - middle), heights, errors
-    )
+    name, line = analysis.ledger.covariate_of(term).name, analysis.fit().beta[term] * (at - middle)
+    return Shape(name, test, at, line, heights, errors, list(map(larger.estimate, range(cohort.terms))))
 
 
 @result("Fitting two splines", fit_passes(4), keep=100, refits=True)
 def _test_beside(analysis: Analysis, term: int, other: int) -> ChiSquared:
     """Of a bend in the term, with the other free to bend too."""
     cohort = analysis.cohort
-    others, own = (Spline.through(cohort.x[each], SPLINE_TERMS).lines(cohort.x[each]) for each in (other, term))
+    others, own = (_spline_for(cohort.x[each]).lines(cohort.x[each]) for each in (other, term))
     bent = with_terms(cohort, cohort.x, others, own)
-    return leaving_out(bent, fit(bent), range(bent.terms - SPLINE_TERMS, bent.terms))
+    return leaving_out(bent, fit(bent), range(bent.terms - len(own), bent.terms))
 
 
 def _bends(analysis: Analysis, term: int) -> bool:
@@ -91,15 +97,33 @@ def bends_itself(analysis: Analysis, term: int) -> bool:
     return _bends(analysis, term) and bend_source(analysis, term) is None
 
 
+def swaying_bend(analysis: Analysis, term: int) -> Shape | None:
+    """Of another covariate, which is so poorly held fixed by a line that its spline moves this term's estimate."""
+    whole = analysis.fit().estimate(term)
+    bending = [
+        shape(analysis, each.start)
+        for each in straight_lines(analysis)
+        if each.start != term and _bends(analysis, each.start)
+    ]
+    swaying = [each for each in bending if each.estimates[term].is_far_from(whole)]
+    return max(swaying, key=lambda each: each.test.statistic, default=None)
+
+
 def _against_middle(fitted: Fit, term: int, spline: Spline, at: Floats, middle: float) -> tuple[Floats, Floats]:
     weights = np.zeros((len(fitted.beta), len(at)))
-    weights[term], weights[-SPLINE_TERMS:] = at - middle, spline.lines(at) - spline.lines(np.array([middle]))
+    bend = spline.lines(at) - spline.lines(np.array([middle]))
+    weights[term], weights[-len(bend) :] = at - middle, bend
     estimates = [fitted.combined(each) for each in weights.T]
     return np.array([each.beta for each in estimates]), np.array([each.se for each in estimates])
 
 
-def shapes(analysis: Analysis) -> list[Shape]:
-    return [shape(analysis, each.start) for each in straight_lines(analysis)]
+def shapes(analysis: Analysis, with_few_values: bool = False) -> list[Shape]:
+    """Of the numbers with many values, or of those with few."""
+    return [
+        shape(analysis, each.start)
+        for each in straight_lines(analysis)
+        if (few_values(analysis.cohort.x[each.start], MOST_VALUES) is not None) == with_few_values
+    ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ TITLE = "A straight line?"
 
 @dataclass(frozen=True)
 class ShapeView(PageView):
-    covariate: int = 0  # among those with many values
+    covariate: int = 0  # among the straight lines
 
 
 def _chosen(state: State) -> Covariate:
@@ -46,7 +46,7 @@ def _move(state: State, by: int) -> State:
 
 def document(state: State) -> Document:
     if not findings.straight_lines(state.analysis):
-        needs = "This check needs a number with more than 8 values that the model takes as a straight line."
+        needs = "This check needs a number with three or more values that the model takes as a straight line."
         return not_applicable(state, TITLE, said(needs), "veterans")
     voice = Voice(state.analysis, _chosen(state).start)
     whole = document_for(voice)
@@ -138,15 +138,17 @@ def _verdict(voice: Voice) -> str:
 
 def _summary(state: State) -> Summary:
     if not findings.straight_lines(state.analysis):
-        return Summary(Outcome.NOT_MADE, "Needs a number with more than 8 values")
-    tested = [each for each in findings.shapes(state.analysis) if Evidence.of(each.test) is not Evidence.UNTESTABLE]
+        return Summary(Outcome.NOT_MADE, "Needs a number with three or more values")
+    shapes = [findings.shape(state.analysis, each.start) for each in findings.straight_lines(state.analysis)]
+    tested = [each for each in shapes if Evidence.of(each.test) is not Evidence.UNTESTABLE]
     if not tested:
         return Summary(Outcome.NOT_MADE, "Too little data")
     clearest = min(tested, key=lambda each: (each.test.p, -each.test.statistic))
     p = numbers.p_equals(clearest.test.p)
     if Evidence.of(clearest.test) is Evidence.NOT_FOUND:
         return Summary(Outcome.NOTHING_FOUND, f"No clear bend ({p} for {clip(clearest.name, 20)})")
-    advice = "The model takes each rise of 1 in it to matter equally, so its own figures may be off."
+    figures = "its figures, and those that hold it fixed," if len(state.ledger.covariates) > 1 else "its figures"
+    advice = f"The model takes each rise of 1 in it to matter equally, so {figures} may be off."
     text = f"The link with {clip(clearest.name, 20)} bends ({p})"
     others = [
         clip(each.name, 20)

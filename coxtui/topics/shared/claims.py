@@ -6,12 +6,14 @@ from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip, joined
 from coxtui.files.quoting import as_argument
+from coxtui.model.assignment import assigned_after
 from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
 from coxtui.topics.shared.voice import Voice, at_most
 
 MODEL = "the model's probabilities"
+MEANS_FROM_ZERO = "The means still count from time zero."
 
 
 def withheld(voice: Voice, unsupported: Unsupported, figures: str = "probabilities") -> Withheld:
@@ -90,7 +92,8 @@ def _why(voice: Voice, unsupported: Unsupported) -> tuple[str, str]:
                 f"Use only the follow-up after {time}.",
             )
         case Reason.BEFORE_ENTRY:
-            return f"follow-up starts only {voice.on(unsupported.time or 0.0)}", "Choose a later horizon."
+            where = "" if unsupported.stratum is None else f" in {voice.stratum(unsupported.stratum)}"
+            return f"follow-up{where} starts only {voice.on(unsupported.time or 0.0)}", "Choose a later horizon."
         case Reason.FOLLOW_UP_ENDED:
             return f"follow-up ends {voice.on(unsupported.time or 0.0)}", "Choose a horizon up to then."
         case Reason.STRATUM_ENDED if unsupported.time == settings.landmark:
@@ -152,6 +155,17 @@ def undeclared_note(voice: Voice) -> str:
     )
 
 
+def landmark_groups(voice: Voice) -> str:
+    ledger = voice.ledger
+    if ledger.settings.landmark is None or ledger.assigned is None:
+        return ""
+    later = assigned_after(ledger.recorded, ledger.assigned, ledger.settings.landmark)
+    meaning = f"The groups are as they stood {voice.on(ledger.settings.landmark)}."
+    if not later or len(voice.analysis.groups(0)) < 2:
+        return meaning
+    return f"{meaning} So the {Voice(voice.analysis, 0).group(0)} include {later:,} that were assigned later."
+
+
 def conditions(voice: Voice, holding: Iterable[Condition], starts: Sequence[tuple[str, Span]] = ()) -> list[str]:
     """A sentence for each. `starts` names the curves, whose first entries may differ."""
     return [_condition(voice, each, starts) for each in dict.fromkeys(holding)]
@@ -164,6 +178,11 @@ def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, S
             return f"Intervals and tests are robust: they allow for {_cluster(voice)} being related."
         case Condition.FEW_CLUSTERS:
             clusters = f"values of {voice.ledger.settings.cluster}" if voice.ledger.settings.cluster else words.cases
+            if worth := support.clusters_in_effect:
+                return (
+                    f"Caution: a few of the {support.clusters:,} {clusters} hold most of the events, so they are worth "
+                    f"only about {worth:.0f}. Robust intervals can then be far too narrow."
+                )
             return f"Caution: with only {support.clusters} {clusters}, robust intervals tend to be too narrow."
         case Condition.CAUSE_SPECIFIC:
             return (

@@ -31,7 +31,8 @@ def _places_to_show(figure: Measured, scale: float, places: int) -> int:
 
 def points(figure: Measured) -> str:
     places = _places_to_show(figure, 100, 0)
-    return with_interval(figure, lambda value: numbers.signed(100 * value, places), " pts")
+    unit = " pt" if not places and abs(round(100 * figure.estimate, 0)) == 1 else " pts"
+    return with_interval(figure, lambda value: numbers.signed(100 * value, places), unit)
 
 
 def length_gained(voice: Voice, figure: Measured) -> str:

@@ -52,14 +52,10 @@ def changes_side(whole: Estimate, left_out: Estimate, places: int) -> bool:
     return low < 1 < high
 
 
-def _moves_by_over_one_se(whole: Estimate, left_out: Estimate) -> bool:
-    return abs(left_out.beta - whole.beta) > whole.se
-
-
 def matters(whole: Estimate, left_out: Estimate, places: int) -> bool:
     """A ratio that is all but 1 crosses it at the least touch."""
     crosses = changes_side(whole, left_out, places) and abs(left_out.beta - whole.beta) > whole.se / 2
-    return crosses or _moves_by_over_one_se(whole, left_out)
+    return crosses or left_out.is_far_from(whole)
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ def swaying_values(analysis: Analysis, term: int) -> FarValues | None:
         if (far := influence.far_values(cohort.x[covariate.start])).any():
             rows = cohort.in_cases_with(far)
             without = analysis.refitted(cohort.altered(keep=~rows), term)
-            if _moves_by_over_one_se(whole, without):
+            if without.is_far_from(whole):
                 variable = covariate.factors[0].variable
                 values = ledger.values_of(variable)
                 farthest = values[np.abs(values - values[~far].mean()).argmax()]

@@ -48,6 +48,15 @@ def likeliest(answers: Answers, role: Setting) -> str | None:
     return next(iter(spare), None)
 
 
+def first_to_compare_by(table: Table, names: list[str]) -> int:
+    """The place of the first that is neither dates nor, like an id, a different word in most rows."""
+    for place, name in enumerate(names):
+        words = [cell for cell in _different(table[name]) if re.search(r"[^\W\d]", cell)]
+        if 2 * len(words) <= min(len(table), SAMPLE) and not _starts_with_dates(table[name]):
+            return place
+    return 0
+
+
 def date_columns(table: Table, names: list[str]) -> list[str]:
     return [name for name in names if _starts_with_dates(table[name])]
 

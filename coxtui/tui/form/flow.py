@@ -96,12 +96,21 @@ class SetUp:
             return wanted
         return [Setting.COMPETING] if Support(outcome).endings_undeclared and Setting.COMPETING in shown else []
 
+    @property
+    def _is_a_slip(self) -> bool:
+        """A lone cell that cannot be read is likelier to need correcting than to be a marker for missing."""
+        outcome = self._answers.outcome
+        faults = outcome.faults if isinstance(outcome, LedgerError) else []
+        return len(faults) == 1 and bool(faults[0].line) and faults[0].settled_by[:1] == (Setting.MISSING,)
+
     def _show(self, at: Setting | None = None) -> None:
         answers, host = self._answers, self._ask.host
         outcome, shown = answers.outcome, shown_settings(answers, self._has_own_file)
         entries, wanted = self._endings(), self._wanted(shown)
-        at = at or next(iter(wanted), None)
-        start = len(entries) + shown.index(at) if at in shown else 0
+        start = len(entries) - 1 if self._is_a_slip else 0
+        at = at or (None if start else next(iter(wanted), None))
+        if at in shown:
+            start = len(entries) + shown.index(at)
         for setting in shown:
             field, mark = FIELDS[setting], "→" if setting in wanted else " "
             value = value_text(answers, setting)

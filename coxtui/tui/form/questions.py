@@ -195,14 +195,15 @@ class Questions:
         others = {
             name for role, name in self._answers.columns if role not in ("covariate", "strata", "entry", "cluster")
         }
-        options: list[Option] = [
-            (self._described(name), partial(self._when_known, name))
-            for name in self._names
-            if name not in others and name not in now
-        ]
+        spare = [name for name in self._names if name not in others and name not in now]
+        options: list[Option] = [(self._described(name), partial(self._when_known, name)) for name in spare]
         options += [(f"Remove {name}", self._set(covariates=_without(now, name))) for name in now]
         options.append(("Type a term, such as age/10, log(age) or sex*age…", self._typed_term))
-        self._choose("Which column should cases be compared by?", options)
+        self._choose(
+            "Which column should cases be compared by?",
+            options,
+            columns.first_to_compare_by(self._answers.draft.table, spare),
+        )
 
     def _typed_term(self) -> None:
         now = self._settings.covariates or ()
@@ -210,7 +211,7 @@ class Questions:
 
     def _when_known(self, name: str) -> None:
         settings = self._settings
-        at_start = "At time zero, or at the start of each row" if settings.entry else "At time zero"
+        at_start = "At time zero, or at the start of each row" if settings.entry else "At time zero: from the start"
         options = [
             (at_start, self._set(covariates=(*(settings.covariates or ()), name))),
             ("Later: leave it out", self._back),
@@ -220,8 +221,8 @@ class Questions:
                 ("Later, and a column says when: let it switch on then", partial(self._column, Setting.ASSIGNED))
             )
         self._choose(
-            f"When was {name} known? If it came later, the cases that have it had to last until then, "
-            "which biases the ratio.",
+            f"When was {name} known? If it only came later, cases had to last until then to get it, "
+            "so comparing by it would mislead.",
             options,
         )
 

@@ -6,9 +6,11 @@ from coxtui.document.parts import Row
 from coxtui.document.text import as_sentence, clip, counted
 from coxtui.files.faults import LedgerError
 from coxtui.files.ledger import Ledger
+from coxtui.files.settings import Setting
 from coxtui.render.blocks import Block
 from coxtui.render.tables import grid
 from coxtui.render.text import fit_line
+from coxtui.topics.ledger.words import silence_warning
 from coxtui.tui.form.answers import Answers
 
 MOST_COLUMNS = 20
@@ -20,6 +22,8 @@ def status(answers: Answers) -> str:
         return _counts(outcome)
     if answers.lacks_event_value:
         return f"Which value of {clip(answers.settings.event or '', 40)} means that the event happened?"
+    if outcome.faults[0].settled_by == (Setting.AS_OF, Setting.LAST_SEEN):
+        return "Some cases have no closed date, so they were still open when the file was made. When was that?"
     return _problem(outcome)
 
 
@@ -31,9 +35,13 @@ def _counts(ledger: Ledger) -> str:
     ]
     if cohort.competing is not None:
         parts.append(f"{np.count_nonzero(cohort.competing):,} competing")
-    dropped = len(ledger.table) - len(ledger.recorded.source)
+    dropped = len(ledger.table) - len(ledger.reading.summaries) - len(ledger.recorded.source)
     censored = f"{np.count_nonzero(cohort.censored):,} censored"
     text = " · ".join([*parts, censored, f"{counted(dropped, 'row')} dropped"])
+    if ledger.reading.summaries:
+        text += f" · {counted(len(ledger.reading.summaries), 'row')} of totals"
+    if ledger.reading.silence:
+        text += f"\n{silence_warning(ledger)}"
     if late := ledger.closed_late:
         text += f"\nThe censored include {late:,} that closed after the As of date."
     return text

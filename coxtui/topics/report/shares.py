@@ -1,0 +1,107 @@
+"""The report's sentences on shares and on time gained."""
+
+from collections.abc import Sequence
+
+from coxtui.analysis.intervals import ByHorizon, Compared
+from coxtui.analysis.jobs import if_ready
+from coxtui.document import numbers
+from coxtui.document.text import joined
+from coxtui.topics.report.answer import has_ratio
+from coxtui.topics.report.doubts import Doubt, doubt_about
+from coxtui.topics.report.sources import Source
+from coxtui.topics.shared import interval_words
+from coxtui.topics.shared.voice import Voice
+
+
+def in_shares_and_time(
+    voice: Voice, sources: Sequence[Source], horizons: Sequence[float], cost: float | None
+) -> list[str]:
+    first, last = sources[0], sources[-1]
+    lead = _time_gained(voice, first, horizons, cost)
+    if not (first.is_model and _drifts(voice)):
+        return [lead, _later(voice, first, horizons)]
+    seen = "" if last.is_model else joined(_at_the_horizon(voice, last, horizons), _later(voice, last, horizons))
+    return [lead, joined("But the model keeps one ratio at all times, and this ledger's seems to change.", seen)]
+
+
+def _drifts(voice: Voice) -> bool:
+    doubt = if_ready(lambda: doubt_about(voice.analysis, voice.term)) if has_ratio(voice) else None
+    return doubt in (Doubt.DRIFTS, Doubt.IT_OR_ANOTHER_DRIFTS)
+
+
+def _last_known(source: Source, horizons: Sequence[float]) -> tuple[float, Compared] | None:
+    known = [each for each in zip(horizons, source.found, strict=True) if not each[1].difference.withheld]
+    return known[-1] if known else None
+
+
+def _names(voice: Voice, source: Source) -> list[str]:
+    if voice.variable.levels and not voice.analysis.groups(voice.term).condition and not voice.is_adjective(0):
+        return [f"{voice.name} = {label}" for label in source.labels]
+    return source.labels
+
+
+def _at_the_horizon(voice: Voice, source: Source, horizons: Sequence[float]) -> str:
+    if not (known := _last_known(source, horizons)):
+        return ""
+    (horizon, found), (own, base) = known, _names(voice, source)
+    shares = [numbers.percent(side.probability.estimate) for side in (found.own, found.base)]
+    return (
+        f"{'In the model' if source.is_model else 'As observed'}, the share that {voice.words.happened} by "
+        f"{voice.time(horizon)} is {shares[0]} for {own} and {shares[1]} for {base}."
+    )
+
+
+def _later(voice: Voice, source: Source, horizons: Sequence[float]) -> str:
+    """Early horizons could hide a gap that opens or turns round."""
+    early = source.found[-1].difference
+    if source.late_time < 1.5 * max(horizons) or early.withheld:
+        return ""
+    later, (own, base) = source.by(source.late_time), _names(voice, source)
+    shares = [interval_words.share(side.probability) for side in (later.own, later.base)]
+    whose = "the model's" if source.is_model else "the observed"
+    turned = ", so the order is reversed" if _clear_sign(early) * _clear_sign(later.difference) < 0 else ""
+    return (
+        f"Later, by {voice.time(source.late_time)}, {whose} shares are {shares[0]} for {own} "
+        f"and {shares[1]} for {base}{turned}."
+    )
+
+
+def _clear_sign(difference: ByHorizon) -> int:
+    low, high = difference.probability.interval
+    return (low > 0) - (high < 0)
+
+
+def _time_gained(voice: Voice, source: Source, horizons: Sequence[float], cost: float | None) -> str:
+    """At the last horizon that has it."""
+    if not (known := _last_known(source, horizons)):
+        return ""
+    words, competes = voice.words, voice.analysis.support.competes
+    gap, in_shares = known[1].difference.restricted_mean.times(100), _at_the_horizon(voice, source, horizons)
+
+    def amount(value: float, unit: float, less: str) -> str:
+        return f"{numbers.rounded(abs(value) * unit)} {'more' if value > 0 else less}"
+
+    def interval(unit: float, less: str) -> str:
+        if not gap.has_interval:
+            return ""
+        ends = gap.interval[::-1] if gap.interval[1] < 0 else gap.interval
+        return f" (95% interval: {' to '.join(amount(end, unit, less) for end in ends)})"
+
+    if gap.estimate == 0:
+        return f"{in_shares} Up to then, their mean times are the same."
+    texts = [
+        in_shares,
+        f"Up to then, {_names(voice, source)[0]} goes with "
+        f"{amount(gap.estimate / 100, voice.per_length_unit, 'fewer')} "
+        f"{voice.length_units} {words.at_risk if competes else voice.waiting} on average. "
+        f"For each 100 {words.cases}, that is {amount(gap.estimate, voice.per_length_unit, 'fewer')} "
+        f"{voice.length_units}{interval(voice.per_length_unit, 'fewer')}.",
+    ]
+    if cost is not None:
+        texts.append(
+            f"At {numbers.plain(cost)} for each {words.units.removesuffix('s')}, "
+            f"they cost or earn {amount(gap.estimate, cost, 'less')}{interval(cost, 'less')}."
+        )
+    if competes:
+        texts.append(f"That time also ends with {voice.rivals}, so it does not say how many {words.happened}.")
+    return joined(*texts)
