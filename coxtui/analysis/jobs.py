@@ -125,6 +125,10 @@ def _job(key: Hashable, label: str, compute: Callable[[], object]) -> Job:
     return running if running and running.key == key else Job(key, label, compute)
 
 
+def is_deferring() -> bool:
+    return _asking.get() is not None
+
+
 def if_ready[Value](compute: Callable[[], Value]) -> Value | None:
     try:
         return compute()

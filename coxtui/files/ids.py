@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_letters, digits
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from arro3.core import DataType
@@ -16,6 +17,7 @@ from coxtui.model.arrays import Bools, Ints, run_starts
 _BLANKS = {"".join(each) for marker in USUAL for each in product(*zip(marker, marker.upper(), strict=True))}
 _PLAIN = f"{ascii_letters}{digits}-_./:@".encode()
 _BLOCK = 20_000
+_verdicts: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()  # guessing the id asks, and so does reading it
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,14 @@ def first_rows_of_ids(table: Table, name: str, settings: Settings) -> Ids:
 
 
 def all_differ(column: Column) -> bool:
-    """Whether the cells are plain codes, unlike each other and the usual markers. Hashes tell in little memory."""
+    """Whether the cells are plain codes, unlike each other and the usual markers."""
+    if column not in _verdicts:
+        _verdicts[column] = _hashes_differ(column)
+    return _verdicts[column]
+
+
+def _hashes_differ(column: Column) -> bool:
+    """They tell in little memory."""
     if column.texts.null_count:
         return False
     texts = column.texts.cast(DataType.binary())

@@ -36,19 +36,23 @@ def _left_out(ledger: Ledger) -> str:
     return f"{left_out:,} of the file's {rows:,} rows {verb} left out: {'; '.join(reasons)}."
 
 
+def from_checks(state: State) -> list[str]:
+    raised = {}
+    for name, entry in PAGES.items():
+        check = entry.page.check
+        if check and check.cautions and (summary := check.summary(state)).outcome is Outcome.CAUTION:
+            raised[name] = joined(f"{summary.text}.", summary.advice)
+    if "shape" in raised and "proportional" in raised:
+        return [*raised.values(), "A bend can pass for a change over time, so put a curve in the model and look again."]
+    return list(raised.values())
+
+
 def cautions(state: State) -> list[str]:
     analysis, voice = state.analysis, Voice.of(state)
     found = ["These figures include what-if edits that are not in the file." if state.unsaved else ""]
     if few := ratio_words.few_events(voice):
         found.append(f"{few} Figures from so few are rough, and so are their intervals.")
-    raised = []
-    for name, entry in PAGES.items():
-        check = entry.page.check
-        if check and check.cautions and (summary := check.summary(state)).outcome is Outcome.CAUTION:
-            found.append(joined(f"{summary.text}.", summary.advice))
-            raised.append(name)
-    if "shape" in raised and "proportional" in raised:
-        found.append("A bend can pass for a change over time, so put a curve in the model and look again.")
+    found += from_checks(state)
     holding = [*analysis.support.ratio_conditions, *curves.observed(analysis, state.term).conditions]
     unsaid = [each for each in holding if each not in _SAID_ALREADY]
     found += claims.conditions(voice, unsaid, starts_with_model(voice, state.pair, None))

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from coxtui.analysis import curves, intervals
-from coxtui.analysis.jobs import Pending
+from coxtui.analysis.jobs import Pending, is_deferring
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.chart import Chart, Upright
@@ -60,6 +60,8 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
         raise Refusal(f"one page has room for {MOST_HORIZONS} horizons, not {len(asked.horizons)}")
     if len(state.groups) == 1:
         raise Refusal(f"every {voice.words.case} has the same {voice.name}, so there is nothing to compare")
+    if not is_deferring():
+        _make_the_refits(state)
     sources = sources_for(state, asked.horizons)
     clearer = beyond_the_pair.clearer_level(state)
     parts: list[ReportPart] = [Heading(question(voice))]
@@ -91,6 +93,14 @@ def report(state: State, asked: Asked) -> list[ReportPart]:
     if found:
         parts += [Heading("Cautions", 2), *said(*found)]
     return [*parts, Heading("To reproduce it", 2), *_reproduction(state, asked)]
+
+
+def _make_the_refits(state: State) -> None:
+    """First, as on a large ledger each one drops the curves to make room, and they would be worked out twice."""
+    cautions.from_checks(state)
+    answer.in_a_sentence(Voice.of(state))
+    beyond_the_pair.other_levels(state)
+    beyond_the_pair.products(state)
 
 
 def _what_the_event_is(state: State) -> str:
