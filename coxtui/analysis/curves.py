@@ -88,13 +88,12 @@ def observed(analysis: Analysis, term: int) -> Observed:
     return Observed(
         curves=[observed_curve(cohort, support, groups.of_row == group) for group in range(len(groups))],
         conditions=support.observed_conditions(groups.of_row),
-        log_rank=support.observed_tests or log_rank_parts(analysis, term)[0].test,
+        log_rank=support.observed_tests or _log_rank(analysis, term)[0].test,
         censored=[analysis.censored_times[group_censored == group] for group in range(len(groups))],
     )
 
 
-@result("Comparing the groups", 10, bulky=True)
-def log_rank_parts(analysis: Analysis, term: int) -> tuple[LogRank, Ints]:
+def _log_rank(analysis: Analysis, term: int) -> tuple[LogRank, Ints]:
     """And the table row behind each of its rows."""
     groups, cohort = analysis.groups(term), analysis.cohort
     group = groups.of_row
@@ -102,6 +101,9 @@ def log_rank_parts(analysis: Analysis, term: int) -> tuple[LogRank, Ints]:
         cohort = cohort.altered(keep=cohort.until_first_event)
         group = group[analysis.cohort.until_first_event][cohort.risk.rows]
     return LogRank(cohort.risk, group, len(groups)), cohort.source
+
+
+log_rank_parts = result("Comparing the groups", 10, bulky=True)(_log_rank)
 
 
 # From here on, `beta` is a value to suppose for the term, or None for the fit.

@@ -8,6 +8,7 @@ from importlib import import_module
 
 import click
 
+lazy from coxtui.cli.allocator import keep_freed_memory
 lazy from coxtui.cli.output import prepare_streams, say
 lazy from coxtui.files.faults import LedgerError
 
@@ -28,6 +29,7 @@ COMMANDS = (
     "code",
     "ledgers",
 )
+_WITH_ONE_FIT = {"steps", "why", "scan", "fit"}  # the others need their memory more than the time
 
 
 class Commands(click.Group):
@@ -63,6 +65,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage. Searching them would be an eighth of a small fit's time.
     gc.set_threshold(200_000)
+    if _WITH_ONE_FIT.intersection(sys.argv[1:2]):
+        keep_freed_memory()
     status: list[int] = []
     atexit.register(_leave_at_once, status)  # the first to be registered is the last to run
     try:

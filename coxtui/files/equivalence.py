@@ -72,7 +72,7 @@ def same_ledger(one: Ledger, other: Ledger) -> bool:
     if outline(one) != outline(other) or not np.array_equal(one.recorded.source, other.recorded.source):
         return False
     pairs = zip(one.table.columns, other.table.columns, strict=True)
-    if not all(mine.texts == theirs.texts or mine.cells() == theirs.cells() for mine, theirs in pairs):
+    if not all(mine.joined() == theirs.joined() or mine.cells() == theirs.cells() for mine, theirs in pairs):
         return False
     rows = np.arange(len(one.table))
     return reads_alike(one, rows, other, rows)

@@ -62,7 +62,7 @@ def _hashes_differ(column: Column) -> bool:
     """They tell in little memory."""
     if column.texts.null_count:
         return False
-    texts = column.texts.cast(DataType.binary())
+    texts = column.joined().cast(DataType.binary())
     hashes = [np.array([hash(blank.encode()) for blank in _BLANKS])]
     for start in range(0, len(texts), _BLOCK):
         cells = texts.slice(start, min(_BLOCK, len(texts) - start)).to_numpy().tolist()

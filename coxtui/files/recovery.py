@@ -53,7 +53,7 @@ def keep(ledger: Ledger, path: Path) -> None:
         "about": asdict(ledger.about),
         "stamp": ledger.origin.stamp,
     }
-    arrays = [Array(table.lines.astype("int64")), *(column.texts for column in table.columns)]
+    arrays = [Array(table.lines.astype("int64")), *(column.joined() for column in table.columns)]
     stream = io.BytesIO()
     names = [str(place) for place in range(len(arrays))]
     write_ipc_stream(

@@ -41,10 +41,10 @@ def without_nulls(array: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """The cells are one Arrow array, as a Python string for each would take most of a large file's time and memory."""
+    """The cells are Arrow's, as a Python string for each would take most of a large file's time and memory."""
 
     name: str
-    texts: Array  # an empty cell may be null
+    texts: Array | ChunkedArray  # in the batches that were read, to save a copy. An empty cell may be null
     labels: dict[str, str] = field(default_factory=dict)  # a statistics package's codes in order, each with its label
 
     @classmethod
@@ -57,6 +57,9 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return tidy(self.texts[int(row)].as_py() or "")
 
+    def joined(self) -> Array:
+        return self.texts if isinstance(self.texts, Array) else self.texts.combine_chunks()
+
     def raw(self) -> list[str]:
         return [cell or "" for cell in self.texts.to_pylist()]
 
@@ -65,22 +68,26 @@ class Column:
 
     def distinct(self) -> tuple[list[str], Ints]:
         """The different cells, as they are written, and each row's place among them."""
-        encoded = compute.dictionary_encode(without_nulls(self.texts))
+        texts = self.joined()
+        encoded = compute.dictionary_encode(without_nulls(texts))
         cells: list[str] = list(dictionary_dictionary(encoded).to_pylist())
-        if not self.texts.null_count:
+        if not texts.null_count:
             return cells, dictionary_indices(encoded).to_numpy().astype(np.intp)
         codes = np.full(len(self), len(cells))
-        codes[~nulls(self.texts)] = dictionary_indices(encoded).to_numpy()
+        codes[~nulls(texts)] = dictionary_indices(encoded).to_numpy()
         return [*cells, ""], codes
 
     def take(self, rows: Ints) -> Column:
-        return replace(self, texts=self.texts.take(np.ascontiguousarray(rows)))
+        if len(rows) * 200 < len(self):  # a few are not worth joining the batches for
+            return replace(self, texts=text_array(self.texts[row].as_py() or "" for row in rows.tolist()))
+        return replace(self, texts=self.joined().take(np.ascontiguousarray(rows)))
 
     def head(self, count: int) -> Column:
         return replace(self, texts=self.texts.slice(0, min(count, len(self))))
 
     def spliced(self, start: int, stop: int, cells: list[str]) -> Column:
-        parts = self.texts.slice(0, start), text_array(cells), self.texts.slice(stop)
+        texts = self.joined()
+        parts = texts.slice(0, start), text_array(cells), texts.slice(stop)
         return replace(self, texts=joined_arrays(parts))
 
 

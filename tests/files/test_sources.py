@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyreadstat
@@ -180,3 +181,15 @@ def test_a_limit_is_refused_within_two_gigabytes(make):
     command = ["bash", "-c", 'ulimit -v 2000000; exec "$@"', "-", sys.executable, "-m", "coxtui", "fit", str(make())]
     run = subprocess.run(command, capture_output=True, text=True)
     assert (run.returncode, "limit" in run.stderr) == (2, True), run.stderr
+
+
+def test_a_file_of_many_batches_reads_as_one_despite_empty_rows():
+    rows = [f"{1 + n % 97},{n % 3 > 0},{n % 2},{n}" for n in range(40_000)]
+    gappy = [",,,"] * 17_000 + rows[:100] + [",,,"] + rows[100:]
+    clean, found = (
+        api.load(write("time,event,x,note\n" + "\n".join(each)), covariates=["x"]) for each in (rows, gappy)
+    )
+    assert found.table["note"].cells() == clean.table["note"].cells() == list(map(str, range(40_000)))
+    assert found.table.lines[[0, 100, -1]].tolist() == [17_002, 17_103, 57_002]
+    some = np.array([39_999, 0, 20_000])
+    assert found.table["note"].take(some).cells() == ["39999", "0", "20000"] and found.table["note"][0] == "0"

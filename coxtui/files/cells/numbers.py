@@ -65,7 +65,7 @@ def parse_numbers(cells: Sequence[str], kind: str) -> Floats:
 
 def plain_numbers(column: Column, kind: str = "point") -> Floats:
     """The cells that Arrow can read, with NaN for the rest. It knows no decimal comma."""
-    return _cast(column.texts, DataType.float64() if kind == "point" else DataType.int64())
+    return _cast(column.joined(), DataType.float64() if kind == "point" else DataType.int64())
 
 
 def read_numbers(column: Column, kind: str, markers: Markers) -> Numbers:
@@ -123,7 +123,7 @@ def _surely_point(column: Column, plain: Floats, delimiter: str) -> bool:
         return False
     if delimiter == "," or _shown_marks(_joined(column.head(_SAMPLE))) == ["point"]:
         return True
-    return column.texts.cast(DataType.int64()).null_count == len(unread) and "." not in _joined(unread)
+    return column.joined().cast(DataType.int64()).null_count == len(unread) and "." not in _joined(unread)
 
 
 def decimal_kind(table: Table, column: Column, plain: Floats, others: Sequence[Column]) -> str:

@@ -18,9 +18,10 @@ _ZERO, _COLON, _POINT, _SPACE = b"0:. "
 def whole_hours(column: Column) -> tuple[list[str], Ints, Ints]:
     """The different texts with 00 for minutes and seconds; each row's place among them; the microseconds taken out."""
     places: dict[bytes, int] = defaultdict(count().__next__, {})
-    present = np.flatnonzero(~nulls(column.texts))
+    texts = column.joined()
+    present = np.flatnonzero(~nulls(texts))
     codes, taken = np.full(len(column), places[b""]), np.zeros(len(column), dtype=np.int64)
-    texts = without_nulls(column.texts).cast(DataType.binary())
+    texts = without_nulls(texts).cast(DataType.binary())
     for start in range(0, len(texts), _BLOCK):
         cells = texts.slice(start, min(_BLOCK, len(texts) - start)).to_numpy()
         width = min(max(map(len, cells)), _LONGEST) + 8  # room to look past the end

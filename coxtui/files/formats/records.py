@@ -1,11 +1,11 @@
 """Squares ragged records into columns, and makes a table of columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
-from arro3.core import Array
+from arro3.core import Array, ChunkedArray
 
 from coxtui.files.faults import Fault, LedgerError, quoted
 from coxtui.files.formats.layout import Record
@@ -23,7 +23,7 @@ def check_row_count(file: str, rows: int) -> None:
         raise LedgerError(file, Fault(f"it has more than {MAX_ROWS:,} rows, which is the limit", "take a sample of it"))
 
 
-def make_table(file: str, names: list[str], arrays: list[Array], lines: Ints, style: Style) -> Table:
+def make_table(file: str, names: list[str], arrays: Sequence[Array | ChunkedArray], lines: Ints, style: Style) -> Table:
     """Without any empty columns at its right that have no name."""
     if not len(lines):
         raise LedgerError(file, "there are no rows below the header")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from arro3.core import Array, DataType, Field, Schema
+from arro3.core import Array, ChunkedArray, DataType, Field, Schema
 from arro3.io import read_csv
 
-from coxtui.files.table import joined_arrays, nulls
+from coxtui.files.table import nulls
 from coxtui.model import progress
 from coxtui.model.arrays import Bools, Ints
 
@@ -72,10 +72,18 @@ def row_lines(body: Body, delimiter: str) -> Ints | None:
     return None if _has_row_of_padding(body, starts.take(lines), delimiter) else lines
 
 
-def read_regular(body: Body, delimiter: str, width: int, lines: Ints) -> tuple[list[Array], Ints] | None:
+def _without_empty_rows(columns: list[Array]) -> tuple[list[Array], Bools]:
+    """And which rows stay."""
+    if not all(column.null_count for column in columns):
+        return columns, np.ones(len(columns[0]), dtype=bool)
+    is_filled = ~np.logical_and.reduce(list(map(nulls, columns)))
+    return [column.take(np.flatnonzero(is_filled)) for column in columns], is_filled
+
+
+def read_regular(body: Body, delimiter: str, width: int, lines: Ints) -> tuple[list[ChunkedArray], Ints] | None:
     """The columns and the rows' lines, without rows of empty cells. None if the rows are ragged."""
     schema = Schema([Field(str(place), DataType.string()) for place in range(width)])
-    batches = []
+    batches, filled = [], []
     data: Any = body.bytes  # arro3 takes any buffer, and would copy a bytes object
     reader = read_csv(data, schema, has_header=False, delimiter=delimiter, batch_size=max(1, (1 << 16) // width))
     rows = 0
@@ -86,13 +94,11 @@ def read_regular(body: Body, delimiter: str, width: int, lines: Ints) -> tuple[l
             return None
         if batch is None:
             break
-        batches.append(batch.columns)
+        columns, is_filled = _without_empty_rows(batch.columns)
+        batches.append(columns)
+        filled.append(is_filled)
         rows += batch.num_rows
         progress.report(rows / len(lines))
     if rows != len(lines) or not rows:
         return None
-    columns = [joined_arrays(parts) for parts in zip(*batches, strict=True)]
-    if all(column.null_count for column in columns):
-        kept = np.flatnonzero(~np.logical_and.reduce(list(map(nulls, columns))))
-        return [column.take(kept) for column in columns], lines[kept]
-    return columns, lines
+    return [ChunkedArray(list(parts)) for parts in zip(*batches, strict=True)], lines[np.concatenate(filled)]

@@ -19,8 +19,8 @@ def in_shares_and_time(
     first, last = sources[0], sources[-1]
     lead = _time_gained(voice, first, horizons, cost)
     if not (first.is_model and _drifts(voice)):
-        return [lead, _later(voice, first, horizons)]
-    seen = "" if last.is_model else joined(_at_the_horizon(voice, last, horizons), _later(voice, last, horizons))
+        return [lead, _later(voice, first)]
+    seen = "" if last.is_model else joined(_at_the_horizon(voice, last, horizons), _later(voice, last))
     return [lead, joined("But the model keeps one ratio at all times, and this ledger's seems to change.", seen)]
 
 
@@ -51,12 +51,10 @@ def _at_the_horizon(voice: Voice, source: Source, horizons: Sequence[float]) -> 
     )
 
 
-def _later(voice: Voice, source: Source, horizons: Sequence[float]) -> str:
-    """Early horizons could hide a gap that opens or turns round."""
-    early = source.found[-1].difference
-    if source.late_time < 1.5 * max(horizons) or early.withheld:
+def _later(voice: Voice, source: Source) -> str:
+    if (later := source.later) is None:
         return ""
-    later, (own, base) = source.by(source.late_time), _names(voice, source)
+    early, (own, base) = source.found[-1].difference, _names(voice, source)
     shares = [interval_words.share(side.probability) for side in (later.own, later.base)]
     whose = "the model's" if source.is_model else "the observed"
     turned = ", so the order is reversed" if _clear_sign(early) * _clear_sign(later.difference) < 0 else ""

@@ -22,7 +22,7 @@ class Source(NamedTuple):
     curves: Pair
     found: list[Compared]  # for each horizon
     late_time: float
-    by: Callable[[float], Compared]  # for any other time
+    later: Compared | None  # by then, if the horizons are early and could hide a gap that opens or turns round
 
 
 def sources_for(state: State, horizons: Sequence[float]) -> list[Source]:
@@ -51,7 +51,9 @@ def _source(state: State, is_model: bool, by: Callable[[float], Compared], horiz
     if all(side.withheld for each in found for side in (each.own, each.base)):
         return []
     pair, label = (model_pair(state), voice.model_label) if is_model else (observed_pair(state), voice.label)
-    return [Source(is_model, list(map(label, state.pair)), pair, found, _late_time(state, pair), by)]
+    late = _late_time(state, pair)
+    is_early = late >= 1.5 * max(horizons) and not found[-1].difference.withheld
+    return [Source(is_model, list(map(label, state.pair)), pair, found, late, by(late) if is_early else None)]
 
 
 def _late_time(state: State, pair: Pair) -> float:
