@@ -16,10 +16,10 @@ from coxtui.model import profile
 from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort
 from coxtui.model.fit import Estimate, Fit, estimate, fit
-from coxtui.model.grid import Grid, Scan, scan_running
-from coxtui.model.incidence import followed_until
 from coxtui.model.terms import Variable
 lazy from coxtui.analysis.clock import Clock
+lazy from coxtui.model.grid import Grid, Scan, scan_running
+lazy from coxtui.model.incidence import followed_until
 lazy from coxtui.model.steps import Slice, Steps
 
 

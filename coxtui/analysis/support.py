@@ -11,10 +11,11 @@ from coxtui.files.events import says_no
 from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.hand_made import HandMade, find_hand_made
-from coxtui.model.incidence import Span, first_long_gaps, followed_until, yet_to_enter
 from coxtui.model.risk import RiskSets
-from coxtui.model.robust import effective_clusters
+from coxtui.model.span import Span
 from coxtui.model.terms import Form, Variable
+lazy from coxtui.model.incidence import first_long_gaps, followed_until, yet_to_enter
+lazy from coxtui.model.robust import effective_clusters
 
 ENOUGH_CLUSTERS = 20
 ENOUGH_AT_RISK = 5

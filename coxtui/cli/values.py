@@ -9,9 +9,9 @@ lazy import json
 import click
 
 from coxtui.files.faults import LedgerError
-from coxtui.model.grid import Grid
 from coxtui.model.refusal import Refusal
 from coxtui.session.typed_numbers import typed_time
+lazy from coxtui.model.grid import Grid
 
 _LENGTH_OF_TIME = r"(?i)P?([\d.]+ ?[smhdwy][a-z]* ?)+|\d+(:\d\d)+"
 
@@ -55,4 +55,4 @@ OWN_VALUE = Parsed("name=value", _own_value)
 NUMBER = Parsed("number", _number)
 TIME = Parsed("time", typed_time)
 NUMBERS = Parsed("b[,b...]", lambda text: [_number(part) for part in text.split(",")])
-GRID = Parsed("low:high:step", Grid.parse)
+GRID = Parsed("low:high:step", lambda text: Grid.parse(text))

@@ -1,5 +1,7 @@
 """The parts of a document. None has a width or a height: a renderer gives them those."""
 
+from __future__ import annotations  # or a NamedTuple would load the lazy imports
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,8 +10,8 @@ from typing import NamedTuple
 from coxtui.document.chart import Axis, Chart, Slider
 from coxtui.document.text import Line, Tone, Wording
 from coxtui.model.fit import Estimate
-from coxtui.session.state import Move, State
 lazy from coxtui.model.studies import Studies
+lazy from coxtui.session.state import Move, State
 
 
 class Weight(Enum):
@@ -180,7 +182,7 @@ class Intervals(NamedTuple):
     """Simulated studies' intervals against the truth."""
 
     title: Wording
-    studies: "Studies"  # noqa: UP037, as a NamedTuple would load the lazy import
+    studies: Studies
     shown: int  # room is kept for the rest
     tally: str
     chosen: int | None = None

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.copies import copied_rows
 from coxtui.files.faults import Fault, quoted
 from coxtui.files.follow_up import FollowUp
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.names import plain_name
-from coxtui.files.quoting import as_argument
 from coxtui.files.roles import unused_columns
 from coxtui.files.settings import Setting, Settings
-from coxtui.files.statuses import status_fault
+lazy from coxtui.files.copies import copied_rows
+lazy from coxtui.files.quoting import as_argument
+lazy from coxtui.files.statuses import status_fault
 
 _NUMBERED = r"_?(id|identifier|no|nr|num|number|key|ref|reference|code|barcode)"
 _PERSON = (

@@ -15,10 +15,10 @@ from coxtui.files.stamp import Stamp
 from coxtui.files.table import Table
 from coxtui.files.term_text import used_columns
 from coxtui.files.words import Words
-from coxtui.model import assignment
 from coxtui.model.arrays import Floats, Ints
 from coxtui.model.cohort import Cohort, Ties
 from coxtui.model.terms import Covariate, Formula, Variable
+lazy from coxtui.model import assignment
 
 
 @dataclass(frozen=True)

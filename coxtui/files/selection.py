@@ -8,13 +8,13 @@ import numpy as np
 from coxtui.files.cells.markers import Markers, fold
 from coxtui.files.cells.numbers import read_numbers
 from coxtui.files.cells.reader import CellReader
-from coxtui.files.conditions import rows_meeting
 from coxtui.files.faults import Fault, Faults, LedgerError, quoted
 from coxtui.files.ids import first_rows_of_ids
 from coxtui.files.settings import Setting, Settings
 from coxtui.files.table import Table
 from coxtui.files.term_text import covariate_columns, used_columns
 from coxtui.model.arrays import Ints
+lazy from coxtui.files.conditions import rows_meeting
 
 _SUMMARY = re.compile(
     r"((grand|sub|overall)[- ]?)?"

@@ -11,7 +11,6 @@ from coxtui.files.cells.markers import fold
 from coxtui.files.cells.numbers import Numbers, parse_numbers
 from coxtui.files.cells.reader import CellReader
 from coxtui.files.condition_text import Condition
-from coxtui.files.conditions import both_sides
 from coxtui.files.faults import Fault, Faults, listed, quoted
 from coxtui.files.follow_up import Notation, read_follow_up
 from coxtui.files.ids import first_rows_of_ids
@@ -20,6 +19,7 @@ from coxtui.files.term_text import covariate_factors
 from coxtui.files.times import check_numbers
 from coxtui.model.arrays import Bools, Floats, Ints
 from coxtui.model.terms import ORDERINGS
+lazy from coxtui.files.conditions import both_sides
 
 _NO_ANSWER = (
     r"unknown|missing|refus|declin|do(n.t| not) know|no (answer|response|data)|not \w+(ed|able|known|done)|n/?a$"

@@ -13,7 +13,7 @@ from coxtui.model.cohort import Cohort
 from coxtui.model.distributions import Z95, ChiSquared, chi_squared, exp
 from coxtui.model.likelihood import Likelihood
 from coxtui.model.newton import Iterate, climb, measure
-from coxtui.model.separation import endless_direction, limit_strata
+lazy from coxtui.model.separation import endless_direction, limit_strata
 
 type Status = Literal["converged", "no finite estimate", "did not converge"]
 

@@ -1,5 +1,7 @@
 """Rectangles of lines, and ways to put them together."""
 
+from __future__ import annotations  # or a NamedTuple would load the lazy imports
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -8,7 +10,7 @@ from typing import NamedTuple
 from coxtui.analysis.jobs import Pending
 from coxtui.document.text import Line, Tone, Wording, visible, width_of
 from coxtui.render.text import first_fitting, fit_line, wrap
-from coxtui.session.state import Move, State
+lazy from coxtui.session.state import Move, State
 
 
 class Drag(NamedTuple):

@@ -6,8 +6,8 @@ from itertools import repeat
 from coxtui.document.parts import Equation, Figures, Fraction, Listing, Menu, Row, Table
 from coxtui.document.text import Line, Tone, width_of
 from coxtui.render.blocks import Block, beside, gap, heading, paragraph, stack, window
-from coxtui.render.charts import draw_legend
 from coxtui.render.text import left, line_width, right
+lazy from coxtui.render.charts import draw_legend
 
 FEWEST_ROWS = 3
 NARROWEST_LABEL = 6

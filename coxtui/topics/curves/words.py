@@ -8,7 +8,7 @@ from coxtui.analysis.support import Unsupported
 from coxtui.document import numbers
 from coxtui.document.parts import Sentence, Withheld, said
 from coxtui.document.text import and_list, capital
-from coxtui.model.incidence import Span
+from coxtui.model.span import Span
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.voice import Voice
 

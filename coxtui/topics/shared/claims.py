@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from coxtui.analysis.support import Condition, Reason, Unsupported
 from coxtui.document.parts import AskCompeting, Document, Withheld
 from coxtui.document.text import and_list, capital, clip, joined
-from coxtui.files.quoting import as_argument
-from coxtui.model.assignment import assigned_after
-from coxtui.model.incidence import Span
 from coxtui.model.refusal import Refusal
+from coxtui.model.span import Span
 from coxtui.topics.shared.ratio import aliased_names, unbounded_names
 from coxtui.topics.shared.voice import Voice, at_most
+lazy from coxtui.files.quoting import as_argument
+lazy from coxtui.model.assignment import assigned_after
 
 MODEL = "the model's probabilities"
 MEANS_FROM_ZERO = "The means still count from time zero."

@@ -12,8 +12,8 @@ from coxtui.files.ledger import Ledger
 from coxtui.model.arrays import few_values
 from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable
 from coxtui.model.fit import Estimate, Fit
-from coxtui.model.robust import fewest_clusters
 from coxtui.model.terms import Form
+lazy from coxtui.model.robust import fewest_clusters
 
 
 class Method(StrEnum):

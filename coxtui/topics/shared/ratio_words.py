@@ -6,7 +6,6 @@ from coxtui.document.text import Tone, and_list, counted, joined
 from coxtui.model.fit import Estimate
 from coxtui.model.newton import MAX_ITERATIONS
 from coxtui.model.terms import Form
-from coxtui.session.state import State
 from coxtui.topics.shared import claims
 from coxtui.topics.shared.ratio import (
     Absence,
@@ -21,6 +20,7 @@ from coxtui.topics.shared.ratio import (
     unbounded_names,
 )
 from coxtui.topics.shared.voice import Voice
+lazy from coxtui.session.state import State
 
 ASSOCIATION = "An association is not an effect: the groups may differ in ways that the ledger does not record."
 FEW = 10

@@ -3,7 +3,6 @@
 import math
 
 from coxtui.analysis.analysis import Analysis
-from coxtui.analysis.clock import Unit
 from coxtui.document import numbers
 from coxtui.document.chart import Axis
 from coxtui.document.text import GLUE, Tone, and_list, capital, clip, counted
@@ -11,7 +10,8 @@ from coxtui.files.cells.markers import fold
 from coxtui.model.hand_made import Relation
 from coxtui.model.risk import RiskSets
 from coxtui.model.terms import Form
-from coxtui.session.state import State
+lazy from coxtui.analysis.clock import Unit
+lazy from coxtui.session.state import State
 
 
 def at_most(most: int, names: list[str]) -> list[str]:
