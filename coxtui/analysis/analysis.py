@@ -1,7 +1,7 @@
 """One ledger, and the cached results about its likelihood and fit."""
 
 import math
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any
@@ -37,7 +37,7 @@ class Analysis:
         self.cohort = ledger.cohort
         self.risk = self.cohort.risk
         self.support = Support(ledger)
-        self.results: dict[str, OrderedDict[Hashable, Any]] = {}
+        self.results: defaultdict[str, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
         self.pass_cost = self.cohort.size + 2000  # numpy's calls cost about that many rows
 
     def prepared(self, term: int = 0) -> Analysis:

@@ -7,9 +7,9 @@ raises `Pending` and is queued for a worker. Anywhere else, as in a command, it 
 import inspect
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
@@ -22,6 +22,7 @@ LARGE = 200_000  # rows, above which bulky results are not all kept
 GIVE_WAY_SECONDS = 0.012
 MOST_BULKY = 8  # more than any one command needs
 _SHARED = "bulky"
+_ABSENT = object()
 
 _changing = threading.Lock()  # a frame and a worker use the same caches
 _asking: ContextVar[Asked | None] = ContextVar("asking", default=None)
@@ -56,7 +57,7 @@ class Pending(Exception):
 
 
 class Cache(Protocol):
-    results: dict[str, OrderedDict[Hashable, Any]]
+    results: defaultdict[str, OrderedDict[Hashable, Any]]
     pass_cost: int  # rows visited by one pass over the ledger
 
 
@@ -76,14 +77,15 @@ def result[Owner: Cache, **Args, Value](
         def cached(owner: Owner, /, *args: Args.args, **kwargs: Args.kwargs) -> Value:
             arguments = inspect.signature(compute).bind(owner, *args, **kwargs).args[1:] if kwargs else args
             shared = bulky and owner.pass_cost > LARGE
-            values = owner.results.setdefault(_SHARED if shared else compute.__qualname__, OrderedDict())
+            values = owner.results[_SHARED if shared else compute.__qualname__]
             entry: Any = (compute, arguments)
             asked = _asking.get()
             if asked and shared:
                 asked.bulky.add(entry)
-            with _changing, suppress(KeyError):
-                values.move_to_end(entry)
-                return values[entry]
+            with _changing:
+                if (found := values.get(entry, _ABSENT)) is not _ABSENT:
+                    values.move_to_end(entry)
+                    return found
             if asked and cost(owner, *arguments) * owner.pass_cost > INLINE_WORK:
 
                 def in_worker() -> None:
@@ -112,7 +114,7 @@ def result[Owner: Cache, **Args, Value](
 
 def _drop_bulky(owner: Cache, sparing: int) -> None:
     """All but those that are on screen, and that many of the last used."""
-    values, shown = owner.results.get(_SHARED, OrderedDict()), _on_screen.get() or Asked()
+    values, shown = owner.results[_SHARED], _on_screen.get() or Asked()
     with _changing:
         for entry in list(reversed(values))[sparing:]:
             if entry not in shown.bulky:

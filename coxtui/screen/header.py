@@ -1,7 +1,7 @@
 """The top of every screen: its tabs, and then the tabs of its pages or the ledger's question."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from coxtui.document.text import Line, Tone, clip, width_of
@@ -27,7 +27,7 @@ class _Tab(NamedTuple):
 
 def header(state: State, width: int, height: int) -> Block:
     name = clip(state.ledger.origin.name if page_of(state).on_ledger else "simulated", 24)
-    block = _screen_tabs(state, width, name)
+    block = _strip(_screen_tabs(screen_of(state), width, name), "")
     shown = clip(name, width - line_width(block.lines[0]) - 1)
     if width_of(shown) > 5 or shown == name:
         block.lines[0] = _flush_right(block.lines[0], shown, width)
@@ -51,9 +51,9 @@ def plain_header(state: State, width: int) -> Block:
     return Block([_flush_right([(clip(title, width), Tone.DIM)], _status(state), width, Tone.PLAIN)])
 
 
-def _screen_tabs(state: State, width: int, name: str) -> Block:
+@lru_cache(maxsize=32)
+def _screen_tabs(current: Screen, width: int, name: str) -> list[_Tab]:
     """As roomy as leaves space for the ledger's name."""
-    current = screen_of(state)
     full = {screen: screen.title for screen in Screen}
     short = {screen: screen.short_title for screen in Screen}
     ways = ((full, True), (full, False), (full | {Screen.HAZARD_RATIO: "Ratio"}, False), (short, False))
@@ -64,7 +64,7 @@ def _screen_tabs(state: State, width: int, name: str) -> Block:
             break
     if spare < 0:
         tabs = _numbered({current: current.short_title}, current, False)
-    return _strip(tabs, "")
+    return tabs
 
 
 def _numbered(titles: dict[Screen, str], current: Screen, is_padded: bool) -> list[_Tab]:

@@ -1,7 +1,7 @@
 """The Lab's studies, cached. They belong to no ledger."""
 
 import math
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +31,7 @@ class _Bench:
     pass_cost = 1
 
     def __init__(self) -> None:
-        self.results: dict[str, OrderedDict[Hashable, Any]] = {}
+        self.results: defaultdict[str, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
 
 
 _BENCH = _Bench()

@@ -63,7 +63,7 @@ def _late_time(state: State, pair: Pair) -> float:
     return min(analysis.late_time, analysis.rounded_down(max(until, 0.0)))
 
 
-@result("Looking at the follow-up", 2)
+@result("Looking at the follow-up", 6)
 def _thin_from(analysis: Analysis, term: int) -> float:
     """The last time at which both of the term's groups have enough at risk."""
     groups, counted = analysis.groups(term), analysis.cohort.until_first_event

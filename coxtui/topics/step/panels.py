@@ -15,6 +15,8 @@ def panels(state: State, width: int, height: int) -> Block:
 
     def fit(censoring: Version, ratio: Version) -> bool:
         texts = (*paragraphs(censoring), *paragraphs(ratio))
+        if sum(len(text) // (width + 1) + 2 for text in texts) + spacing > height:  # not worth wrapping
+            return False
         return sum(len(wrap(text, width)) + 1 for text in texts) + spacing <= height
 
     censorings, (ways, ratios) = censoring_panel(state), hazard_ratio_panel(state)

@@ -3,7 +3,8 @@
 import math
 from functools import partial
 
-from coxtui.analysis.jobs import LARGE, if_ready
+from coxtui.analysis.analysis import Analysis
+from coxtui.analysis.jobs import LARGE, if_ready, result
 from coxtui.document import numbers
 from coxtui.document.parts import Row
 from coxtui.document.text import GLUE, Tone, clip, width_of
@@ -21,13 +22,18 @@ def running_width(state: State, with_chances: bool = True) -> int:
     is_huge = state.analysis.pass_cost > LARGE  # so the figure itself may not be ready
     largest = -2 * len(risk.event_rows) * math.log(len(risk.time)) if is_huge else state.steps.log_likelihood
     total = len(numbers.fixed(largest))
-    times = max(len(Voice.of(state).moment(time)) for time in risk.step_time[:: max(1, len(risk) // 8)].tolist())
     logs = total if risk.tied else min(total, 7)
-    width = 3 + max(times, min(5, width_of(state.ledger.words.unit))) + logs + max(7, total)
+    width = 3 + max(_time_width(state.analysis), min(5, width_of(state.ledger.words.unit))) + logs + max(7, total)
     if with_chances:
         tiny_chances = risk.tied or len(risk.time) > 300 or state.analysis.cohort.terms > 1 or len(state.groups) > 2
         width += 10 if tiny_chances else 7
     return max(25, width)
+
+
+@result("", 0)
+def _time_width(analysis: Analysis) -> int:
+    times = analysis.risk.step_time[:: max(1, len(analysis.risk) // 8)]
+    return max(map(len, map(Voice(analysis, 0).moment, times.tolist())))
 
 
 def running(state: State, width: int, height: int) -> Block:
