@@ -92,7 +92,7 @@ def observed(analysis: Analysis, term: int, pair: tuple[int, int], horizon: floa
     gap = own - base if analysis.support.observed_tests else np.hstack([own, base])
     parts = [own, base, gap]
     errors = [(float(np.linalg.norm(each[0])), float(np.linalg.norm(each[1]))) for each in parts]
-    return Compared.of(outcomes, horizon, errors, seen.incomparable(pair), Measured.observed_share)
+    return Compared.of(outcomes, horizon, errors, seen.incomparable(pair), Measured.log_log_share)
 
 
 def _observed_parts(analysis: Analysis, term: int, group: int, horizon: float) -> Floats:

@@ -54,7 +54,7 @@ class Measured:
         return cls(estimate, se, (float(least + low * whole), float(least + high * whole)))
 
     @classmethod
-    def observed_share(cls, estimate: float, se: float) -> Measured:
+    def log_log_share(cls, estimate: float, se: float) -> Measured:
         """On the log scale, that of a share from a few events would reach 0."""
         low, high = (rest := cls.between(0.0, 1.0, 1 - estimate, se)).interval
         return cls(estimate, rest.se, (1 - high, 1 - low))

@@ -8,6 +8,8 @@ lazy from rich.cells import cell_len, chop_cells
 
 from coxtui.document.text import GLUE, Line, Tone, Wording, clip, is_narrow, visible, width_of
 
+_SHORT_EQUATION = re.compile(r"(?<=β) = | = (?=\S{1,3}(?!\S))")
+
 
 def line_width(line: Line) -> int:
     return width_of("".join([text for text, _ in line]))
@@ -55,7 +57,7 @@ def cut(line: Line, start: int, stop: int | None) -> Line:
 @lru_cache(maxsize=512)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     width = max(width, 2)
-    text = re.sub(r"(?<=β) (=) ", rf"{GLUE}\1{GLUE}", visible(text))
+    text = _SHORT_EQUATION.sub(f"{GLUE}={GLUE}", visible(text))
     lines: list[str] = []
     line, used = "", 0
     measure = len if is_narrow(text.replace(GLUE, " ")) else width_of

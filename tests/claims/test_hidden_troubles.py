@@ -115,3 +115,10 @@ def test_an_as_of_date_long_after_the_last_is_questioned(cli, as_of, said):
     )
     assert ("Nothing opened or closed in the last 172 days, after 2026-04-12" in result.words) == said
     assert ("nothing opened or closed" in result.err) == said
+
+
+@pytest.mark.parametrize(("week", "said"), [(1, True), (10, False)])
+def test_an_interval_that_is_cut_off_at_0_is_given_again_on_the_log_log_scale(cli, week, said):
+    """From survfit(conf.type = "log-log"): 0.0198 to 0.2769."""
+    words = cli("predict", "leukemia", "--at", "arm=placebo", "--horizon", week).words
+    assert ("(log-log) gives 2% to 28% for A." in words) == said == ("(0 to " in words) == ("log-log" in words)

@@ -86,6 +86,7 @@ def limits(voice: Voice, sides: Sides, found: Prediction) -> list[Sentence | Wit
             (name, curves.supposed_reach(analysis, side, None).span) for name, side in zip(NAMES, sides, strict=True)
         ]
         words += said(
+            interval_words.reaching_zero(found.figures, NAMES[: len(set(sides))]),
             _averaged(voice, sides),
             _overlap(voice, sides),
             *claims.conditions(voice, [*analysis.support.probability_conditions, *holding], starts),

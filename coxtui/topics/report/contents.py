@@ -187,7 +187,8 @@ def _about_tables(state: State, sources: Sequence[Source]) -> list[str]:
     adjusting = ""
     if len(sources) > 1 and Condition.AVERAGED in state.analysis.support.model_conditions:
         adjusting = "The model's figures keep all else as each had it. The observed ones adjust for nothing."
-    return [reading, joined(adjusting, interval_words.what_must_hold(voice))]
+    rough = interval_words.reaching_zero(sources[0].found[-1], sources[0].labels)
+    return [reading, rough, joined(adjusting, interval_words.what_must_hold(voice))]
 
 
 def _withheld(state: State, horizons: Sequence[float]) -> list[str]:

@@ -144,7 +144,8 @@ def residuals(analysis: Analysis, term: int) -> Residuals:
     count, sums = len(values), np.append(0.0, np.cumsum(surplus))
     at = np.unique(values[np.linspace(0, count - 1, _POINTS).astype(int)])
     middles = (np.searchsorted(values, at) + np.searchsorted(values, at, side="right")) // 2
-    start = np.searchsorted(values, values[np.maximum(middles - count // 6, 0)])
-    stop = np.searchsorted(values, values[np.minimum(middles + count // 6, count - 1)], side="right")
+    reach = count // 6 if len(at) > MOST_VALUES else 0  # each of a few values has its own mean
+    start = np.searchsorted(values, values[np.maximum(middles - reach, 0)])
+    stop = np.searchsorted(values, values[np.minimum(middles + reach, count - 1)], side="right")
     some = slice(None, None, 1 + count // 400)
     return Residuals(values[some].copy(), surplus[some].copy(), at, (sums[stop] - sums[start]) / (stop - start))

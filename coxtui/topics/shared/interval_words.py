@@ -1,11 +1,12 @@
 """Probabilities and mean times, written with their intervals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from coxtui.analysis.intervals import Compared
 from coxtui.document import numbers
 from coxtui.document.parts import Row
+from coxtui.document.text import and_list
 from coxtui.model.uncertainty import Measured
 from coxtui.topics.shared.voice import Voice
 
@@ -49,6 +50,18 @@ def compared_rows(voice: Voice, found: Compared, horizon: float, with_difference
         shares.append(points(found.difference.probability))
         means.append(length_gained(voice, found.difference.restricted_mean))
     return [Row(shares), Row(means)]
+
+
+def reaching_zero(found: Compared, names: Sequence[str]) -> str:
+    """A model's interval is R's usual one, which with few cases runs below 0 and is cut off there."""
+    closer = []
+    for name, side in zip(names, (found.own, found.base), strict=False):
+        figure = side.probability
+        if figure.interval[0] == 0 and (other := Measured.log_log_share(figure.estimate, figure.se)).has_interval:
+            closer.append(f"{' to '.join(map(numbers.percent, other.interval))} for {name}")
+    if not closer:
+        return ""
+    return f"The usual formula is rough where it reaches 0%. A closer one (log-log) gives {and_list(closer)}."
 
 
 def if_every(voice: Voice) -> str:
