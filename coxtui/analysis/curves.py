@@ -61,6 +61,11 @@ class Observed:
         drawn = [incidence.waiting.risk for group in groups if (incidence := self.curves[group].incidence)]
         return different_starts(*drawn) if len(drawn) > 1 else None
 
+    def is_thin(self, group: int, horizon: float) -> bool:
+        """Whether so few were followed that far that one of them counts for over a tenth."""
+        incidence = self.curves[group].incidence
+        return incidence is not None and incidence.one_case_share(horizon) > 0.1 + 1e-9
+
     def median(self, group: int) -> float:
         incidence = self.curves[group].incidence
         if incidence is None or self.curves[group].reach.span.ends_before(incidence.median):
@@ -235,6 +240,7 @@ def modelled(
     return supposed_curves(analysis, term, beta, as_supposed(analysis, term, groups), scale)
 
 
+@result(_AVERAGING, _averaging_passes)
 def fitted_outcomes(analysis: Analysis, term: int, horizon: float) -> list[Outcome]:
     """For all of a term's groups. Only the pair's curves are kept, as each is as long as the ledger."""
     groups = analysis.groups(term)

@@ -119,7 +119,7 @@ class Support:
 
     @cached_property
     def clusters_in_effect(self) -> float | None:
-        """How many of equal size they are worth, if a few hold most of the events."""
+        """How many of equal size they are worth, if their events are very unevenly spread."""
         if not self.robust:
             return None
         worth = effective_clusters(self._cohort)

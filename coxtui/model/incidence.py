@@ -48,6 +48,14 @@ class ObservedIncidence(Incidence):
         until = time[reached + 1] if reached + 1 < len(time) else self.waiting.risk.last_time
         return float((time[reached] + until) / 2)
 
+    def one_case_share(self, horizon: float) -> float:
+        """The most that one case's ending moves the curve, at its last step by the horizon or else at the horizon."""
+        waiting, steps = self.waiting, int(self.waiting.steps_by(horizon))
+        at_horizon = float(waiting.at(horizon)) / max(waiting.at_risk(horizon), 1)
+        if not steps:
+            return at_horizon
+        return max(at_horizon, float(waiting.just_before(waiting.time[steps - 1]) / waiting.risk.at_risk[steps - 1]))
+
 
 def observe(cohort: Cohort, rows: Bools) -> ObservedIncidence:
     """Of some rows, with strata pooled."""

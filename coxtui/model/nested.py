@@ -8,7 +8,7 @@ import numpy as np
 from coxtui.model import robust
 from coxtui.model.arrays import Floats
 from coxtui.model.cohort import Cohort
-from coxtui.model.distributions import ChiSquared, chi_squared
+from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable, chi_squared
 from coxtui.model.fit import Fit, fit
 
 
@@ -18,12 +18,21 @@ def with_terms(cohort: Cohort, *lines: Floats) -> Cohort:
 
 def leaving_out(cohort: Cohort, larger: Fit, terms: Collection[int], smaller: Fit | None = None) -> ChiSquared:
     """Of leaving some terms out: by the likelihood ratio, or with clusters by Wald's test."""
-    if cohort.cluster is not None:
-        return _wald(larger, [term for term in terms if term not in larger.aliased])
-    kept = [term for term in range(cohort.terms) if term not in terms]
-    if not kept:
-        return larger.likelihood_ratio
-    return likelihood_ratio(larger, smaller or fit(replace(cohort, x=cohort.x[kept])))
+    if cohort.cluster is None:
+        return _by_likelihood(cohort, larger, terms, smaller)
+    tested = [term for term in terms if term not in larger.aliased]
+    test = _wald(larger, tested)
+    # A value in few clusters is fitted so closely that its robust variance collapses, so the usual test must agree.
+    needs_backing = test.p < SIGNIFICANT and robust.rests_on_few(cohort, tested)
+    if needs_backing and not _by_likelihood(cohort, larger, terms, smaller).p < SIGNIFICANT:
+        return Unreliable(test.statistic, test.df, test.p)
+    return test
+
+
+def _by_likelihood(cohort: Cohort, larger: Fit, terms: Collection[int], smaller: Fit | None) -> ChiSquared:
+    if kept := [term for term in range(cohort.terms) if term not in terms]:
+        return likelihood_ratio(larger, smaller or fit(replace(cohort, x=cohort.x[kept])))
+    return chi_squared(2 * (larger.log_likelihood - larger.null_log_likelihood), larger.likelihood_ratio.df)
 
 
 def likelihood_ratio(larger: Fit, smaller: Fit) -> ChiSquared:

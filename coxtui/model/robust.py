@@ -3,11 +3,12 @@
 import numpy as np
 
 from coxtui.model.arrays import Floats, few_values
-from coxtui.model.cohort import Cohort
+from coxtui.model.cohort import Cohort, linear_predictor
 from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable, chi_squared
 from coxtui.model.newton import independent
 
 _ENOUGH_FOR_SEVERAL = 50  # clusters
+_FEW = 10
 
 
 def cluster_sums(cohort: Cohort, residuals: Floats) -> Floats:
@@ -25,6 +26,14 @@ def fewest_clusters(cohort: Cohort, term: int) -> int:
     values = few_values(cohort.x[term], 2)
     sides = [cohort.cluster] if values is None else [cohort.cluster[cohort.x[term] == value] for value in values]
     return min(int(np.count_nonzero(np.bincount(side))) for side in sides)
+
+
+def rests_on_few(cohort: Cohort, terms: list[int]) -> bool:
+    """Whether the terms together take a few values, and one of those is in few clusters."""
+    assert cohort.cluster is not None
+    mixed = linear_predictor(cohort.x[terms], np.sqrt(np.arange(2, len(terms) + 2) + np.pi))  # tells the values apart
+    values = few_values(mixed, len(terms) + _FEW)
+    return values is not None and any(len(np.unique(cohort.cluster[mixed == value])) < _FEW for value in values)
 
 
 def quadratic_test(values: Floats, variance: Floats, usual_variance: Floats) -> ChiSquared:

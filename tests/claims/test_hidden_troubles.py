@@ -1,13 +1,19 @@
 """Ledgers whose plain answer would mislead, each beside a twin whose answer would not."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 
+from coxtui import api
+from coxtui.analysis.analysis import Analysis
+from coxtui.topics.navigation import show_page
+from coxtui.topics.shape.findings import residuals, shape
+from coxtui.topics.shared.ratio import Evidence
 from tests.claims.test_attribution import table, times
 from tests.claims.test_starts_and_horizons import BY_COHORT, cohorts
-from tests.support import page_words, write
+from tests.support import opened, page_words, write
 
 BOTH = ["-x", "treated", "-x", "age"]
 
@@ -23,7 +29,7 @@ def test_many_clusters_are_few_if_two_hold_most_events(cli, are_unequal):
     site = np.where((row >= 60) & are_unequal, row % 2, row % 30)
     asked = [ending_at(site % 2 * 1.0, x=site % 2, site=site), "-x", "x", "--cluster", "site"]
     report = cli("report", *asked).words
-    assert ("so they are worth only about 2" in report) == are_unequal == ("rests on few clusters" in report)
+    assert ("count for only about 2 of equal size" in report) == are_unequal == ("rests on few clusters" in report)
     assert ("few_clusters" in cli("fit", *asked, "--json").json["conditions"]) == are_unequal
 
 
@@ -33,7 +39,7 @@ def test_a_ratio_that_is_due_to_another_covariates_bend_is_given_again_with_a_cu
     age = random.normal(size=800).round(2)
     treated = random.random(800) < (np.where(np.abs(age) > 1, 0.9, 0.2) if follows_age else 0.5)
     path = ending_at(0.5 * age**2, treated=treated * 1, age=age)
-    said = re.search(r"With a curve for it, the rate is ([\d.]+)% (higher|lower)", cli("report", path, *BOTH).words)
+    said = re.search(r"With a curve for age, that becomes ([\d.]+)% (higher|lower)", cli("report", path, *BOTH).words)
     assert bool(said) == follows_age
     if said:
         curved = cli("fit", path, "-x", "treated", "-x", "spline(age,3)", "--json").json["terms"][0]["hr"]
@@ -60,21 +66,38 @@ def test_a_number_that_is_nearly_always_the_same_has_its_page():
     assert "spline" in page_words(table(time=np.arange(1, 401) * 7 % 401, event=[1] * 400, count=count), "shape")
 
 
-@pytest.mark.parametrize("crosses", [True, False])
-def test_a_drift_brings_in_the_observed_shares_beside_the_models(cli, crosses):
+def crossing(crosses):
     random, x = np.random.default_rng(1), np.arange(1500) % 2
     time = times(random, 0.7 * x, (-1.5 if crosses else 0.7) * x)
-    path = write(table(time=time, event=np.ones(1500, int), x=x, z=random.integers(2, size=1500)))
-    words = cli("report", path, "-x", "x", "-x", "z", "--horizon", 0.4).words
-    assert ("But the model keeps one ratio" in words) == crosses == ("so the order is reversed" in words)
-    assert ("the observed shares are" in words) == crosses != ("the model's shares are" in words)
+    return write(table(time=time, event=np.ones(1500, int), x=x, z=random.integers(2, size=1500)))
+
+
+@pytest.mark.parametrize("crosses", [True, False])
+def test_the_later_shares_say_when_the_order_is_reversed(cli, crosses):
+    assert (
+        "so the order is reversed" in cli("report", crossing(crosses), "-x", "x", "--horizon", 0.4).words
+    ) == crosses
+
+
+@pytest.mark.parametrize("crosses", [True, False])
+def test_under_a_drift_the_adjusted_early_and_late_ratios_replace_the_models_later_shares(cli, crosses):
+    asked = [crossing(crosses), "-x", "x", "-x", "z"]
+    words, found = (
+        cli("report", *asked, "--horizon", 0.4).words,
+        cli("check", *asked, "--json").json["proportional_hazards"],
+    )
+    said = re.search(
+        rf"change: it is {found['early']['hr']:.2f} up to time [\d.]+, and {found['late']['hr']:.2f} after", words
+    )
+    assert bool(said) == crosses != ("the model's shares are" in words)
+    assert "the observed shares are" not in words
 
 
 @pytest.mark.parametrize(("rare", "said"), [(3, True), (40, False)])
 def test_a_level_with_a_handful_of_cases_is_not_ranked_in_silence(cli, rare, said):
     team = np.array(["A", "B"] * 100 + ["C"] * rare)
     words = cli("report", ending_at(np.zeros(len(team)), team=team), "--horizon", 2).words
-    assert ("too few to rank C (3 cases)" in words) == said == ("too few to rank" in words)
+    assert ("followed that long to rank C." in words) == said == ("Too few were" in words)
 
 
 def test_a_small_reference_level_does_not_hide_the_clear_contrast(cli):
@@ -93,8 +116,8 @@ def test_a_landmark_says_who_is_in_its_groups(cli, command, late):
     got = np.array(["2"] * 20 + ["15"] * late + [""] * (40 - late))
     path = write(table(time=20 + np.arange(60) * 7 % 61, event=[1] * 60, got=got))
     words = cli(command, path, "--assigned", "got", "--landmark", 10).words
-    assert "The groups are as they stood at time 10." in words
-    assert ("not assigned cases include 7 that were assigned later" in words) == bool(late) == ("include 7" in words)
+    assert "A case counts as assigned only if it was so by time 10." in words
+    assert ("Of the others, 7 became so later" in words) == bool(late) == ("Of the others" in words)
     assert ("means still count from time zero" in words) == (command == "report")
 
 
@@ -122,3 +145,72 @@ def test_an_interval_that_is_cut_off_at_0_is_given_again_on_the_log_log_scale(cl
     """From survfit(conf.type = "log-log"): 0.0198 to 0.2769."""
     words = cli("predict", "leukemia", "--at", "arm=placebo", "--horizon", week).words
     assert ("(log-log) gives 2% to 28% for A." in words) == said == ("(0 to " in words) == ("log-log" in words)
+
+
+def test_every_bending_covariate_gets_its_curve(cli):
+    random = np.random.default_rng(5)
+    age, size = random.normal(size=(2, 1500)).round(2)
+    treated = random.random(1500) < np.where(age**2 + size**2 > 2, 0.9, 0.2)
+    path = ending_at(0.4 * (age**2 + size**2), treated=treated * 1, age=age, size=size)
+    said = re.search(r"curve for age and size, that becomes ([\d.]+)%", cli("report", path, *BOTH, "-x", "size").words)
+    curved = cli("fit", path, "-x", "treated", "-x", "spline(age,3)", "-x", "spline(size,3)", "--json").json["terms"][0]
+    assert float(said[1]) / 100 == pytest.approx(abs(curved["hr"] - 1), abs=0.005)
+
+
+def test_with_clusters_a_rare_value_seldom_raises_a_false_bend():
+    grade, site = np.append(np.arange(298) % 2, [2, 2]), np.arange(300) // 3
+    tests = [
+        shape(
+            Analysis(
+                api.load(ending_at(0.3 * grade, seed, grade=grade, site=site), covariates=["grade"], cluster="site")
+            ),
+            0,
+        ).test
+        for seed in range(60)
+    ]
+    assert sum(test.p < 0.05 for test in tests) > 12  # R's p, which JSON keeps
+    assert sum(Evidence.of(test) is Evidence.FOUND for test in tests) <= 6
+
+
+@pytest.mark.parametrize(("rare", "said"), [(1, True), (60, False)])
+def test_one_case_at_the_top_of_a_scale_does_not_lead_the_report(cli, rare, said):
+    grade = np.append(np.arange(200) % 3, [3] * rare)
+    words = cli("report", ending_at(0.3 * grade, grade=grade), "--horizon", 2).words
+    assert ("In the model, the share" in words) == said == ("to rank grade = 3" in words) and "for grade = 2" in words
+
+
+def test_a_level_that_was_followed_only_briefly_is_not_ranked_in_silence(cli):
+    time = np.concatenate([np.arange(1, 201), np.arange(29) % 8 + 1, [20]])
+    event = np.concatenate([np.ones(200, int), np.arange(29) % 6 == 0, [1]])
+    path = write(table(time=time, event=event, clinic=["A", "B"] * 100 + ["New"] * 30))
+    assert "100% for New" in (words := cli("report", path, "--horizon", 30).words) and "that long to rank New." in words
+
+
+def test_beside_other_covariates_the_levels_are_ranked_by_the_model(cli):
+    unit = np.array(list("ABC"))[np.arange(900) % 3]
+    severe = np.random.default_rng(1).random(900) < np.where(unit == "C", 0.9, 0.1)
+    path = ending_at(2 * severe - 0.6 * (unit == "C"), unit=unit, severe=severe * 1)
+    assert re.search(
+        r"the model's share by [^.]* for C\.", cli("report", path, "-x", "unit", "-x", "severe", "--horizon", 4).words
+    )
+    assert re.search(
+        r"the observed share by time 4 is \d+% for C,", cli("report", path, "-x", "unit", "--horizon", 4).words
+    )
+
+
+def test_each_of_a_few_values_has_its_own_mean_residual():
+    grade = np.arange(300) % 3
+    analysis = Analysis(api.load(ending_at(1.0 * (grade == 1), grade=grade)))
+    found = residuals(analysis, 0)
+    assert found.mean == pytest.approx([found.residuals[found.values == value].mean() for value in (0, 1, 2)])
+    assert np.sign(found.mean).tolist() == [-1, 1, -1]
+
+
+async def test_the_spline_on_offer_is_for_the_plotted_number_and_can_be_fitted():
+    grade = np.arange(300) % 3
+    path = ending_at(1.0 * (grade == 1), treated=np.arange(300) % 2, grade=grade)
+    async with opened(path, covariates=["treated", "grade"]) as app:
+        app.app.controller.apply(partial(show_page, name="shape"))
+        await app.press("A")
+        await app.pick("spline(grade,2)")
+        app.shows("in place of grade", "clearly better")

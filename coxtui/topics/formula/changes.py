@@ -20,6 +20,8 @@ from coxtui.model.terms import Form
 from coxtui.session import editing, moves
 from coxtui.session.state import State
 from coxtui.topics.compare.findings import extents
+from coxtui.topics.shape.findings import spline_terms, straight_lines
+from coxtui.topics.shape.page import plotted
 from coxtui.topics.shared.ratio import Evidence
 
 
@@ -30,8 +32,10 @@ class Change(NamedTuple):
 
 
 def suggestions(state: State) -> list[Change]:
-    """For the term's column first, and then the columns that are not in use."""
+    """For the column on screen first, and then the columns that are not in use."""
     ledger, variable = state.ledger, state.groups.variable
+    if state.view.page == "shape" and straight_lines(state.analysis):
+        variable = plotted(state).factors[0].variable
     present = {each.name for each in ledger.covariates}
     name, extent = variable.name, extents(state.analysis)[variable]
     line = next((each.name for each in ledger.formula.using(variable) if each.form in (Form.PLAIN, Form.PER_UNIT)), "")
@@ -39,7 +43,11 @@ def suggestions(state: State) -> list[Change]:
     if line and not extent.few and name != ledger.settings.assigned:
         unit = 10 ** round(math.log10(round_number((extent.high - extent.low) / 6)))
         changes = [
-            Change(f"spline({name},3)", "a curve that may bend, in place of the line", line),
+            Change(
+                f"spline({name},{spline_terms(ledger.values_of(variable))})",
+                "a curve that may bend, in place of the line",
+                line,
+            ),
             Change(f"{name}^2", "a square, for one bend"),
         ]
         if extent.low > 0:

@@ -5,12 +5,12 @@ import math
 from coxtui.analysis.jobs import if_ready
 from coxtui.analysis.support import Condition
 from coxtui.document import numbers
-from coxtui.document.text import capital, clip, joined
+from coxtui.document.text import and_list, capital, clip, joined
 from coxtui.topics.report.doubts import Doubt, doubt_about
-from coxtui.topics.shape.findings import swaying_bend
+from coxtui.topics.shape.findings import swaying_bends
 from coxtui.topics.shared import ratio_words
 from coxtui.topics.shared.ratio import Direction, fitted_ratio, stand_in_reference
-from coxtui.topics.shared.voice import Voice
+from coxtui.topics.shared.voice import Voice, at_most
 
 _AS_A_MULTIPLE = math.log(2)  # above this β, a ratio reads better than a percentage
 
@@ -51,12 +51,17 @@ def in_a_sentence(voice: Voice, is_second: bool = False) -> str:
     else:
         finding = f"with {voice.each_step}, the {voice.rate} is {change}"
     finding += voice.held_fixed
-    span, warning = f"anything from {_span(ratio.interval)}", warning_about(voice)
+    span, warning = f"anything from {_span(ratio.interval)}", _warning(voice)
     match ratio.direction:
         case Direction.HIGHER | Direction.LOWER:
-            return joined(f"{capital(finding)}. {capital(span)} would match this ledger.", _too_narrow(voice), warning)
+            return joined(
+                f"{capital(finding)}. {capital(span)} would match this ledger.",
+                _too_narrow(voice),
+                warning,
+                _with_curves(voice),
+            )
         case Direction.UNSETTLED if warning:
-            return f"{warning} Taken as one, {finding}, and {span} would match this ledger."
+            return joined(warning, f"Taken as one, {finding}, and {span} would match this ledger.", _with_curves(voice))
         case Direction.UNSETTLED if is_second:
             return f"This page's own pair is unclear: {finding}, but {span} would match this ledger."
         case Direction.UNSETTLED:
@@ -67,7 +72,7 @@ def in_a_sentence(voice: Voice, is_second: bool = False) -> str:
             )
 
 
-def warning_about(voice: Voice) -> str:
+def _warning(voice: Voice) -> str:
     """On a large ledger, the answer does not wait for the checks."""
     match if_ready(lambda: doubt_about(voice.analysis, voice.term)):
         case Doubt.OVERLAPS:
@@ -76,9 +81,7 @@ def warning_about(voice: Voice) -> str:
             cause = "extreme values sway it"
         case Doubt.BENDS:
             cause = f"the link with {voice.name} seems to bend"
-        case Doubt.SWAYED_BY_A_BEND:
-            return _swayed_by_a_bend(voice)
-        case Doubt.ANOTHER_BENDS:
+        case Doubt.ANOTHER_BENDS | Doubt.SWAYED_BY_A_BEND:
             cause = "the link with another covariate seems to bend"
         case Doubt.DRIFTS:
             cause = "the ratio seems to change over time"
@@ -91,14 +94,15 @@ def warning_about(voice: Voice) -> str:
     return f"One figure may mislead here, as {cause} (see Cautions)."
 
 
-def _swayed_by_a_bend(voice: Voice) -> str:
-    bend = swaying_bend(voice.analysis, voice.term)
-    assert bend
-    estimate = bend.estimates[voice.term]
+def _with_curves(voice: Voice) -> str:
+    if if_ready(lambda: doubt_about(voice.analysis, voice.term)) is not Doubt.SWAYED_BY_A_BEND:
+        return ""
+    curved = swaying_bends(voice.analysis, voice.term)
+    assert curved
+    names, estimate = and_list(at_most(4, [clip(name, 20) for name in curved.names])), curved.estimate
     return (
-        f"One figure may mislead here: the link with {clip(bend.name, 20)} bends, "
-        "so a straight line does not hold it fixed. "
-        f"With a curve for it, the rate is {rate_change(estimate.beta)}, in a range from {_span(estimate.interval)}."
+        f"With a curve for {names}, that becomes {rate_change(estimate.beta)}, "
+        f"in a range from {_span(estimate.interval)}. The model's figures below still use straight lines."
     )
 
 
@@ -121,6 +125,6 @@ def hazard_ratio(voice: Voice) -> str:
         f"It compares the rate at any one moment, among {words.cases} still {words.at_risk} "
         f"after the same {alike}; 1 would mean no difference.",
         f"It does not say how many {words.cases} are affected, or by how much time.",
-        "" if warning_about(voice) else ratio_words.larger_unit(voice),
+        "" if _warning(voice) else ratio_words.larger_unit(voice),
         ratio_words.ASSOCIATION,
     )

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from coxtui.analysis import curves
-from coxtui.analysis.analysis import Analysis
-from coxtui.analysis.jobs import if_ready, result
+from coxtui.analysis.jobs import if_ready
+from coxtui.analysis.support import Condition
 from coxtui.analysis.supposing import Supposed
 from coxtui.document import numbers
 from coxtui.document.text import and_list, clip, joined
@@ -24,7 +24,6 @@ from coxtui.topics.shared.voice import Voice, at_most
 
 MOST_LISTED = 5
 MOST_SHARES = 8
-_FEWEST_RANKED = 10  # cases
 
 
 def clearer_level(state: State) -> str:
@@ -44,7 +43,8 @@ def clearer_level(state: State) -> str:
     beta, own = analysis.fit().estimate(term).beta, Voice(analysis, term)
     clearest = f"For example, it is {answer.rate_change(beta)} for {answer.sides(own, beta)}{voice.held_fixed}."
     drifts = Evidence.of(if_ready(lambda: drift_test(analysis, term)) or UNTESTED) is Evidence.FOUND
-    return joined(lead, clearest, "That ratio seems to change over time, so one figure may mislead." if drifts else "")
+    drifting = "That ratio seems to change over time, so one figure may mislead." if drifts else ""
+    return joined(lead, clearest, ratio_words.few_events(own), ratio_words.few_clusters(own), drifting)
 
 
 def _clearest_of_the_rest(state: State) -> str:
@@ -95,26 +95,23 @@ def other_levels(state: State) -> str:
 
 
 def every_share(state: State, horizon: float) -> str:
-    """So that the page can say which of several levels does best."""
-    voice = Voice.of(state)
-    if not 2 < len(state.groups.levels) <= MOST_SHARES:
+    """So that the page can say which of several values does best. Like the ratios, they hold the rest fixed."""
+    analysis, voice = state.analysis, Voice.of(state)
+    if not 2 < len(state.groups) <= MOST_SHARES:
         return ""
-    seen = curves.observed(state.analysis, state.term)
-    shares = {group: curve.by(horizon).probability for group, curve in enumerate(seen.curves)}
-    if any(map(math.isnan, shares.values())) or seen.incomparable(tuple(shares)):
+    seen, groups = curves.observed(analysis, state.term), range(len(state.groups))
+    whose, outcomes = "the observed share", [curve.by(horizon) for curve in seen.curves]
+    if Condition.AVERAGED in analysis.support.model_conditions:
+        whose, outcomes = "the model's share", curves.fitted_outcomes(analysis, state.term, horizon)
+    elif seen.incomparable(tuple(groups)):
         return ""
-    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
-    each = and_list([f"{numbers.percent(shares[group])} for {voice.label(group)}" for group in ranked])
-    ranking = f"Over all the values of {voice.name}, the observed share by {voice.time(horizon)} is {each}."
-    sizes = _cases_by_group(state.analysis, state.term)
-    small = [f"{voice.label(group)} ({voice.cases(sizes[group])})" for group in ranked if sizes[group] < _FEWEST_RANKED]
-    return joined(ranking, f"There are too few to rank {and_list(small, 'or')}." if small else "")
-
-
-@result("Counting the cases", 2)
-def _cases_by_group(analysis: Analysis, term: int) -> list[int]:
-    groups = analysis.groups(term)
-    return np.bincount(groups.of_row[analysis.cohort.last_rows], minlength=len(groups)).tolist()
+    if any(math.isnan(each.probability) for each in outcomes):
+        return ""
+    ranked = sorted(groups, key=lambda group: outcomes[group].probability, reverse=True)
+    each = and_list([f"{numbers.percent(outcomes[group].probability)} for {voice.label(group)}" for group in ranked])
+    ranking = f"Over all the values of {voice.name}, {whose} by {voice.time(horizon)} is {each}."
+    thin = [voice.label(group) for group in ranked if seen.is_thin(group, horizon)]
+    return joined(ranking, f"Too few were followed that long to rank {and_list(thin, 'or')}." if thin else "")
 
 
 def products(state: State) -> str:

@@ -43,7 +43,10 @@ def from_checks(state: State) -> list[str]:
         if check and check.cautions and (summary := check.summary(state)).outcome is Outcome.CAUTION:
             raised[name] = joined(f"{summary.text}.", summary.advice)
     if "shape" in raised and "proportional" in raised:
-        return [*raised.values(), "A bend can pass for a change over time, so put a curve in the model and look again."]
+        return [
+            *raised.values(),
+            "A bend can pass for a change over time, so look again with a spline for that number.",
+        ]
     return list(raised.values())
 
 

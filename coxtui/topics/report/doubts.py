@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from coxtui.analysis.analysis import Analysis
 from coxtui.topics.proportional.findings import drift_sources, drift_test, drift_twins
-from coxtui.topics.shape.findings import bend_source, bends_itself, straight_lines, swaying_bend
+from coxtui.topics.shape.findings import bend_source, bends_itself, straight_lines, swaying_bends
 from coxtui.topics.shared.overlap import look_alike
 from coxtui.topics.shared.ratio import Evidence
 from coxtui.topics.stability.findings import swaying_values
@@ -30,7 +30,7 @@ def doubt_about(analysis: Analysis, term: int) -> Doubt | None:
     is_a_line = analysis.ledger.covariate_of(term) in straight_lines(analysis)
     if is_a_line and bends_itself(analysis, term):
         return Doubt.BENDS
-    if swaying_bend(analysis, term):
+    if swaying_bends(analysis, term):
         return Doubt.SWAYED_BY_A_BEND
     if is_a_line and bend_source(analysis, term):
         return Doubt.ANOTHER_BENDS

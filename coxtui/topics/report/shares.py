@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from coxtui.analysis.intervals import ByHorizon, Compared
 from coxtui.analysis.jobs import if_ready
+from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.text import joined
+from coxtui.topics.proportional.findings import early_and_late, middle_time
 from coxtui.topics.report.answer import has_ratio
 from coxtui.topics.report.doubts import Doubt, doubt_about
 from coxtui.topics.report.sources import Source
@@ -20,8 +22,18 @@ def in_shares_and_time(
     lead = _time_gained(voice, first, horizons, cost)
     if not (first.is_model and _drifts(voice)):
         return [lead, _later(voice, first)]
-    seen = "" if last.is_model else joined(_at_the_horizon(voice, last, horizons), _later(voice, last))
-    return [lead, joined("But the model keeps one ratio at all times, and this ledger's seems to change.", seen)]
+    holds_others = Condition.AVERAGED in voice.analysis.support.model_conditions  # the observed ones would not
+    seen = "" if last.is_model or holds_others else joined(_at_the_horizon(voice, last, horizons), _later(voice, last))
+    return [lead, joined(_early_and_late(voice), seen)]
+
+
+def _early_and_late(voice: Voice) -> str:
+    lead, analysis = "But the model keeps one ratio at all times, and this ledger's seems to change", voice.analysis
+    found = if_ready(lambda: early_and_late(analysis, voice.term, middle_time(analysis)))
+    if found is None or not all(each.finite for each in found):
+        return f"{lead}."
+    early, late = (voice.ratio(each.beta) for each in found)
+    return f"{lead}: it is {early} up to {voice.time(middle_time(analysis))}, and {late} after."
 
 
 def _drifts(voice: Voice) -> bool:
@@ -95,11 +107,13 @@ def _time_gained(voice: Voice, source: Source, horizons: Sequence[float], cost: 
         f"For each 100 {words.cases}, that is {amount(gap.estimate, voice.per_length_unit, 'fewer')} "
         f"{voice.length_units}{interval(voice.per_length_unit, 'fewer')}.",
     ]
+    if competes:
+        texts.append(
+            f"That time also ends with {voice.rivals}, so the gap may come from that as well as from {words.event}."
+        )
     if cost is not None:
         texts.append(
             f"At {numbers.plain(cost)} for each {words.units.removesuffix('s')}, "
             f"they cost or earn {amount(gap.estimate, cost, 'less')}{interval(cost, 'less')}."
         )
-    if competes:
-        texts.append(f"That time also ends with {voice.rivals}, so it does not say how many {words.happened}.")
     return joined(*texts)

@@ -27,9 +27,17 @@ class Source(NamedTuple):
 
 def sources_for(state: State, horizons: Sequence[float]) -> list[Source]:
     """The model's come first where they adjust for something or read a number, and else only stand in."""
-    if Condition.AVERAGED in state.analysis.support.model_conditions or state.groups.cut is not None:
+    if Condition.AVERAGED in state.analysis.support.model_conditions or _reads_a_line(state, max(horizons)):
         return [*_modelled(state, horizons), *_observed(state, horizons)]
     return _observed(state, horizons) or _modelled(state, horizons)
+
+
+def _reads_a_line(state: State, horizon: float) -> bool:
+    """For a number with many values; or with a few, if the lowest or the highest is too rare to speak for itself."""
+    groups = state.groups
+    if groups.levels or len(groups) < 3:
+        return groups.cut is not None
+    return any(curves.observed(state.analysis, state.term).is_thin(group, horizon) for group in state.pair)
 
 
 def shows_model(state: State) -> bool:

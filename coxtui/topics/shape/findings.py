@@ -1,6 +1,7 @@
 """A number's straight line, against a spline that may bend."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,13 +43,16 @@ class Shape:
     line: Floats
     spline: Floats
     se: Floats
-    estimates: list[Estimate]  # of the model's terms, beside the spline
 
 
 def _spline_for(values: Floats) -> Spline:
     """A few values, such as grades, may be too uneven for their quantiles to be knots."""
     few = few_values(values, MOST_VALUES)
-    return Spline.through(values, SPLINE_TERMS) if few is None else Spline.through(few, min(SPLINE_TERMS, len(few) - 1))
+    return Spline.through(values if few is None else few, spline_terms(values))
+
+
+def spline_terms(values: Floats) -> int:
+    return SPLINE_TERMS if few_values(values, SPLINE_TERMS) is None else SPLINE_TERMS - 1
 
 
 @result("Fitting a spline", fit_passes(2), keep=100, refits=True)
@@ -66,7 +70,7 @@ def shape(analysis: Analysis, term: int) -> Shape:
     at = np.linspace(low, high, _POINTS) if low < high else np.linspace(ordered[0], ordered[-1], _POINTS)
     heights, errors = _against_middle(larger, term, spline, at, float(middle))
     name, line = analysis.ledger.covariate_of(term).name, analysis.fit().beta[term] * (at - middle)
-    return Shape(name, test, at, line, heights, errors, list(map(larger.estimate, range(cohort.terms))))
+    return Shape(name, test, at, line, heights, errors)
 
 
 @result("Fitting two splines", fit_passes(4), keep=100, refits=True)
@@ -97,16 +101,28 @@ def bends_itself(analysis: Analysis, term: int) -> bool:
     return _bends(analysis, term) and bend_source(analysis, term) is None
 
 
-def swaying_bend(analysis: Analysis, term: int) -> Shape | None:
-    """Of another covariate, which is so poorly held fixed by a line that its spline moves this term's estimate."""
-    whole = analysis.fit().estimate(term)
-    bending = [
-        shape(analysis, each.start)
-        for each in straight_lines(analysis)
-        if each.start != term and _bends(analysis, each.start)
-    ]
-    swaying = [each for each in bending if each.estimates[term].is_far_from(whole)]
-    return max(swaying, key=lambda each: each.test.statistic, default=None)
+class Curved(NamedTuple):
+    """A term's estimate, with a spline for each of the other covariates that bend."""
+
+    names: list[str]
+    estimate: Estimate
+
+
+@result("Fitting the splines", fit_passes(3), keep=100, refits=True)
+def _with_curves(analysis: Analysis, term: int, others: tuple[int, ...]) -> Estimate:
+    cohort = analysis.cohort
+    curves = (_spline_for(cohort.x[each]).lines(cohort.x[each]) for each in others)
+    return fit(with_terms(cohort, cohort.x, *curves)).estimate(term)
+
+
+def swaying_bends(analysis: Analysis, term: int) -> Curved | None:
+    """If lines hold them fixed so poorly that their splines move the estimate."""
+    others = [each for each in straight_lines(analysis) if each.start != term and bends_itself(analysis, each.start)]
+    if not others:
+        return None
+    estimate = _with_curves(analysis, term, tuple(each.start for each in others))
+    is_swayed = estimate.se > 0 and estimate.is_far_from(analysis.fit().estimate(term))
+    return Curved([each.name for each in others], estimate) if is_swayed else None
 
 
 def _against_middle(fitted: Fit, term: int, spline: Spline, at: Floats, middle: float) -> tuple[Floats, Floats]:

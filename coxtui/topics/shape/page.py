@@ -34,7 +34,7 @@ class ShapeView(PageView):
     covariate: int = 0  # among the straight lines
 
 
-def _chosen(state: State) -> Covariate:
+def plotted(state: State) -> Covariate:
     if not (lines := findings.straight_lines(state.analysis)):
         raise Refusal("no covariate is a straight line")
     return lines[state.own(ShapeView).covariate % len(lines)]
@@ -48,7 +48,7 @@ def document(state: State) -> Document:
     if not findings.straight_lines(state.analysis):
         needs = "This check needs a number with three or more values that the model takes as a straight line."
         return not_applicable(state, TITLE, said(needs), "veterans")
-    voice = Voice(state.analysis, _chosen(state).start)
+    voice = Voice(state.analysis, plotted(state).start)
     whole = document_for(voice)
     return whole._replace(picture=[Later(partial(_spline, voice))]) if state.focused and whole.picture else whole
 
@@ -161,7 +161,7 @@ def _summary(state: State) -> Summary:
 
 
 def _test(state: State) -> Working:
-    found = findings.shape(state.analysis, _chosen(state).start)
+    found = findings.shape(state.analysis, plotted(state).start)
     return nested_test(Voice.of(state), f"for a bend in {clip(found.name, 20)}", found.test, "the line were right")
 
 

@@ -160,10 +160,13 @@ def landmark_groups(voice: Voice) -> str:
     if ledger.settings.landmark is None or ledger.assigned is None:
         return ""
     later = assigned_after(ledger.recorded, ledger.assigned, ledger.settings.landmark)
-    meaning = f"The groups are as they stood {voice.on(ledger.settings.landmark)}."
-    if not later or len(voice.analysis.groups(0)) < 2:
-        return meaning
-    return f"{meaning} So the {Voice(voice.analysis, 0).group(0)} include {later:,} that were assigned later."
+    if len(voice.analysis.groups(0)) < 2:
+        return ""
+    label = Voice(voice.analysis, 0).label(1)
+    meaning = (
+        f"{capital(voice.words.a_case)} counts as {label} only if it was so by {voice.time(ledger.settings.landmark)}."
+    )
+    return f"{meaning} Of the others, {later:,} became so later." if later else meaning
 
 
 def conditions(voice: Voice, holding: Iterable[Condition], starts: Sequence[tuple[str, Span]] = ()) -> list[str]:
@@ -180,8 +183,8 @@ def _condition(voice: Voice, condition: Condition, starts: Sequence[tuple[str, S
             clusters = f"values of {voice.ledger.settings.cluster}" if voice.ledger.settings.cluster else words.cases
             if worth := support.clusters_in_effect:
                 return (
-                    f"Caution: a few of the {support.clusters:,} {clusters} hold most of the events, so they are worth "
-                    f"only about {worth:.0f}. Robust intervals can then be far too narrow."
+                    f"Caution: the events are spread so unevenly that the {support.clusters:,} {clusters} "
+                    f"count for only about {worth:.0f} of equal size. Robust intervals can then be far too narrow."
                 )
             return f"Caution: with only {support.clusters} {clusters}, robust intervals tend to be too narrow."
         case Condition.CAUSE_SPECIFIC:
