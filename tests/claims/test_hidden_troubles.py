@@ -214,3 +214,10 @@ async def test_the_spline_on_offer_is_for_the_plotted_number_and_can_be_fitted()
         await app.press("A")
         await app.pick("spline(grade,2)")
         app.shows("in place of grade", "clearly better")
+
+
+@pytest.mark.parametrize(("rare", "said"), [(3, True), (40, False)])
+def test_another_level_in_few_clusters_is_listed_with_its_caution(cli, rare, said):
+    ward = np.array(["A", "B"] * 100 + ["C"] * rare)
+    path = ending_at(np.zeros(len(ward)), ward=ward, site=np.arange(len(ward)) % 50)
+    assert ("ward=C is in only 3 clusters" in cli("report", path, "-x", "ward", "--cluster", "site").words) == said

@@ -91,7 +91,8 @@ def other_levels(state: State) -> str:
     unknown = (
         f"No ratio with an interval can be given for {and_list(at_most(MOST_LISTED, lacking))}." if lacking else ""
     )
-    return joined(scope, together, listed, cut, unknown)
+    narrow = (ratio_words.few_clusters(Voice(analysis, term)) for term in clearest[:MOST_LISTED])
+    return joined(scope, together, listed, next(filter(None, narrow), ""), cut, unknown)
 
 
 def every_share(state: State, horizon: float) -> str:
