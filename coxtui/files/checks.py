@@ -22,7 +22,8 @@ def check_rows(table: Table, settings: Settings, values: Values, rows: Ints, fau
             later,
             settings.id,
             lambda row: f"{quoted(ids[row])} is a duplicate id, also on {_where(table, earlier[row])}",
-            "keep one row each with --where or --per-case, give start–stop rows --entry, or related rows --cluster",
+            "if the rows are separate cases, name another column with --id, and this one with --cluster; "
+            "if they are one case's periods, give --entry; or keep one row each, with --where or --per-case",
             (Setting.PER_CASE, Setting.WHERE, Setting.ENTRY, Setting.ID),
         )
     if settings.entry and settings.competing:

@@ -32,7 +32,7 @@ def contradictions(reader: CellReader, said: Settings, follow_up: FollowUp, by_v
     unused = unused_columns(reader.table, settings)
     repeats = [fault for name in unused if said.id is None and (fault := _repeated_id(reader, name, plain_name(name)))]
     yield from repeats
-    if by_values and settings.id is None and not repeats and (fault := copied_rows(reader, unused)):
+    if by_values and settings.id is None and not repeats and (fault := copied_rows(reader, unused, follow_up.closed)):
         yield fault
     if follow_up.closed is None:
         return

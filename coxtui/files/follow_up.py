@@ -14,6 +14,7 @@ from coxtui.files.silence import Silence, silence_before
 from coxtui.files.times import TimeReader
 from coxtui.model.arrays import Bools, Floats
 lazy from coxtui.files.cells.instants import Instants  # dateutil is slow to import
+lazy from coxtui.files.statuses import has_surely_ended
 
 _SAS_LEAD = 50 * 365 * DAY_IN_MICROSECONDS  # a little less than from a spreadsheet's day 0 to SAS's
 _NEVER = 47_117 * DAY_IN_MICROSECONDS  # from 2099 on, a closed date is a placeholder such as 9999-12-31
@@ -178,10 +179,21 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         if (seen_in_time := undated & (last_seen <= as_of)).any():
             found.notes.append(f"{seen_in_time.sum():,} competing endings are dated by column {settings.last_seen}")
         in_time = in_time | seen_in_time
+        found.notes += _ended_but_open(events, np.isnan(closed) & (end == as_of))
         found.missing[settings.closed] = (events.happened | events.competing) & np.isnan(closed) & ~undated
         found.missing[settings.event] = found.missing[settings.event] & in_time  # an open case needs no outcome
         found.event, found.competing = events.happened & in_time, events.competing & in_time
     return found
+
+
+def _ended_but_open(events: Events, taken_as_open: Bools) -> list[str]:
+    codes = events.levels.codes[taken_as_open & ~events.happened & ~events.competing]
+    return [
+        f"{count:,} cases that are {quoted(label)} have no closed date, so they count as open until --as-of; "
+        "if they ended sooner, date them, or give --last-seen COL"
+        for label, count in zip(events.levels.labels, np.bincount(codes + 1)[1:].tolist(), strict=False)
+        if count and has_surely_ended(label)
+    ]
 
 
 def _check_order(reader: CellReader, opened: Floats, closed: Floats, end: Floats, as_of: float, faults: Faults) -> None:

@@ -18,9 +18,12 @@ _STATUS = (
     r"(\w+_)?(event|status|state|outcome|resolution|result|disposition|died|dead|cens(or|ored)?|cnsr)"
     r"|clos\w+_(code|reason)"
 )
-_CODED_STATUS = r"(status|outcome|resolution)_?(code|id)"
-_PERHAPS_AN_ATTRIBUTE = r"state|\w+_(status|state|result)"  # such as a US state, or a marital status
+_CODED_STATUS = r"(status|outcome|resolution)_?(code|id)|is_?won"
+_WHY_IT_ENDED = r"(termination|exit|leaving|cancell?ation)_reason"
+_TELLS_WHO_ENDED = rf"(is_)?(active|open|closed)|(\w+_)?stage|{_WHY_IT_ENDED}"
+_PERHAPS_AN_ATTRIBUTE = r"state|\w+_(status|state|result|outcome)"  # such as a US state, or a marital status
 _RULES_OUT = r"cancell?ed|rejected|declined|withdrawn|withdrew|abandoned|duplicate|void|written off|died|deceased"
+_SURELY_OVER = rf"(closed\W+)?({_RULES_OUT}|lost|charged off|resigned|terminated)"
 _ENDING = rf"(closed\W+)?({_RULES_OUT}|won|lost|resolved|solved|completed|done|hired|accepted|paid)"
 _NOBODY_YET = r"unassigned|not assigned|nobody|none|tbd|unpaid"
 _FEWEST, _SAMPLE = 5, 500  # of the open cases, and of the closed
@@ -31,22 +34,30 @@ def status_fault(reader: CellReader, name: str, closed: Bools, by_values: bool) 
     """A status is known by its name, and with `by_values` by what it holds too."""
     plain = plain_name(name)
     is_named = bool(re.fullmatch(_STATUS, plain) or (by_values and re.fullmatch(_CODED_STATUS, plain)))
-    if not is_named and not (by_values and _holds_statuses(reader, name, closed)):
+    is_status = is_named or (by_values and _holds_statuses(reader, name, closed))
+    if not is_status and not (by_values and re.fullmatch(_TELLS_WHO_ENDED, plain)):
         return None
     levels = reader.levels(name)
     of_closed, of_open = (
         np.bincount(levels.codes[rows] + 1, minlength=len(levels.labels) + 1) for rows in (closed, ~closed)
     )
     held = [levels.labels[code] for code in np.flatnonzero(of_closed[1:])]
-    if re.fullmatch(_PERHAPS_AN_ATTRIBUTE, plain) and _spread_alike(of_closed[1:], of_open[1:]):
+    is_attribute = re.fullmatch(_PERHAPS_AN_ATTRIBUTE, plain) and _spread_alike(of_closed[1:], of_open[1:])
+    if is_attribute or _are_places(plain, held):
         return None
-    if len(held) > 1:
-        return _several_endings(name, listed(list(map(quoted, held)), 6), is_named)
+    if len(held) > 1 and is_status:
+        return _several_endings(name, listed(list(map(quoted, held)), 6))
+    if len(held) > 1 and not re.fullmatch(_WHY_IT_ENDED, plain):  # such as a tumour's stage
+        return None
     if not by_values:
         return None
     if held and re.fullmatch(_RULES_OUT, fold(held[0])) and 2 * of_closed[0] > of_closed.sum():  # 0 is for empty
-        return _several_endings(name, f"{quoted(held[0])} or nothing", is_named)
+        return _several_endings(name, f"{quoted(held[0])} or nothing")
     return _undated_ending(reader, name, levels, closed, held)
+
+
+def has_surely_ended(status: str) -> bool:
+    return bool(re.fullmatch(_SURELY_OVER, fold(status)))
 
 
 def _spread_alike(of_closed: Ints, of_open: Ints) -> bool:
@@ -55,32 +66,34 @@ def _spread_alike(of_closed: Ints, of_open: Ints) -> bool:
     return bool(np.count_nonzero(shared) > 1 and of_closed[shared].sum() >= 0.8 * of_closed.sum())
 
 
-def _flags(name: str) -> str:
-    return f"give --event {as_argument(name)} and --event-value V"
+def _are_places(plain: str, held: list[str]) -> bool:
+    return plain == "state" and len(held) > 2 and all(re.fullmatch("[A-Z]{2,3}", label) for label in held)
 
 
-def _several_endings(name: str, values: str, is_named: bool) -> Fault:
-    held = f"it holds {values} for cases with a closed date"
-    problem = f"{held}, so not all of them may have had the event"
-    if not is_named:
-        problem = f"{held}; if that is how they ended, not all of them may have had the event"
-    return Fault(problem, f"{_flags(name)}, or --event '' if every closed case had it", None, name, (Setting.EVENT,))
+def _several_endings(name: str, values: str) -> Fault:
+    problem = (
+        f"it holds {values} for cases with a closed date; "
+        "if that is how they ended, some did not end in the way that you are timing"
+    )
+    advice = (
+        f"if so, give --event {as_argument(name)} and --event-value V for the ending that you are timing; "
+        "if every closed case counts, give --event ''"
+    )
+    return Fault(problem, advice, None, name, (Setting.EVENT,))
 
 
 def _undated_ending(reader: CellReader, name: str, levels: Levels, closed: Bools, held: list[str]) -> Fault | None:
     """A value that every open case has too tells nothing."""
-    endings = [
-        code for code, label in enumerate(levels.labels) if label in held or re.fullmatch(_RULES_OUT, fold(label))
-    ]
+    endings = [code for code, label in enumerate(levels.labels) if label in held or has_surely_ended(label)]
     undated = np.flatnonzero(~closed & np.isin(levels.codes, endings))
     if not len(undated):
         return None
     label = levels.labels[levels.codes[undated[0]]]
     if label in held and (levels.codes[~closed] == levels.codes[undated[0]]).all():
         return None
-    holds = f"it holds {quoted(label)}, as every closed case does" if label in held else f"it holds {quoted(label)}"
+    holds = f"it holds {quoted(label)}, as every closed case does" if held == [label] else f"it holds {quoted(label)}"
     problem = f"{holds}, but this row has no closed date ({len(undated):,} in all), so it would count as still open"
-    advice = f"fill the date in, {_flags(name)}, or --event '' if it is open"
+    advice = "fill the date in, or give --event '' if it is still open"
     return Fault(problem, advice, int(reader.table.lines[undated[0]]), name, (Setting.EVENT,))
 
 

@@ -30,7 +30,7 @@ def cell_prompt(state: State, column: str) -> Prompt:
         done = f"Set {column} to {text.strip() or 'empty'}"
         return _edit(state, row, done, edits.set_cell(state.ledger, row, column, text))
 
-    return Prompt(f"New {column} for {state.ledger.row_id(row)}", state.ledger.table[column][row], set_cell)
+    return Prompt(f"New {column} for {_named(state.ledger, row)}", state.ledger.table[column][row], set_cell)
 
 
 def covariate_prompt(state: State) -> Prompt:
@@ -44,30 +44,30 @@ def time_prompt(state: State) -> Prompt:
         return _edit(state, row, f"Set the time to {text.strip()}", edits.set_time(state.ledger, row, text))
 
     value = ledger.table[ledger.settings.time][row] if ledger.settings.time else ""
-    return Prompt(f"New time in {ledger.words.units} for {ledger.row_id(row)}", value, set_time)
+    return Prompt(f"New time in {ledger.words.units} for {_named(ledger, row)}", value, set_time)
 
 
 def flip_event(state: State) -> State:
     row = _selected_row(state)
-    done = f"Flipped {state.ledger.row_id(row)} between event and censored"
+    done = f"Flipped {_named(state.ledger, row)} between event and censored"
     return _edit(state, row, done, edits.flip_event(state.ledger, row))
 
 
 def add_case(state: State) -> State:
     row = _selected_row(state)
-    done = f"Added a copy of {state.ledger.row_id(row)}, to edit"
+    done = f"Added a copy of {_named(state.ledger, row)}, to edit"
     return _edit(state, edits.place_of_new_row(state.ledger), done, edits.add_case(state.ledger, row))
 
 
 def remove_row(state: State) -> State:
     row = _selected_row(state)
-    return _edit(state, row, f"Removed {state.ledger.row_id(row)}", edits.remove_rows(state.ledger, [row]))
+    return _edit(state, row, f"Removed {_named(state.ledger, row)}", edits.remove_rows(state.ledger, [row]))
 
 
 def remove_case(state: State) -> State:
     row = _selected_row(state)
     rows = [row] if state.case is None else np.flatnonzero(state.analysis.case_of_table_row == state.case).tolist()
-    return _edit(state, None, f"Removed {state.ledger.row_id(row)}", edits.remove_rows(state.ledger, rows))
+    return _edit(state, None, f"Removed {_named(state.ledger, row)}", edits.remove_rows(state.ledger, rows))
 
 
 def undo(state: State) -> State:
@@ -100,6 +100,13 @@ def switch_ties(state: State) -> State:
 def mark_saved(state: State, ledger: Ledger) -> State:
     history = replace(state.history, saved=ledger.table)
     return _showing(replace(state, history=history, notice=f"Saved {ledger.origin.path}."), ledger)
+
+
+def _named(ledger: Ledger, row: int) -> str:
+    """As the Ledger screen has it."""
+    if ledger.settings.id:
+        return ledger.row_id(row)
+    return f"line {line}" if (line := ledger.table.lines[row]) else "the new row"
 
 
 def remodel(state: State, ledger: Ledger) -> State:

@@ -46,6 +46,7 @@ def save(ask: Asker, afterwards: Action = nothing) -> None:
         return typed_path(text)
 
     def saved(ledger: Ledger) -> None:
+        ask.host.farewell = ""  # it would open the file as it was
         ask.controller.replace(editing.mark_saved(ask.controller.state, ledger))
         afterwards()
 

@@ -32,7 +32,7 @@ def shown(controller):
 
 
 def finish(controller):
-    for _ in range(20):
+    for _ in range(40):
         text = shown(controller)
         if (job := controller.jobs.next()) is None:
             return text

@@ -305,3 +305,16 @@ async def test_a_mistyped_date_leads_to_reading_the_file_again():
     async with opened() as app:
         await browse_to(app, "cases.csv")
         app.shows('"2026-02-29" is not a date.', "Once you have corrected and saved it")
+
+
+async def test_after_a_save_the_command_for_the_unedited_file_is_not_printed():
+    write("time,event,x\n1,1,0\n2,1,1\n3,1,0\n4,0,1\n")
+    async with opened("cases.csv") as app:
+        await app.press("m")
+        await app.pick("Go on")
+        assert "coxtui cases.csv" in app.app.farewell
+        await app.press("6 f")
+        app.shows("Flipped line 2")
+        await app.press("w enter y")
+        app.shows("Saved")
+        assert app.app.farewell == ""

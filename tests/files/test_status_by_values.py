@@ -1,5 +1,6 @@
 """An unused column that contradicts the reading by what it holds, under a name that does not say so."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -85,7 +86,19 @@ def test_a_case_that_is_said_to_have_ended_is_not_taken_as_open(cli, undated, st
 
 
 @pytest.mark.parametrize(
-    "name", ["Employee ID", "Invoice No", "Auftragsnr.", "OrderID", "InvoiceNo", "Invoice #", "Order", "E-mail", "Name"]
+    "name",
+    [
+        "Employee ID",
+        "Invoice No",
+        "Auftragsnr.",
+        "OrderID",
+        "InvoiceNo",
+        "Invoice #",
+        "Order",
+        "E-mail",
+        "Name",
+        "Work Order",
+    ],
 )
 def test_rows_that_were_pasted_twice_stop_the_reading(cli, name):
     lines = Path(dated(30, **{name: lambda n: f"E{n}"})).read_text().splitlines()
@@ -107,7 +120,10 @@ def test_copies_are_found_though_a_later_export_changed_some(cli, changed, stops
     assert ("repeats in all: 10" in cli("fit", write("\n".join([*lines, *again])), *FLAGS).err) == stops
 
 
-@pytest.mark.parametrize(("word", "stops"), [("Cancelled", True), ("Written off", True), ("On hold", False)])
+@pytest.mark.parametrize(
+    ("word", "stops"),
+    [("Cancelled", True), ("Lost", True), ("Charged Off", True), ("Written off", True), ("On hold", False)],
+)
 def test_an_undated_ending_of_another_kind_is_not_taken_as_open(cli, word, stops):
     path = dated(40, status=lambda n: ["Open", "Solved", "Solved", "Solved", word, *["Solved"] * 3][n % 8])
     result = cli("fit", path, *FLAGS)
@@ -128,10 +144,63 @@ def test_an_undated_ending_of_another_kind_is_not_taken_as_open(cli, word, stops
         ("status_code", [1, 3, 3, 3], False),
         ("State", ["Open", "Fixed", "Dropped", "Fixed"], True),
         ("State", ["CA", "NY", "TX"], False),
+        ("Stage", ["II", "I", "II", "III"], False),
+        ("State", ["", "CA", "NY", "TX"], False),
+        ("Previous Outcome", ["Failed", "Settled", "None held"], False),
+        ("Is Won", ["FALSE", "TRUE", "FALSE", "TRUE"], True),
         ("marital_status", ["single", "married", "married"], False),
         ("status", ["single", "married", "married"], True),
     ],
 )
 def test_an_ending_is_told_from_an_attribute(cli, name, held, stops):
     result = cli("fit", dated(48, **{name: lambda n: held[n % len(held)]}), *FLAGS)
-    assert ("not all of them may have had the event" in result.err) == stops == bool(result.code)
+    assert ("if that is how they ended" in result.err) == stops == bool(result.code)
+
+
+def exported(count, closed_up_to, header="Loan ID", source=""):
+    rows = (
+        f"L{n},2026-01-{1 + n % 23:02},{'2026-02-20' if n < closed_up_to else ''},{n % 3}{source}" for n in range(count)
+    )
+    return [f"{header},opened,closed,x{',Source.Name' if source else ''}", *rows]
+
+
+@pytest.mark.parametrize("header", ["Loan ID", "RMA"])
+@pytest.mark.parametrize("kept", ["first", "last"])
+def test_of_two_overlapping_exports_the_advice_keeps_the_newer(cli, header, kept):
+    older, newer = exported(20, 5, header), exported(40, 30, header)
+    path = write("\n".join(older + newer[1:] if kept == "last" else newer + older[1:]))
+    advice = shlex.split(cli("fit", path, *FLAGS).refusal.split("each with ")[1].split(";")[0])
+    assert advice == ["--id", header, "--per-case", kept]
+    found = cli("fit", path, *FLAGS, *advice, "--json").json
+    assert (found["rows"], found["events"]) == (40, 30)
+
+
+def test_the_name_of_each_rows_source_file_does_not_hide_copies(cli):
+    path = write("\n".join(exported(40, 30, source=",jan.csv") + exported(9, 30, source=",feb.csv")[1:]))
+    assert "copies in all: 9" in cli("fit", path, *FLAGS).refusal
+
+
+@pytest.mark.parametrize("copies", [0, 9])
+def test_with_stored_settings_copies_get_a_note_and_the_ledger_opens(cli, copies):
+    path = write("\n".join(exported(40, 30) + exported(copies, 30)[1:]))
+    write('format = 2\n[model]\ncovariates = ["x"]\nas_of = "2026-03-31"\n', "cases.toml")
+    result = cli("fit", path, "--json")
+    assert result.json["rows"] == 40 + copies and ("note: line 42, column Loan ID" in result.err) == bool(copies)
+
+
+@pytest.mark.parametrize("undated", [0, 4])
+@pytest.mark.parametrize(
+    ("name", "ended", "waiting"),
+    [("Active", ["No"], "Yes"), ("Stage", ["Shipped"], "Packing"), ("Termination Reason", ["Moved", "Pay"], "")],
+)
+def test_other_columns_can_show_an_undated_ending(cli, name, ended, waiting, undated):
+    path = dated(40, **{name: lambda n: ended[n // 4 % len(ended)] if n % 4 or n < 4 * undated else waiting})
+    result = cli("fit", path, *FLAGS)
+    assert ("no closed date (4 in all)" in result.err) == bool(undated) == bool(result.code)
+
+
+@pytest.mark.parametrize(("word", "said"), [("Cancelled", True), ("On hold", False)])
+def test_a_used_status_that_counts_an_ending_as_open_says_so(cli, word, said):
+    path = dated(40, status=lambda n: ["Open", "Solved", "Solved", "Solved", word, *["Solved"] * 3][n % 8])
+    result = cli("fit", path, *FLAGS, "--event", "status", "--event-value", "Solved")
+    assert result.code == 0 and (f'5 cases that are "{word}" have no closed date' in result.err) == said

@@ -5,6 +5,7 @@ import re
 from coxtui.document.text import clip
 from coxtui.files.cells.dates import ORDERS, read_moment
 from coxtui.files.cells.markers import fold
+from coxtui.files.copies import numbers_something
 from coxtui.files.events import OPPOSITES
 from coxtui.files.faults import LedgerError
 from coxtui.files.names import is_named
@@ -52,7 +53,8 @@ def first_to_compare_by(table: Table, names: list[str]) -> int:
     """The place of the first that is neither dates nor, like an id, a different word in most rows."""
     for place, name in enumerate(names):
         words = [cell for cell in _different(table[name]) if re.search(r"[^\W\d]", cell)]
-        if 2 * len(words) <= min(len(table), SAMPLE) and not _starts_with_dates(table[name]):
+        is_id = numbers_something(name) or 2 * len(words) > min(len(table), SAMPLE)
+        if not is_id and not _starts_with_dates(table[name]):
             return place
     return 0
 
