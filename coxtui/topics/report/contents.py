@@ -24,7 +24,7 @@ from coxtui.topics.horizon.pair import pair_stairs
 from coxtui.topics.ledger.words import counts
 from coxtui.topics.report import answer, beyond_the_pair, cautions
 from coxtui.topics.report.rivals import rival_rate
-from coxtui.topics.report.shares import in_shares_and_time
+from coxtui.topics.report.shares import drift_words, in_shares_and_time
 from coxtui.topics.report.sources import Source, sources_for
 from coxtui.topics.shared import charts, claims, interval_words, telltale
 from coxtui.topics.shared.question import question
@@ -99,6 +99,7 @@ def _make_the_refits(state: State) -> None:
     """First, as on a large ledger each one drops the curves to make room, and they would be worked out twice."""
     cautions.from_checks(state)
     answer.in_a_sentence(Voice.of(state))
+    drift_words(Voice.of(state))
     beyond_the_pair.other_levels(state)
     beyond_the_pair.products(state)
 

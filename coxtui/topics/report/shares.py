@@ -20,14 +20,16 @@ def in_shares_and_time(
 ) -> list[str]:
     first, last = sources[0], sources[-1]
     lead = _time_gained(voice, first, horizons, cost)
-    if not (first.is_model and _drifts(voice)):
+    if not (first.is_model and (drift := drift_words(voice))):
         return [lead, _later(voice, first)]
     holds_others = Condition.AVERAGED in voice.analysis.support.model_conditions  # the observed ones would not
     seen = "" if last.is_model or holds_others else joined(_at_the_horizon(voice, last, horizons), _later(voice, last))
-    return [lead, joined(_early_and_late(voice), seen)]
+    return [lead, joined(drift, seen)]
 
 
-def _early_and_late(voice: Voice) -> str:
+def drift_words(voice: Voice) -> str:
+    if not _drifts(voice):
+        return ""
     lead, analysis = "But the model keeps one ratio at all times, and this ledger's seems to change", voice.analysis
     found = if_ready(lambda: early_and_late(analysis, voice.term, middle_time(analysis)))
     if found is None or not all(each.finite for each in found):
