@@ -107,11 +107,11 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
         header.insert(1, "stratum".rjust(_STRATUM_WIDTH))
         widths.insert(1, 1)  # its cells come padded, as they may hold wide characters
 
-    line = " ".join(f"{{:>{width}}}" for width in widths).format
+    line = " ".join(f"%{width}s" for width in widths)  # twice as quick as str.format
     voice, positions = Voice(Analysis(ledger), 0), count()
-    write("\n" + line(*header))
+    write("\n" + line % tuple(header))
     for batch in batches(_columns(ledger, steps)):
-        lines = map(line, *_cells(voice, batch), strict=True)
+        lines = [line % cells for cells in zip(*_cells(voice, batch), strict=True)]
         if cases:
             for text in lines:
                 write(f"{text}\n{_members_table(ledger, steps, next(positions))}\n")

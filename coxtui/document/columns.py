@@ -23,7 +23,8 @@ def _written(values: Floats, one: Callable[[float], str], *bulks: Bulk) -> list[
 
 
 def counts(values: Ints) -> list[str]:
-    return list(map("{:,}".format, values.tolist()))
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array(list(map("{:,}".format, distinct.tolist())), dtype=object)[places].tolist()
 
 
 def fixed(values: Floats) -> list[str]:
