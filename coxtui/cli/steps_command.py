@@ -107,7 +107,7 @@ def _print(ledger: Ledger, steps: Steps, cases: bool) -> None:
         header.insert(1, "stratum".rjust(_STRATUM_WIDTH))
         widths.insert(1, 1)  # its cells come padded, as they may hold wide characters
 
-    line = " ".join(f"%{width}s" for width in widths)  # twice as quick as str.format
+    line = " ".join(f"%{width}s" for width in widths)  # quicker than str.format
     voice, positions = Voice(Analysis(ledger), 0), count()
     write("\n" + line % tuple(header))
     for batch in batches(_columns(ledger, steps)):

@@ -55,4 +55,4 @@ OWN_VALUE = Parsed("name=value", _own_value)
 NUMBER = Parsed("number", _number)
 TIME = Parsed("time", typed_time)
 NUMBERS = Parsed("b[,b...]", lambda text: [_number(part) for part in text.split(",")])
-GRID = Parsed("low:high:step", lambda text: Grid.parse(text))
+GRID = Parsed("low:high:step", lambda text: Grid.parse(text))  # or the import would not be lazy

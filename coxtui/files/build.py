@@ -33,12 +33,13 @@ def build(
     values = Values(reader, faults)
     follow_up = values.follow_up
     if not edited:
-        is_stored = bool(origin.stored.said())  # it must keep opening, so what only the values show is a note
-        found = list(contradictions(reader, said, follow_up, by_values=like is None and not is_stored))
+        found = list(contradictions(reader, said, follow_up, by_values=like is None))
+        if found and like is None and origin.stored.said():
+            # What is stored must keep opening, so what only the values show is a note.
+            values.notes += map(str, found)
+            found = list(contradictions(reader, said, follow_up, by_values=False))
         for fault in found:
             faults.add(fault)
-        if is_stored and like is None and not found:
-            values.notes += map(str, contradictions(reader, said, follow_up, by_values=True))
     if as_given and follow_up.events:
         check_named_values(settings, follow_up.events, faults)
     if settings.drop_incomplete:

@@ -53,7 +53,7 @@ def copied_rows(reader: CellReader, unused: list[str], closed: Bools | None) -> 
 
 
 def _likeliest_id(unused: list[Column], first: Column) -> str | None:
-    """The first that numbers anything, or else names anything, or else the table's first if it holds codes."""
+    """The table's first if it holds codes, or else the first that numbers anything, or else that names anything."""
     names = [column.name for column in unused]
     found = [*filter(numbers_something, names), *(name for name in names if re.fullmatch(_NAMED, plain_name(name)))]
     if first in unused and all(re.fullmatch(_CODE, cell) for cell in first.head(20).cells()):

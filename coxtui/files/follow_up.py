@@ -155,7 +155,8 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         unit="day",
         date_order=dates.order,
     )
-    if (np.isnan(closed) & (end == as_of)).any():
+    taken_as_open = np.isnan(closed) & (end == as_of)
+    if taken_as_open.any():
         found.silence = silence_before(as_of, opened, closed)
     if found.silence:
         found.notes.append(
@@ -179,7 +180,7 @@ def _from_dates(reader: CellReader, faults: Faults) -> FollowUp:
         if (seen_in_time := undated & (last_seen <= as_of)).any():
             found.notes.append(f"{seen_in_time.sum():,} competing endings are dated by column {settings.last_seen}")
         in_time = in_time | seen_in_time
-        found.notes += _ended_but_open(events, np.isnan(closed) & (end == as_of))
+        found.notes += _ended_but_open(events, taken_as_open)
         found.missing[settings.closed] = (events.happened | events.competing) & np.isnan(closed) & ~undated
         found.missing[settings.event] = found.missing[settings.event] & in_time  # an open case needs no outcome
         found.event, found.competing = events.happened & in_time, events.competing & in_time

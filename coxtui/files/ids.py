@@ -1,6 +1,7 @@
 """Tells which rows have the same id."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from string import ascii_letters, digits
 from weakref import WeakKeyDictionary
@@ -25,7 +26,7 @@ class Ids:
     first: Ints | None  # for each row, the first with its id; None if no id repeats
     missing: Bools
 
-    @property
+    @cached_property
     def repeats(self) -> Ints:
         """The rows whose id an earlier one has."""
         rows = np.arange(len(self.missing))

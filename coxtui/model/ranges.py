@@ -45,10 +45,10 @@ class _LongRuns:
     """Those that reach a block's edge. Each is a head in one block, some whole blocks, and a tail in another."""
 
     def __init__(self, first: Ints, stop: Ints, steps: int) -> None:
-        self._steps, self._bits = steps, (steps // _BLOCKS).bit_length()
-        self._shape = blocks, width = (steps >> self._bits) + 1, 1 << self._bits
+        self._steps, bits = steps, (steps // _BLOCKS).bit_length()
+        self._shape = blocks, width = (steps >> bits) + 1, 1 << bits
         spare = blocks * width
-        low, high = (first >> self._bits) + 1, stop >> self._bits
+        low, high = (first >> bits) + 1, stop >> bits
         self.left_out = np.flatnonzero(low > high)
         self._head, self._tail, pair = first.copy(), stop.copy(), low * blocks + high
         self._head[self.left_out], self._tail[self.left_out], pair[self.left_out] = spare, spare, 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coxtui.model.arrays import Floats, few_values
+from coxtui.model.arrays import Floats, Ints, few_values
 from coxtui.model.cohort import Cohort, linear_predictor
 from coxtui.model.distributions import SIGNIFICANT, ChiSquared, Unreliable, chi_squared
 from coxtui.model.newton import independent
@@ -24,8 +24,15 @@ def fewest_clusters(cohort: Cohort, term: int) -> int:
     """How many clusters a term rests on: for one with two values, those that have the rarer."""
     assert cohort.cluster is not None
     values = few_values(cohort.x[term], 2)
-    sides = [cohort.cluster] if values is None else [cohort.cluster[cohort.x[term] == value] for value in values]
-    return min(int(np.count_nonzero(np.bincount(side))) for side in sides)
+    return _count(cohort.cluster) if values is None else _with_the_rarest(cohort.cluster, cohort.x[term], values)
+
+
+def _count(clusters: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(clusters)))
+
+
+def _with_the_rarest(clusters: Ints, line: Floats, values: Floats) -> int:
+    return min(_count(clusters[line == value]) for value in values)
 
 
 def rests_on_few(cohort: Cohort, terms: list[int]) -> bool:
@@ -33,7 +40,7 @@ def rests_on_few(cohort: Cohort, terms: list[int]) -> bool:
     assert cohort.cluster is not None
     mixed = linear_predictor(cohort.x[terms], np.sqrt(np.arange(2, len(terms) + 2) + np.pi))  # tells the values apart
     values = few_values(mixed, len(terms) + _FEW)
-    return values is not None and any(len(np.unique(cohort.cluster[mixed == value])) < _FEW for value in values)
+    return values is not None and _with_the_rarest(cohort.cluster, mixed, values) < _FEW
 
 
 def quadratic_test(values: Floats, variance: Floats, usual_variance: Floats) -> ChiSquared:

@@ -77,7 +77,10 @@ def test_usual_endings_are_known_where_every_row_has_a_date(cli, held, stops):
 @pytest.mark.parametrize(("undated", "stops"), [(0, False), (3, True), (9, True), (10, False)])
 def test_a_case_that_is_said_to_have_ended_is_not_taken_as_open(cli, undated, stops):
     path = dated(40, status=lambda n: "Left" if n % 4 or n < 4 * undated else "Active")
-    said = f'column status: it holds "Left", as every closed case does, but this row has no closed date ({undated} in'
+    said = (
+        'line 2, column status: it holds "Left", as every closed case does, but this row has no closed date '
+        f"({undated} in all)"
+    )
 
     assert (said in cli("fit", path, *FLAGS).err) == stops == bool(cli("fit", path, *FLAGS).code)
     if stops:

@@ -72,9 +72,13 @@ def in_a_sentence(voice: Voice, is_second: bool = False) -> str:
             )
 
 
-def _warning(voice: Voice) -> str:
+def known_doubt(voice: Voice) -> Doubt | None:
     """On a large ledger, the answer does not wait for the checks."""
-    match if_ready(lambda: doubt_about(voice.analysis, voice.term)):
+    return if_ready(lambda: doubt_about(voice.analysis, voice.term)) if has_ratio(voice) else None
+
+
+def _warning(voice: Voice) -> str:
+    match known_doubt(voice):
         case Doubt.OVERLAPS:
             cause = f"{voice.name} overlaps with another covariate"
         case Doubt.EXTREME_VALUES:
@@ -95,7 +99,7 @@ def _warning(voice: Voice) -> str:
 
 
 def _with_curves(voice: Voice) -> str:
-    if if_ready(lambda: doubt_about(voice.analysis, voice.term)) is not Doubt.SWAYED_BY_A_BEND:
+    if known_doubt(voice) is not Doubt.SWAYED_BY_A_BEND:
         return ""
     curved = swaying_bends(voice.analysis, voice.term)
     assert curved

@@ -8,8 +8,8 @@ from coxtui.analysis.support import Condition
 from coxtui.document import numbers
 from coxtui.document.text import joined
 from coxtui.topics.proportional.findings import early_and_late, middle_time
-from coxtui.topics.report.answer import has_ratio
-from coxtui.topics.report.doubts import Doubt, doubt_about
+from coxtui.topics.report.answer import known_doubt
+from coxtui.topics.report.doubts import Doubt
 from coxtui.topics.report.sources import Source
 from coxtui.topics.shared import interval_words
 from coxtui.topics.shared.voice import Voice
@@ -28,7 +28,7 @@ def in_shares_and_time(
 
 
 def drift_words(voice: Voice) -> str:
-    if not _drifts(voice):
+    if known_doubt(voice) not in (Doubt.DRIFTS, Doubt.IT_OR_ANOTHER_DRIFTS):
         return ""
     lead, analysis = "But the model keeps one ratio at all times, and this ledger's seems to change", voice.analysis
     found = if_ready(lambda: early_and_late(analysis, voice.term, middle_time(analysis)))
@@ -36,11 +36,6 @@ def drift_words(voice: Voice) -> str:
         return f"{lead}."
     early, late = (voice.ratio(each.beta) for each in found)
     return f"{lead}: it is {early} up to {voice.time(middle_time(analysis))}, and {late} after."
-
-
-def _drifts(voice: Voice) -> bool:
-    doubt = if_ready(lambda: doubt_about(voice.analysis, voice.term)) if has_ratio(voice) else None
-    return doubt in (Doubt.DRIFTS, Doubt.IT_OR_ANOTHER_DRIFTS)
 
 
 def _last_known(source: Source, horizons: Sequence[float]) -> tuple[float, Compared] | None:

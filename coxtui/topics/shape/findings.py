@@ -51,6 +51,10 @@ def _spline_for(values: Floats) -> Spline:
     return Spline.through(values if few is None else few, spline_terms(values))
 
 
+def _spline_lines(values: Floats) -> Floats:
+    return _spline_for(values).lines(values)
+
+
 def spline_terms(values: Floats) -> int:
     return SPLINE_TERMS if few_values(values, SPLINE_TERMS) is None else SPLINE_TERMS - 1
 
@@ -77,7 +81,7 @@ def shape(analysis: Analysis, term: int) -> Shape:
 def _test_beside(analysis: Analysis, term: int, other: int) -> ChiSquared:
     """Of a bend in the term, with the other free to bend too."""
     cohort = analysis.cohort
-    others, own = (_spline_for(cohort.x[each]).lines(cohort.x[each]) for each in (other, term))
+    others, own = (_spline_lines(cohort.x[each]) for each in (other, term))
     bent = with_terms(cohort, cohort.x, others, own)
     return leaving_out(bent, fit(bent), range(bent.terms - len(own), bent.terms))
 
@@ -111,7 +115,7 @@ class Curved(NamedTuple):
 @result("Fitting the splines", fit_passes(3), keep=100, refits=True)
 def _with_curves(analysis: Analysis, term: int, others: tuple[int, ...]) -> Estimate:
     cohort = analysis.cohort
-    curves = (_spline_for(cohort.x[each]).lines(cohort.x[each]) for each in others)
+    curves = (_spline_lines(cohort.x[each]) for each in others)
     return fit(with_terms(cohort, cohort.x, *curves)).estimate(term)
 
 

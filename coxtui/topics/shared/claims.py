@@ -157,11 +157,9 @@ def undeclared_note(voice: Voice) -> str:
 
 def landmark_groups(voice: Voice) -> str:
     ledger = voice.ledger
-    if ledger.settings.landmark is None or ledger.assigned is None:
+    if ledger.settings.landmark is None or ledger.assigned is None or len(voice.analysis.groups(0)) < 2:
         return ""
     later = assigned_after(ledger.recorded, ledger.assigned, ledger.settings.landmark)
-    if len(voice.analysis.groups(0)) < 2:
-        return ""
     label = Voice(voice.analysis, 0).label(1)
     meaning = (
         f"{capital(voice.words.a_case)} counts as {label} only if it was so by {voice.time(ledger.settings.landmark)}."

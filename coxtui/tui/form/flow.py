@@ -107,8 +107,11 @@ class SetUp:
         answers, host = self._answers, self._ask.host
         outcome, shown = answers.outcome, shown_settings(answers, self._has_own_file)
         entries, wanted = self._endings(), self._wanted(shown)
-        start = len(entries) - 1 if self._is_a_slip else 0
-        at = at or (None if start else next(iter(wanted), None))
+        start = 0
+        if self._is_a_slip and self._has_own_file:
+            start = len(entries) - 1  # "Read the file again"
+        else:
+            at = at or next(iter(wanted), None)
         if at in shown:
             start = len(entries) + shown.index(at)
         for setting in shown:
